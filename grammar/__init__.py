@@ -1,0 +1,1 @@
+"""PEG grammars and dialect packs, shipped as package data."""

@@ -1,0 +1,1 @@
+"""Text, positions, diagnostics and jobs: what every other layer stands on."""

@@ -1,0 +1,1 @@
+"""What irls knows of each dialect: packs, properties and custom syntax."""

@@ -1,0 +1,1 @@
+"""Syntax that TableGen leaves to C++, one module per dialect, loaded on first use."""

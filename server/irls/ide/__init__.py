@@ -1,0 +1,1 @@
+"""Editor features as plain data, free of any protocol."""

@@ -1,0 +1,86 @@
+"""The immutable part of an op, which equal ops share."""
+
+from typing import Final
+
+from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
+from irls.ir.terms import Type
+from irls.ir.type_id import VOID, TypeID
+
+
+class OpName:
+    """A kind of op. There is one per name and registry; `dialects.spec.OpSpec` adds a pack's facts."""
+
+    __slots__ = ("default_dialect", "dialect", "name", "properties_id", "property_index", "registered", "traits")
+
+    def __init__(self, name: str) -> None:
+        self.name = name
+        self.dialect = name.partition(".")[0]
+        self.registered = False
+        self.traits: frozenset[TypeID] = frozenset()
+        # The dialect of bare op names in its regions. An unregistered op passes on its parent's instead.
+        self.default_dialect = ""
+        self.properties_id: TypeID = VOID
+        # Where each named property sits in `PropertyRef.data`.
+        self.property_index: dict[str, int] = {}
+
+
+class PropertyRef:
+    """Property data, with the identity of the storage that gives it meaning.
+
+    An op's data has one hashable value per field: an attribute, a native value such as an int
+    or a tuple of segment sizes, or None where the field is absent.
+    """
+
+    __slots__ = ("data", "type_id")
+
+    def __init__(self, type_id: TypeID, data: tuple[object, ...]) -> None:
+        self.type_id = type_id
+        self.data = data
+
+
+NO_PROPERTIES: Final = PropertyRef(VOID, ())
+# The storage of an unregistered op's `<...>`: one attribute.
+UNREGISTERED_PROPERTIES: Final[TypeID] = DictionaryAttr
+
+
+class OpForm:
+    """An op apart from its operands, regions, successors and location.
+
+    Passes cache per form whatever depends on it alone.
+    """
+
+    __slots__ = ("attributes", "dropped_keys", "name", "opaque", "operand_types", "properties", "result_types")
+
+    def __init__(
+        self,
+        name: OpName,
+        operand_types: tuple[Type, ...] = (),
+        result_types: tuple[Type, ...] = (),
+        attributes: DictionaryAttr = EMPTY_DICTIONARY,
+        properties: PropertyRef = NO_PROPERTIES,
+        opaque: bool = False,
+        dropped_keys: tuple[str, ...] = (),
+    ) -> None:
+        if properties is not NO_PROPERTIES and properties.type_id is not name.properties_id:
+            raise TypeError(f"`{name.name}` does not store properties of this kind")
+        self.name = name
+        # The types that the op's own text states, which the verifier holds against its operands'.
+        self.operand_types = operand_types
+        self.result_types = result_types
+        self.attributes = attributes
+        self.properties = properties
+        # Its syntax is unknown or broken: only names and regions were recovered, and all types are unknown.
+        self.opaque = opaque
+        # Keys in `<{...}>` that the op does not have, which MLIR drops without a word.
+        self.dropped_keys = dropped_keys
+
+    def get(self, key: str) -> object:
+        """The property or else the attribute called `key`, or None."""
+        index = self.name.property_index.get(key)
+        if index is not None and index < len(self.properties.data):
+            return self.properties.data[index]
+        if self.properties.type_id is UNREGISTERED_PROPERTIES:
+            stored = self.properties.data[0]
+            if isinstance(stored, DictionaryAttr) and key in stored.entries:
+                return stored.entries[key]
+        return self.attributes.entries.get(key)

@@ -1,0 +1,100 @@
+"""Value-typed views over ops: cheap to make, and equal when their op is the same."""
+
+from dataclasses import dataclass
+
+from irls.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
+from irls.ir.core import Item, Op, Region, Value
+from irls.ir.locations import Location
+from irls.ir.terms import Type
+from irls.ir.traits import FUNCTION_LIKE
+from irls.ir.types import NONE, DialectType, FunctionType
+
+
+def symbol_name(op: Op) -> str | None:
+    name = op.get("sym_name")
+    return name.value if isinstance(name, StringAttr) else None
+
+
+@dataclass(frozen=True)
+class Function:
+    """Any function-like op."""
+
+    op: Op
+
+    @staticmethod
+    def of(op: Op) -> "Function | None":
+        return Function(op) if op.has(FUNCTION_LIKE) else None
+
+    @staticmethod
+    def around(item: Item) -> "Function | None":
+        """The innermost function that is or holds `item`."""
+        op = item if isinstance(item, Op) else item.parent_op
+        while op is not None and not op.has(FUNCTION_LIKE):
+            op = op.parent_op
+        return None if op is None else Function(op)
+
+    @property
+    def name(self) -> str:
+        return symbol_name(self.op) or ""
+
+    @property
+    def type(self) -> Type | None:
+        """None while the header is broken."""
+        stored = self.op.get("function_type")
+        return stored.value if isinstance(stored, TypeAttr) else None
+
+    @property
+    def argument_types(self) -> tuple[Type, ...]:
+        type_ = self.type
+        return type_.inputs if isinstance(type_, FunctionType) else _types(type_, "params")
+
+    @property
+    def result_types(self) -> tuple[Type, ...]:
+        type_ = self.type
+        return type_.results if isinstance(type_, FunctionType) else _types(type_, "returnType")
+
+    @property
+    def body(self) -> Region | None:
+        """None for an external function."""
+        regions = self.op.regions
+        return regions[0] if regions and regions[0].block_count else None
+
+    @property
+    def is_external(self) -> bool:
+        return self.body is None
+
+    @property
+    def arguments(self) -> tuple[Value, ...]:
+        body = self.body
+        entry = None if body is None else body.entry
+        return () if entry is None else entry.arguments
+
+    @property
+    def location(self) -> Location | None:
+        """None if the text gives none."""
+        return self.op.location
+
+    def argument_attributes(self, index: int) -> DictionaryAttr:
+        return _dictionary_at(self.op.get("arg_attrs"), index)
+
+    def result_attributes(self, index: int) -> DictionaryAttr:
+        return _dictionary_at(self.op.get("res_attrs"), index)
+
+
+def _dictionary_at(stored: object, index: int) -> DictionaryAttr:
+    if isinstance(stored, ArrayAttr) and index < len(stored.elements):
+        element = stored.elements[index]
+        if isinstance(element, DictionaryAttr):
+            return element
+    return EMPTY_DICTIONARY
+
+
+def _types(signature: Type | None, parameter: str) -> tuple[Type, ...]:
+    """A part of a dialect's own function type, such as `!llvm.func`, where `void` means no result."""
+    stored = signature.parameters.get(parameter) if isinstance(signature, DialectType) else None
+    found = stored if isinstance(stored, tuple) else (stored,)
+    return tuple([type_ for type_ in found if isinstance(type_, Type) and not _is_void(type_)])
+
+
+def _is_void(type_: Type) -> bool:
+    return type_ is NONE or (isinstance(type_, DialectType) and type_.mnemonic == "void")

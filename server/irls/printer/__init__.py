@@ -1,0 +1,1 @@
+"""MLIR's canonical text for terms and ops."""

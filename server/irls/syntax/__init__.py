@@ -1,0 +1,1 @@
+"""The scanner, and the parser of types, attributes and locations."""

@@ -1,0 +1,191 @@
+"""MLIR's tokens, read on demand from a string.
+
+`pos` is always at the start of the next token, and `end` just after the last one taken.
+`accept...` and `optional_...` take a token if it is there; the rest raise `ParseError` if it is not.
+"""
+
+import re
+from typing import Final
+
+from irls.base import limits
+from irls.base.diagnostic import ParseError
+
+TRIVIA_PATTERN: Final = r"(?:[ \t\r\n\0]++|//[^\r\n]*+)*+"
+# What follows `%`, `^`, `#` or `!`.
+SUFFIX_PATTERN: Final = r"(?:[0-9]++|[A-Za-z$._-][A-Za-z0-9$._-]*+)"
+WORD_PATTERN: Final = r"[A-Za-z_][A-Za-z0-9_$.]*+"
+STRING_PATTERN: Final = r'"(?:[^"\\\n\r\v\f]++|\\.)*+"'
+
+TRIVIA: Final = re.compile(TRIVIA_PATTERN)
+WORD: Final = re.compile(WORD_PATTERN)
+STRING: Final = re.compile(STRING_PATTERN)
+_INTEGER: Final = re.compile(rf"(-?){TRIVIA_PATTERN}(?:0x([0-9a-fA-F]++)|([0-9]++)(?!\.))")
+_ESCAPE: Final = re.compile(rb'\\([0-9a-fA-F]{2}|["\\nt]|)')
+_ANY_TOKEN: Final = re.compile(r"[%^#!@]?[A-Za-z0-9_$.]{1,40}|->|[^\n]|")
+_WORD_CHARACTERS: Final = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$.")
+_TRIVIA_STARTS: Final = frozenset(" \t\r\n\0/")
+_SIMPLE_ESCAPES: Final = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
+
+
+def skip_trivia(text: str, pos: int) -> int:
+    size = len(text)
+    if pos < size and text[pos] == " ":
+        pos += 1
+    if pos < size and text[pos] in _TRIVIA_STARTS:
+        found = TRIVIA.match(text, pos)
+        if found is not None:
+            return found.end()
+    return pos
+
+
+def unescape(literal: str, start: int = 0) -> str:
+    """The value of a string literal, given with its quotes, that begins at `start`."""
+    body = literal[1:-1]
+    if "\\" not in body:
+        return body
+    pieces = _ESCAPE.split(body.encode("utf-8", "surrogateescape"))
+    for index in range(1, len(pieces), 2):
+        escape = pieces[index]
+        if not escape:
+            raise ParseError("unknown escape in string literal", start, start + len(literal))
+        pieces[index] = _SIMPLE_ESCAPES.get(escape) or bytes([int(escape, 16)])
+    return b"".join(pieces).decode("utf-8", "surrogateescape")
+
+
+class Scanner:
+    def __init__(self, text: str, pos: int = 0) -> None:
+        self.text = text
+        self.end = pos
+        self.pos = skip_trivia(text, pos)
+
+    def advance_to(self, end: int) -> None:
+        """Take everything before `end`. Going back to an earlier `end` undoes what was taken since."""
+        self.end = end
+        self.pos = skip_trivia(self.text, end)
+
+    def peek(self) -> str:
+        """The first character of the next token, or "" at the end of the text."""
+        return self.text[self.pos] if self.pos < len(self.text) else ""
+
+    def at(self, punctuation: str) -> bool:
+        pos = self.pos
+        text = self.text
+        if len(punctuation) > 1:
+            return text[pos : pos + len(punctuation)] == punctuation
+        if pos >= len(text) or text[pos] != punctuation:
+            return False
+        # `{-#` and `->` are tokens of their own.
+        if punctuation == "{":
+            return text[pos + 1 : pos + 3] != "-#"
+        return punctuation != "-" or text[pos + 1 : pos + 2] != ">"
+
+    def accept(self, punctuation: str) -> bool:
+        if not self.at(punctuation):
+            return False
+        self.advance_to(self.pos + len(punctuation))
+        return True
+
+    def expect(self, punctuation: str) -> None:
+        if not self.accept(punctuation):
+            raise self.expected(f"`{punctuation}`")
+
+    def peek_keyword(self) -> str:
+        found = WORD.match(self.text, self.pos)
+        return "" if found is None else found.group()
+
+    def at_keyword(self, word: str) -> bool:
+        text = self.text
+        end = self.pos + len(word)
+        return text[self.pos : end] == word and (end == len(text) or text[end] not in _WORD_CHARACTERS)
+
+    def accept_keyword(self, word: str) -> bool:
+        if not self.at_keyword(word):
+            return False
+        self.advance_to(self.pos + len(word))
+        return True
+
+    def expect_keyword(self, word: str) -> None:
+        if not self.accept_keyword(word):
+            raise self.expected(f"`{word}`")
+
+    def keyword(self) -> str:
+        word = self.peek_keyword()
+        if not word:
+            raise self.expected("a keyword")
+        self.advance_to(self.pos + len(word))
+        return word
+
+    def optional_string(self) -> str | None:
+        if self.peek() != '"':
+            return None
+        start = self.pos
+        found = STRING.match(self.text, start)
+        if found is None:
+            raise ParseError("this string has no closing quote", start, start + 1)
+        self.advance_to(found.end())
+        return unescape(found.group(), start)
+
+    def string(self) -> str:
+        value = self.optional_string()
+        if value is None:
+            raise self.expected("a string")
+        return value
+
+    def keyword_or_string(self) -> str:
+        return self.string() if self.peek() == '"' else self.keyword()
+
+    def optional_integer(self) -> int | None:
+        found = _INTEGER.match(self.text, self.pos)
+        if found is None:
+            return None
+        sign, hexadecimal, decimal = found.groups()
+        if len(hexadecimal or decimal) > limits.INTEGER_DIGITS:
+            message = f"this integer passes the limit of {limits.INTEGER_DIGITS:,} digits"
+            raise ParseError(message, self.pos, found.end(), "limit")
+        self.advance_to(found.end())
+        value = int(hexadecimal, 16) if hexadecimal else int(decimal)
+        return -value if sign else value
+
+    def integer(self) -> int:
+        value = self.optional_integer()
+        if value is None:
+            raise self.expected("an integer")
+        return value
+
+    def optional_symbol_name(self) -> str | None:
+        """`@name` or `@"name"`, without the sigil."""
+        if self.peek() != "@":
+            return None
+        self.pos += 1
+        return self.keyword_or_string()
+
+    def symbol_name(self) -> str:
+        name = self.optional_symbol_name()
+        if name is None:
+            raise self.expected("a symbol such as `@name`")
+        return name
+
+    def more(self, closer: str, first: bool) -> bool:
+        """Step through a comma-separated list: `while p.more("]", not items): items.append(...)`."""
+        if self.accept(closer):
+            return False
+        if not first and not self.accept(","):
+            raise self.expected(f"`,` or `{closer}`")
+        return True
+
+    def error(self, message: str, start: int = -1, code: str = "syntax") -> ParseError:
+        """An error about what was taken since `start`, or else about the next token."""
+        if start >= 0:
+            return ParseError(message, start, max(start, self.end), code)
+        return ParseError(message, self.pos, self.pos + len(self._next_token()), code)
+
+    def expected(self, what: str) -> ParseError:
+        # What is missing at the end of a line belongs to that line, not to the op on the next.
+        gap = self.text[self.end : self.pos]
+        if "\n" in gap or "\r" in gap or self.pos == len(self.text):
+            return ParseError(f"expected {what}", max(self.end - 1, 0), self.end)
+        return self.error(f"expected {what}, but found `{self._next_token()}`")
+
+    def _next_token(self) -> str:
+        found = _ANY_TOKEN.match(self.text, self.pos)
+        return "" if found is None else found.group()

@@ -1,0 +1,1 @@
+"""Open documents and their settings."""
