@@ -1,0 +1,203 @@
+"""What stands at an offset. Tokens are not stored, so one item's own text is read again."""
+
+import re
+from dataclasses import dataclass
+from typing import Final, Literal, cast
+
+from irls.base.diagnostic import ParseError, Span
+from irls.ir.core import Block, Item, Op, Value
+from irls.ir.handles import symbol_name
+from irls.ir.names import lookup
+from irls.ir.offsets import own_pieces
+from irls.ir.unit import Alias, Unit
+from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, WORD_PATTERN, unescape
+from irls.workspace.document import Document
+from irls.workspace.parts import Part
+
+# `alias` is `#name` or `!name`; with a dot or a `<` it is a `dialect_term` instead.
+TokenKind = Literal[
+    "value", "block", "symbol", "alias", "dialect_term", "op_name", "word", "string", "number", "comment", "punctuation"
+]
+
+_TOKEN: Final = re.compile(
+    rf"""(?P<comment>//[^\r\n]*+)
+    |(?P<value>%{SUFFIX_PATTERN}(?:\#[0-9]{{1,9}}+)?)
+    |(?P<block>\^{SUFFIX_PATTERN})
+    |(?P<symbol>@(?:{WORD_PATTERN}|{STRING_PATTERN}))
+    |(?P<punctuation>->|::|\{{-\#|\#-\}}|[^\s\w"\#!])
+    |(?P<alias>[\#!]{SUFFIX_PATTERN})
+    |(?P<string>{STRING_PATTERN}|"[^\r\n]*+)
+    |(?P<number>0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?)
+    |(?P<word>{WORD_PATTERN})""",
+    re.VERBOSE,
+)
+_NAMES: Final = ("value", "block", "symbol", "alias", "dialect_term", "op_name", "word", "string", "number")
+# How far past the cursor to read. An op's text may hold megabytes of weights.
+_LOOKAHEAD: Final = 4096
+
+
+@dataclass(slots=True)
+class Token:
+    kind: TokenKind
+    text: str
+    # Offsets in the document.
+    start: int
+    end: int
+    # The offset in its item's own text.
+    at: int
+
+    @property
+    def span(self) -> Span:
+        return Span(self.start, self.end)
+
+
+@dataclass(frozen=True)
+class Cursor:
+    """At most one of `value`, `block`, `symbol` and `alias` is set."""
+
+    part: Part
+    offset: int
+    # The innermost item whose text, leading trivia included, holds the offset.
+    item: Item | None = None
+    # The innermost written op whose text, without leading trivia, holds it.
+    op: Op | None = None
+    # The token under the cursor, or the name that ends there.
+    token: Token | None = None
+    # An undefined name gives a value without an owner, or a block without a region.
+    value: Value | None = None
+    block: Block | None = None
+    # Without sigils, up to the cursor: ("a", "b") on the `@b` of `@a::@b::@c`.
+    symbol: tuple[str, ...] = ()
+    alias: Alias | None = None
+    is_definition: bool = False
+
+
+def tokens(document: Document, item: Item, start: int = -1, stop: int = -1) -> list[Token]:
+    """The tokens of the item's own text, comments in front of it included.
+
+    `start` is the item's offset, for a walk that knows it already. Text past the offset `stop` is not read.
+    """
+    start = document.start_of(item) if start < 0 else start
+    name_at = item.at if isinstance(item, Op) else -1
+    found: list[Token] = []
+    at = 0
+    for first, last in own_pieces(item):
+        base = start + first
+        end = start + last if stop < 0 else min(start + last, stop)
+        if base >= end:
+            continue
+        text = document.buffer.text(base, end)
+        for match in _TOKEN.finditer(text):
+            kind, spelling = cast(TokenKind, match.lastgroup), match.group()
+            left, right = match.span()
+            if at + left == name_at:
+                kind = "op_name"
+            elif kind == "alias" and ("." in spelling or text[right : right + 1] == "<"):
+                kind = "dialect_term"
+            found.append(Token(kind, spelling, base + left, base + right, at + left))
+        at += last - first
+    return found
+
+
+def cursor_at(document: Document, offset: int) -> Cursor:
+    here = _cursor_on(document, offset, offset)
+    if offset > 0 and (here.token is None or here.token.kind == "punctuation"):
+        before = _cursor_on(document, offset - 1, offset)
+        if before.token is not None and before.token.kind in _NAMES:
+            return before
+    return here
+
+
+def _cursor_on(document: Document, character: int, offset: int) -> Cursor:
+    part, item = document.item_at(character)
+    if item is None:
+        return Cursor(part, offset)
+    read = [token for token in tokens(document, item, stop=character + _LOOKAHEAD) if token.start <= character]
+    begun = any(token.kind != "comment" for token in read)
+    op = item if isinstance(item, Op) and begun else item.parent_op
+    op = None if op is part.unit.top else op
+    if not read or read[-1].end <= character:
+        return Cursor(part, offset, item, op)
+
+    token = read[-1]
+    if token.kind == "value":
+        value, defines = value_of(item, token)
+        return Cursor(part, offset, item, op, token, value=value, is_definition=defines)
+    if token.kind == "block":
+        block = block_of(item, token)
+        return Cursor(part, offset, item, op, token, block=block, is_definition=block is item)
+    if token.kind == "alias":
+        alias = alias_of(part.unit, item, token)
+        return Cursor(part, offset, item, op, token, alias=alias, is_definition=alias is item and token.at == item.at)
+    symbol, defines = symbol_of(item, read, len(read) - 1)
+    return Cursor(part, offset, item, op, token, symbol=symbol, is_definition=defines)
+
+
+def value_of(item: Item, token: Token) -> tuple[Value | None, bool]:
+    """The value that a `value` token of `item` names, and whether the token defines it."""
+    name, _, number = token.text.partition("#")
+    if number and int(number):
+        name = f"{name}#{int(number)}"
+    if isinstance(item, Op) and token.at < item.at:
+        return next((value for value in item.results if value.name == name), None), True
+    blocks = [region.header for region in item.regions] if isinstance(item, Op) else [item]
+    for block in blocks:
+        if isinstance(block, Block) and token.at in block.argument_ats:
+            return block.arguments[block.argument_ats.index(token.at)], True
+    if not isinstance(item, Op):
+        return None, False
+    for value in item.operands:
+        if value.name == name:
+            return value, False
+    found = lookup(item.parent_region, name)
+    for region in item.regions:
+        if found is None and region.guesses is not None and name in region.guesses:
+            return region.guesses[name], True
+    return found, False
+
+
+def block_of(item: Item, token: Token) -> Block | None:
+    """The block that a `block` token of `item` names."""
+    if isinstance(item, Block) and token.at == item.at:
+        return item
+    for block in item.successors if isinstance(item, Op) else ():
+        if block.label == token.text:
+            return block
+    region = item.parent_region
+    return None if region is None else region.labels.get(token.text)
+
+
+def alias_of(unit: Unit, item: Item, token: Token) -> Alias | None:
+    """The definition that an `alias` token of `item` names."""
+    if isinstance(item, Alias) and token.at == item.at:
+        return item
+    definitions = unit.aliases.get(token.text)
+    return definitions[0] if definitions else None
+
+
+def symbol_of(item: Item, read: list[Token], index: int) -> tuple[tuple[str, ...], bool]:
+    """The symbol path that ends at `read[index]`, if any, and whether that token defines the symbol."""
+    token = read[index]
+    own_name = symbol_name(item) if isinstance(item, Op) else None
+    if token.kind == "string":
+        is_name = [other.text for other in read[max(index - 2, 0) : index]] == ["sym_name", "="]
+        return ((own_name,), True) if is_name and own_name is not None else ((), False)
+    if token.kind != "symbol":
+        return (), False
+    path = [_symbol_text(token)]
+    first = index
+    while first >= 2 and read[first - 1].text == "::" and read[first - 2].kind == "symbol":
+        first -= 2
+        path.insert(0, _symbol_text(read[first]))
+    # Custom syntax spells an op's own name before any symbol that it refers to.
+    is_first = not any(other.kind == "symbol" or other.text == "sym_name" for other in read[:index])
+    is_generic = any(other.kind == "op_name" and other.text[0] == '"' for other in read[:index])
+    return tuple(path), is_first and not is_generic and path[0] == own_name
+
+
+def _symbol_text(token: Token) -> str:
+    name = token.text[1:]
+    try:
+        return unescape(name) if name[0] == '"' else name
+    except ParseError:
+        return name[1:-1]
