@@ -1,0 +1,1 @@
+"""Binary encodings of attributes and types: a module per dialect, which exports its `ENCODING`."""

@@ -1,0 +1,23 @@
+"""What a bytecode file says beyond its IR, kept so that writing it again loses nothing."""
+
+from dataclasses import dataclass
+
+from irls.ir.core import Value
+
+
+@dataclass(frozen=True)
+class UseOrder:
+    """The order of a value's uses, as bytecode stores it: a permutation, or pairs that describe one."""
+
+    pairs: bool
+    numbers: tuple[int, ...]
+
+
+class Origin:
+    def __init__(self, producer: str, version: int) -> None:
+        self.producer = producer
+        self.version = version
+        self.use_orders: dict[Value, UseOrder] = {}
+        self.dialect_versions: dict[str, bytes] = {}
+        # The ops that the producer knew and we do not.
+        self.foreign_ops: set[str] = set()
