@@ -1,0 +1,188 @@
+"""One piece of work per input, spread over processes when that pays.
+
+Workers only compute. The parent writes every output and message, in the order of the inputs,
+so a worker that dies leaves nothing half written.
+"""
+
+import argparse
+import contextlib
+import gc
+import os
+import signal
+import sys
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Final
+
+from irls.base.diagnostic import InputError
+from irls.cli.files import STANDARD
+from irls.cli.report import describe_failure, error_line
+from irls.ir.terms import drop_unused_terms
+
+# Starting a pool costs about as much as this much input, counting each file as at least `_FILE_COST`.
+_POOL_COST: Final = 200_000
+_FILE_COST: Final = 5_000
+_COLLECT_AFTER: Final = 2_000_000
+
+
+@dataclass
+class Outcome:
+    """What came of one input."""
+
+    failed: bool = False
+    chunks: list[bytes | bytearray | memoryview] = field(default_factory=list)
+    # Rendered diagnostics, and the same as records for JSON.
+    report: str = ""
+    records: list[dict[str, object]] = field(default_factory=list)
+    # A failure with no place in the text, and its code.
+    failure: str = ""
+    failure_code: str = "input"
+    # Faults in settings and packs, which many inputs share.
+    problems: list[str] = field(default_factory=list)
+
+
+Work = Callable[[str, Outcome], None]
+
+
+def add_jobs_argument(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("-j", "--jobs", type=positive, metavar="N", help="use N processes (default: one per core)")
+
+
+def positive(text: str) -> int:
+    if not text.isdecimal() or not int(text):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a positive integer")
+    return int(text)
+
+
+def run_batch(names: list[str], work: Work, deliver: Callable[[str, Outcome], None], jobs: int | None = None) -> int:
+    """Fill an outcome for each input with `work`, which must pickle, and `deliver` it. Returns the exit status."""
+    if jobs is None:
+        cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        jobs = cores if sum(map(_cost, names)) > _POOL_COST else 1
+    workers = 1 if STANDARD in names else min(jobs, len(names))
+    outcomes = _in_pool(names, work, workers) if workers > 1 else map(partial(_attempt, work), names)
+    failed = False
+    problems: set[str] = set()
+    try:
+        with _progress(len(names)) as advance:
+            for name, outcome in zip(names, outcomes, strict=True):
+                for problem in outcome.problems:
+                    if problem not in problems:
+                        problems.add(problem)
+                        error_line(problem, "warning")
+                deliver(name, outcome)
+                failed |= outcome.failed
+                advance()
+    finally:
+        if workers > 1:
+            _stop_workers()
+    return int(failed)
+
+
+def _cost(name: str) -> int:
+    try:
+        return max(os.path.getsize(name), _FILE_COST)
+    except OSError:
+        return _FILE_COST
+
+
+_uncollected = 0
+
+
+def _attempt(work: Work, name: str) -> Outcome:
+    global _uncollected
+    if _uncollected > _COLLECT_AFTER:
+        _uncollected = 0
+        gc.collect()
+        drop_unused_terms()
+    _uncollected += _cost(name)
+    outcome = Outcome()
+    try:
+        work(name, outcome)
+    except Exception as error:
+        outcome.failed = True
+        outcome.failure = describe_failure(error)
+        outcome.failure_code = "input" if isinstance(error, InputError | OSError | MemoryError) else "internal"
+    return outcome
+
+
+def _attempt_in_worker(work: Work, name: str) -> Outcome:
+    outcome = _attempt(work, name)
+    # Views of a mapped file cannot be sent.
+    outcome.chunks = [b"".join(outcome.chunks)]
+    return outcome
+
+
+def _in_pool(names: list[str], work: Work, workers: int) -> Iterator[Outcome]:
+    from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
+
+    done = 0
+    while done < len(names):
+        # A lone worker takes one file at a time, so that its death names the file.
+        chunk = 1 if workers == 1 else max(1, min(16, len(names) // (8 * workers)))
+        pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+        try:
+            for outcome in pool.map(partial(_attempt_in_worker, work), names[done:], chunksize=chunk):
+                done += 1
+                yield outcome
+        except BrokenProcessPool:
+            if workers > 1:
+                error_line("a worker process died; going on with one file at a time", "warning")
+                workers = 1
+            else:
+                done += 1
+                yield Outcome(failed=True, failure="the process died, perhaps out of memory", failure_code="internal")
+        pool.shutdown()
+
+
+def _start_worker() -> None:
+    import multiprocessing
+    import threading
+
+    def follow_parent() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    gc.disable()
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=follow_parent, daemon=True).start()
+
+
+def _stop_workers() -> None:
+    import multiprocessing
+
+    for worker in multiprocessing.active_children():
+        worker.kill()
+
+
+@contextlib.contextmanager
+def _progress(total: int) -> Iterator[Callable[[], None]]:
+    """A bar on a terminal, for several files. It lets messages pass above it."""
+    if total < 2 or not sys.stderr.isatty():
+        yield lambda: None
+        return
+    import time
+
+    from rich.console import Console
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeRemainingColumn
+
+    columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
+    console = Console(stderr=True, soft_wrap=True)
+    # No refresh thread: workers are forked while the bar is up.
+    with Progress(
+        *columns, console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty()
+    ) as bar:
+        task = bar.add_task("", total=total)
+        drawn = 0.0
+
+        def advance() -> None:
+            nonlocal drawn
+            bar.advance(task)
+            if time.monotonic() - drawn > 0.1:
+                drawn = time.monotonic()
+                bar.refresh()
+
+        yield advance

@@ -1,0 +1,94 @@
+"""`irls check`: the editor's diagnostics, for files and folders."""
+
+import argparse
+import json
+import sys
+from functools import partial
+
+from irls.base.diagnostic import InputError
+from irls.base.job import finish
+from irls.cli.batch import Outcome, add_jobs_argument, run_batch
+from irls.cli.files import expand_paths, read_bytes, shown_name
+from irls.cli.project import Project, add_dialects_argument
+from irls.cli.report import diagnostic_text, error_line, line_and_column, plain_line, wants_color
+from irls.ide.diagnostics import diagnostics
+from irls.workspace.document import Document
+from irls.workspace.loading import is_bytecode
+from irls.workspace.source import decode_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or `-` for standard input")
+    parser.add_argument("--format", choices=("text", "json"), default="text")
+    add_dialects_argument(parser)
+    add_jobs_argument(parser)
+
+
+def run(args: argparse.Namespace) -> int:
+    names = expand_paths(args.paths, (".mlir", ".mlirbc"))
+    if not names:
+        error_line("found no .mlir or .mlirbc files", "warning")
+    args.color = wants_color(sys.stdout)
+    records: list[dict[str, object]] = []
+
+    def deliver(name: str, outcome: Outcome) -> None:
+        if outcome.failure:
+            _add_placeless(args, name, outcome, "error", outcome.failure_code, outcome.failure)
+        records.extend(outcome.records)
+        sys.stdout.write(outcome.report)
+
+    status = run_batch(names, partial(_check, args), deliver, args.jobs)
+    if args.format == "json":
+        print("[" + ",".join(f"\n  {json.dumps(record)}" for record in records) + ("\n]" if records else "]"))
+    return status
+
+
+def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
+    project = Project(name, args)
+    try:
+        data = read_bytes(name)
+        if is_bytecode(data):
+            _check_bytecode(args, name, data, project, outcome)
+            return
+        document = Document(decode_text(bytes(data)), project.registry)
+        del data
+        finish(document.settle())
+        for found in diagnostics(document):
+            outcome.failed |= found.severity == "error"
+            if args.format == "text":
+                outcome.report += diagnostic_text(shown_name(name), document.buffer, found, args.color)
+            else:
+                start, end = (line_and_column(document.buffer, at) for at in (found.span.start, found.span.end))
+                outcome.records.append(_record(name, start, end, found.severity, found.code, found.message))
+    finally:
+        outcome.problems = project.problems()
+
+
+def _check_bytecode(
+    args: argparse.Namespace, name: str, data: bytes | memoryview, project: Project, outcome: Outcome
+) -> None:
+    raise InputError("bytecode cannot be read yet")
+
+
+def _add_placeless(
+    args: argparse.Namespace, name: str, outcome: Outcome, severity: str, code: str, message: str
+) -> None:
+    if args.format == "text":
+        outcome.report += plain_line(shown_name(name), message, severity, args.color, code)
+    else:
+        outcome.records.append(_record(name, (1, 1), (1, 1), severity, code, message))
+
+
+def _record(
+    name: str, start: tuple[int, int], end: tuple[int, int], severity: str, code: str, message: str
+) -> dict[str, object]:
+    return {
+        "path": shown_name(name),
+        "line": start[0],
+        "column": start[1],
+        "end_line": end[0],
+        "end_column": end[1],
+        "severity": severity,
+        "code": code,
+        "message": message,
+    }

@@ -1,0 +1,136 @@
+"""What `encode` and `print` share: inputs that must be sound, and where their outputs go."""
+
+import argparse
+import os
+import sys
+from collections.abc import Callable
+from functools import partial
+from pathlib import PurePath
+from typing import Final
+
+from irls.base import limits
+from irls.base.diagnostic import Diagnostic
+from irls.base.job import finish
+from irls.cli.batch import Outcome, add_jobs_argument, run_batch
+from irls.cli.files import STANDARD, read_bytes, shown_name, write_output
+from irls.cli.project import Project, add_dialects_argument
+from irls.cli.report import UsageError, diagnostic_text, plain_line, wants_color
+from irls.workspace.document import Document
+from irls.workspace.loading import is_bytecode
+from irls.workspace.source import decode_text
+
+# What mlir-opt writes between the outputs for the parts of a file.
+PART_SEPARATOR: Final = b"// -----\n"
+
+
+class Conversion:
+    """One input on its way to an output."""
+
+    def __init__(self, name: str, args: argparse.Namespace, outcome: Outcome) -> None:
+        self.name = shown_name(name)
+        self.source_name: str = self.name if args.source_name is None else args.source_name
+        self.args = args
+        self.outcome = outcome
+        self.project = Project(name, args)
+
+    def report(self, document: Document, diagnostics: list[Diagnostic]) -> None:
+        for diagnostic in sorted(diagnostics, key=lambda found: found.span)[: limits.DIAGNOSTICS_PER_FILE]:
+            self.outcome.report += diagnostic_text(self.name, document.buffer, diagnostic, self.args.color)
+            self.outcome.failed |= diagnostic.severity == "error"
+
+    def warn(self, message: str) -> None:
+        self.outcome.report += plain_line(self.name, message, "warning", self.args.color)
+
+
+FromText = Callable[[Conversion, Document], None]
+FromBytecode = Callable[[Conversion, bytes | memoryview], None]
+
+
+def add_conversion_arguments(parser: argparse.ArgumentParser, suffix: str) -> None:
+    parser.add_argument("files", nargs="+", metavar="FILE", help="text or bytecode; `-` is standard input")
+    target = parser.add_mutually_exclusive_group()
+    target.add_argument("-o", "--output", metavar="PATH", help="write to PATH; `-` is standard output")
+    target.add_argument("--out-dir", metavar="DIR", help=f"write each output to DIR/NAME{suffix}")
+    parser.add_argument("--force", action="store_true", help="let an output replace its own input")
+    parser.add_argument("--source-name", metavar="S", help="the file name in locations (default: the path as typed)")
+    parser.add_argument("--split-input-file", action="store_true", help="treat each `// -----` part as a file")
+    add_dialects_argument(parser)
+    add_jobs_argument(parser)
+
+
+def run_conversion(args: argparse.Namespace, suffix: str, from_text: FromText, from_bytecode: FromBytecode) -> int:
+    names = list(dict.fromkeys(args.files))
+    if len(names) > 1 and args.output not in (None, STANDARD):
+        raise UsageError("`-o` takes one input; use `--out-dir` for several")
+    args.color = wants_color(sys.stderr)
+    targets = {name: _target(name, args, suffix) for name in names}
+    clashes = _clashes(targets, args.force)
+    for name, reason in clashes.items():
+        sys.stderr.write(plain_line(shown_name(name), reason, color=args.color, code="overwrite"))
+    if args.out_dir is not None:
+        os.makedirs(args.out_dir, exist_ok=True)
+    separator: list[bytes] = []
+
+    def deliver(name: str, outcome: Outcome) -> None:
+        sys.stderr.write(outcome.report)
+        if outcome.failure:
+            sys.stderr.write(plain_line(shown_name(name), outcome.failure, "error", args.color, outcome.failure_code))
+        if not outcome.failed:
+            write_output(targets[name], [*separator, *outcome.chunks])
+            separator[:] = [PART_SEPARATOR] if targets[name] == STANDARD else []
+
+    work = partial(_convert, args, from_text, from_bytecode)
+    status = run_batch([name for name in names if name not in clashes], work, deliver, args.jobs)
+    return 1 if clashes else status
+
+
+def _convert(
+    args: argparse.Namespace, from_text: FromText, from_bytecode: FromBytecode, name: str, outcome: Outcome
+) -> None:
+    conversion = Conversion(name, args, outcome)
+    try:
+        data = read_bytes(name)
+        if is_bytecode(data):
+            from_bytecode(conversion, data)
+            return
+        document = Document(decode_text(bytes(data)), conversion.project.registry, split=args.split_input_file)
+        del data
+        finish(document.settle())
+        errors = [found for part in document.parts for found in document.findings(part) if found.severity == "error"]
+        conversion.report(document, [document.diagnostic(error) for error in errors[: limits.DIAGNOSTICS_PER_FILE]])
+        if not errors:
+            from_text(conversion, document)
+    finally:
+        outcome.problems = conversion.project.problems()
+
+
+def _target(name: str, args: argparse.Namespace, suffix: str) -> str:
+    if args.out_dir is None:
+        return str(args.output or STANDARD)
+    return os.path.join(args.out_dir, ("stdin" if name == STANDARD else PurePath(name).stem) + suffix)
+
+
+def _clashes(targets: dict[str, str], force: bool) -> dict[str, str]:
+    """The inputs whose output would replace an input or an earlier output, each with the reason."""
+    inputs = {_identity(name): name for name in targets if name != STANDARD}
+    outputs: dict[object, str] = {}
+    clashes: dict[str, str] = {}
+    for name, target in targets.items():
+        if target == STANDARD or (os.path.exists(target) and not os.path.isfile(target)):
+            continue
+        identity = _identity(target)
+        if inputs.get(identity, name) != name:
+            clashes[name] = f"its output would replace the input {inputs[identity]}"
+        elif identity in inputs and not force:
+            clashes[name] = "its output would replace it; choose another place, or pass `--force`"
+        elif outputs.setdefault(identity, name) != name:
+            clashes[name] = f"its output {target} would replace that of {outputs[identity]}"
+    return clashes
+
+
+def _identity(name: str) -> object:
+    try:
+        status = os.stat(name)
+    except OSError:
+        return os.path.normcase(os.path.realpath(name))
+    return status.st_dev, status.st_ino

@@ -1,0 +1,64 @@
+"""`irls encode`: text or bytecode to bytecode."""
+
+import argparse
+import sys
+
+from irls.base.diagnostic import InputError
+from irls.base.job import finish
+from irls.bytecode.writer import EncodeOptions, Refusal
+from irls.cli.convert import PART_SEPARATOR, Conversion, add_conversion_arguments, run_conversion
+from irls.cli.files import STANDARD
+from irls.cli.report import UsageError
+from irls.ir.findings import Finding
+from irls.workspace.config import NEWEST_BYTECODE_VERSION
+from irls.workspace.document import Document
+from irls.workspace.sizes import encode_part
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add_conversion_arguments(parser, ".mlirbc")
+    versions = range(NEWEST_BYTECODE_VERSION + 1)
+    producer = EncodeOptions().producer
+    parser.add_argument("--bytecode-version", type=int, choices=versions, help="the format (default: the newest)")
+    parser.add_argument("--producer", metavar="S", default=producer, help=f"the producer string (default: {producer})")
+    parser.add_argument("--strip-locations", action="store_true", help="make every location unknown")
+    parser.add_argument("--elide-resources", action="store_true", help="leave out the data of resources")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.out_dir is None:
+        if args.output is None and sys.stdout.isatty():
+            raise UsageError("bytecode is not for a terminal; give `-o PATH` or `--out-dir DIR`")
+        if args.output in (None, STANDARD) and len(args.files) > 1:
+            raise UsageError("several inputs need `--out-dir`")
+    return run_conversion(args, ".mlirbc", _from_text, _from_bytecode)
+
+
+def _options(conversion: Conversion) -> EncodeOptions:
+    args = conversion.args
+    return EncodeOptions(
+        version=conversion.project.settings.bytecode_version,
+        producer=args.producer,
+        strip_locations=args.strip_locations,
+        elide_resources=args.elide_resources,
+    )
+
+
+def _from_text(conversion: Conversion, document: Document) -> None:
+    chunks = conversion.outcome.chunks
+    for part in document.parts:
+        try:
+            encoded = finish(encode_part(document, part, _options(conversion), conversion.source_name))
+        except Refusal as refusal:
+            if refusal.place is None:
+                raise
+            conversion.report(document, [document.diagnostic(Finding("cannot-encode", refusal.place, str(refusal)))])
+            continue
+        conversion.report(document, [document.diagnostic(warning) for warning in encoded.warnings])
+        if chunks:
+            chunks.append(PART_SEPARATOR)
+        chunks += encoded.chunks
+
+
+def _from_bytecode(conversion: Conversion, data: bytes | memoryview) -> None:
+    raise InputError("bytecode cannot be read yet")

@@ -1,0 +1,154 @@
+"""An open document, with its positions in the client's encoding and the work that requests share."""
+
+import time
+from collections.abc import Callable
+from pathlib import Path
+from typing import Final
+
+from lsprotocol import types
+
+from irls.base.diagnostic import Diagnostic, InputError, Span
+from irls.base.job import Job
+from irls.base.positions import to_offset, to_position
+from irls.bytecode.layout import Layout
+from irls.bytecode.writer import Encoded, EncodeOptions
+from irls.workspace.config import Settings
+from irls.workspace.document import Document
+from irls.workspace.parts import Part
+from irls.workspace.sizes import encode_part
+
+_SEVERITIES: Final = {
+    "error": types.DiagnosticSeverity.Error,
+    "warning": types.DiagnosticSeverity.Warning,
+    "info": types.DiagnosticSeverity.Information,
+    "hint": types.DiagnosticSeverity.Hint,
+}
+
+
+def _nothing(file: "OpenFile") -> None:
+    return None
+
+
+class OpenFile:
+    """Its jobs may be dropped at any yield: the work belongs to the file, and whoever asks next resumes it."""
+
+    def __init__(self, uri: str, path: Path | None, version: int, document: Document, encoding: str) -> None:
+        self.uri = uri
+        # None for an untitled buffer.
+        self.path = path
+        self.version = version
+        self.document = document
+        self.encoding = encoding
+        self.settings = Settings()
+        # The workspace folder that holds it, and its name in implicit locations.
+        self.root: Path | None = None
+        self.source_name = ""
+        # It shows the bytecode at `path`.
+        self.read_only = False
+        # Parts whose layout somebody would like, but does not wait for.
+        self.wanted: dict[Part, None] = {}
+        # How long the last layout took, in seconds.
+        self.measuring_time = 0.0
+        self.on_wanted: Callable[[OpenFile], None] = _nothing
+        self.on_new_ir: Callable[[OpenFile], None] = _nothing
+
+        self._stage: Job[None] | None = None
+        self._encoding: dict[Part, tuple[float, Job[Encoded]]] = {}
+        self._encoded: dict[Part, Encoded | str] = {}
+
+    def offset(self, position: types.Position) -> int:
+        return to_offset(self.document.buffer, position.line, position.character, self.encoding)
+
+    def position(self, offset: int) -> types.Position:
+        return types.Position(*to_position(self.document.buffer, offset, self.encoding))
+
+    def span(self, range: types.Range) -> Span:
+        return Span(*sorted((self.offset(range.start), self.offset(range.end))))
+
+    def range(self, span: Span) -> types.Range:
+        return types.Range(self.position(span.start), self.position(span.end))
+
+    def lsp_diagnostic(self, diagnostic: Diagnostic) -> types.Diagnostic:
+        notes = [
+            types.DiagnosticRelatedInformation(types.Location(self.uri, self.range(note.span)), note.message)
+            for note in diagnostic.notes
+        ]
+        return types.Diagnostic(
+            range=self.range(diagnostic.span),
+            message=diagnostic.message,
+            severity=_SEVERITIES[diagnostic.severity],
+            code=diagnostic.code,
+            source="irls",
+            related_information=notes or None,
+        )
+
+    def drop_work(self) -> None:
+        """Forget all that was begun or measured, because the text or the settings have changed."""
+        self._stage = None
+        self._encoding.clear()
+        self._encoded.clear()
+        self.wanted.clear()
+
+    def parsed(self) -> Job[None]:
+        while not self.document.parsed:
+            yield from self._advance()
+
+    def checked(self) -> Job[None]:
+        while not (self.document.parsed and self.document.checked):
+            yield from self._advance()
+
+    def settled(self) -> Job[None]:
+        while not self.document.settled:
+            yield from self._advance()
+
+    def _advance(self) -> Job[None]:
+        """One step towards a settled document. Only one of its jobs is ever under way."""
+        document = self.document
+        if self._stage is None:
+            stage = document.settle if document.checked else document.check
+            self._stage = stage() if document.parsed else document.repair()
+        units = [part.unit for part in document.parts] if document.parsed else None
+        try:
+            next(self._stage)
+        except StopIteration:
+            self._stage = None
+        except BaseException:
+            self._stage = None
+            raise
+        if units is not None and not (document.parsed and units == [part.unit for part in document.parts]):
+            self.on_new_ir(self)
+        if self._stage is not None:
+            yield
+
+    @property
+    def options(self) -> EncodeOptions:
+        return EncodeOptions(version=self.settings.bytecode_version)
+
+    def encoded(self, part: Part) -> Job[Encoded]:
+        """The bytecode of a part of the settled document. Raises `InputError` with the reason if there is none."""
+        while (result := self._encoded.get(part)) is None:
+            if part not in self._encoding:
+                job = encode_part(self.document, part, self.options, self.source_name)
+                self._encoding[part] = time.monotonic(), job
+            started, job = self._encoding.pop(part)
+            try:
+                next(job)
+            except StopIteration as stop:
+                self._encoded[part] = stop.value
+                self.measuring_time = time.monotonic() - started
+            except InputError as refusal:
+                self._encoded[part] = str(refusal)
+            else:
+                self._encoding[part] = started, job
+                yield
+        if isinstance(result, str):
+            raise InputError(result)
+        return result
+
+    def layout_if_ready(self, part: Part) -> Layout | None:
+        """Never waits. If the part is not measured yet it will be, and the client is then told to ask again."""
+        result = self._encoded.get(part)
+        if result is None:
+            self.wanted[part] = None
+            self.on_wanted(self)
+        return result.layout if isinstance(result, Encoded) else None

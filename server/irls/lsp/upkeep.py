@@ -1,0 +1,171 @@
+"""The work on an open document that no request waits for: diagnostics, rebuilding, and sizes for hints."""
+
+import contextlib
+import itertools
+import logging
+import time
+from typing import Final
+
+from lsprotocol import types
+
+from irls.base.diagnostic import Diagnostic, InputError, Span
+from irls.base.job import Job
+from irls.ide.diagnostics import diagnostics
+from irls.lsp.files import OpenFile
+from irls.lsp.scheduler import Task
+from irls.lsp.server import Server
+
+log: Final = logging.getLogger(__name__)
+
+# In seconds: the pause in typing after which a provisional document is parsed again, or sizes
+# are measured for hints; and how long a parse may take before the client shows progress.
+_SETTLE_DELAY: Final = 0.3
+_MEASURE_DELAY: Final = 0.15
+_PROGRESS_DELAY: Final = 0.3
+_REFRESHES: Final = {
+    "workspace.inlay_hint.refresh_support": types.WORKSPACE_INLAY_HINT_REFRESH,
+    "workspace.code_lens.refresh_support": types.WORKSPACE_CODE_LENS_REFRESH,
+}
+_tokens: Final = itertools.count(1)
+
+
+def refresh_hints(server: Server) -> None:
+    for capability, method in _REFRESHES.items():
+        if server.supports(capability):
+            server.connection.request(method)
+
+
+class Upkeep:
+    def __init__(self, server: Server, file: OpenFile) -> None:
+        self._server = server
+        self._file = file
+        self._checking: Task | None = None
+        self._measuring: Task | None = None
+        self._progress = Progress(server, f"Reading {file.source_name}")
+        self._published: tuple[int, list[Diagnostic]] | None = None
+        self._rebuilt_version: int | None = None
+        self._fresh = True
+        file.on_wanted = self._measure_later
+        file.on_new_ir = server.scheduler.restart
+
+    def restart(self, text_changed: bool = True) -> None:
+        """Drop all work on the document, and check it as it now is."""
+        self._drop_work(text_changed)
+        self._checking = self._server.scheduler.add(Task(self._check, self._failed, self._file))
+
+    def rebuild(self) -> bool:
+        """Parse the text again after an internal error, unless that was tried for this version."""
+        if self._rebuilt_version == self._file.version:
+            return False
+        self._rebuilt_version = self._file.version
+        self._file.document.reset()
+        self.restart(text_changed=False)
+        return True
+
+    def close(self) -> None:
+        self._drop_work(text_changed=True)
+        self._progress.end()
+        self._server.scheduler.add(Task(self._free, self._log, self, background=True))
+
+    def _drop_work(self, text_changed: bool) -> None:
+        scheduler = self._server.scheduler
+        scheduler.remove(self._checking)
+        scheduler.remove(self._measuring)
+        if text_changed:
+            self._published = None
+            scheduler.edited(self._file)
+        else:
+            scheduler.restart(self._file)
+        self._file.drop_work()
+
+    def _free(self) -> Job[None]:
+        yield from self._file.document.close()
+        self._server.memory.closed()
+
+    def _check(self) -> Job[None]:
+        file = self._file
+        slow_after = time.monotonic() + _PROGRESS_DELAY
+        for _ in file.checked():
+            if time.monotonic() > slow_after:
+                self._progress.begin()
+            yield
+        found = diagnostics(file.document)
+        # An empty list promises a clean file, which only a settled document can.
+        if found or file.document.settled:
+            self._publish(found)
+        self._progress.end()
+        if self._fresh:
+            self._fresh = False
+            self._server.memory.opened()
+        if not file.document.settled:
+            task = Task(self._settle, self._failed, file, background=True)
+            self._checking = self._server.scheduler.add(task, _SETTLE_DELAY if found else 0)
+
+    def _settle(self) -> Job[None]:
+        yield from self._file.settled()
+        self._publish(diagnostics(self._file.document))
+
+    def _publish(self, found: list[Diagnostic]) -> None:
+        file = self._file
+        if self._published != (file.version, found):
+            self._published = file.version, found
+            params = types.PublishDiagnosticsParams(file.uri, [file.lsp_diagnostic(one) for one in found], file.version)
+            self._server.connection.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+
+    def _measure_later(self, file: OpenFile) -> None:
+        if not self._server.scheduler.holds(self._measuring):
+            task = Task(self._measure, self._log, file, background=True)
+            self._measuring = self._server.scheduler.add(task, _MEASURE_DELAY + min(file.measuring_time, 2.0))
+
+    def _measure(self) -> Job[None]:
+        file = self._file
+        yield from file.settled()
+        while file.wanted:
+            part = next(iter(file.wanted))
+            if part in file.document.parts:
+                with contextlib.suppress(InputError):
+                    yield from file.encoded(part)
+            file.wanted.pop(part, None)
+            yield
+        refresh_hints(self._server)
+
+    def _log(self, error: Exception) -> None:
+        log.error("internal error on %s", self._file.uri, exc_info=error)
+
+    def _failed(self, error: Exception) -> None:
+        self._log(error)
+        self._progress.end()
+        if not self.rebuild():
+            message = f"irls cannot check this text because of an internal error ({type(error).__name__}); see its log"
+            self._publish([Diagnostic("internal", Span(0, 0), message, "warning")])
+
+
+class Progress:
+    """A spinner in the client. Its token may be used only once the client has accepted it."""
+
+    def __init__(self, server: Server, title: str) -> None:
+        self._server = server
+        self._title = title
+        self._token: str | None = None
+        self._shown = False
+
+    def begin(self) -> None:
+        if self._token is None and self._server.supports("window.work_done_progress"):
+            token = self._token = f"irls/{next(_tokens)}"
+            params = types.WorkDoneProgressCreateParams(token)
+            self._server.connection.request(types.WINDOW_WORK_DONE_PROGRESS_CREATE, params, lambda _: self._show(token))
+
+    def _show(self, token: str) -> None:
+        self._send(token, types.WorkDoneProgressBegin(self._title))
+        if token == self._token:
+            self._shown = True
+        else:
+            self._send(token, types.WorkDoneProgressEnd())
+
+    def end(self) -> None:
+        if self._token is not None and self._shown:
+            self._send(self._token, types.WorkDoneProgressEnd())
+        self._token, self._shown = None, False
+
+    def _send(self, token: str, value: object) -> None:
+        self._server.connection.notify(types.PROGRESS, {"token": token, "value": value})

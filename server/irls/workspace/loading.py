@@ -1,0 +1,30 @@
+"""Files on disk, told apart by their first bytes and not by their names."""
+
+import mmap
+import os
+from typing import Final
+
+from irls.base import limits
+from irls.base.diagnostic import InputError
+
+_MAGIC: Final = b"ML\xefR"
+
+
+def is_bytecode(data: bytes | memoryview) -> bool:
+    return data[:4] == _MAGIC
+
+
+def map_file(path: str | os.PathLike[str]) -> bytes | memoryview:
+    """The file's contents. Bytecode in a regular file is mapped, so that its weights are never copied."""
+    try:
+        with open(path, "rb", buffering=0) as stream:
+            if not os.path.isfile(path):
+                return stream.readall()
+            if is_bytecode(stream.read(4)):
+                return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+            if os.path.getsize(path) > limits.TEXT_BYTES:
+                raise InputError(f"the file passes the limit of {limits.TEXT_BYTES:,} bytes of text")
+            stream.seek(0)
+            return stream.readall()
+    except OSError as error:
+        raise InputError(f"cannot read the file: {(error.strerror or str(error)).lower()}") from None
