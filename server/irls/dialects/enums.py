@@ -60,7 +60,7 @@ class EnumSpec:
         """As MLIR streams the enum: in quotes where a bare keyword would not parse."""
         text = self.text(value)
         if self.separator:
-            return f'"{text}"' if self.quoted and value.bit_count() > 1 else text
+            return f'"{text}"' if self.quoted and value and value not in self._keywords else text
         return text if WORD.fullmatch(text) else f'"{text}"'
 
     def parse_one(self, p: Scanner) -> int:

@@ -8,7 +8,7 @@ The descriptor of a whole op is a `properties_struct.StructDescriptor`.
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple, Protocol, cast
 
-from irls.base.diagnostic import InputError
+from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError
 from irls.dialects.enums import EnumSpec
 from irls.ir.attributes import (
     FALSE,
@@ -128,6 +128,8 @@ class AttributeDescriptor(PropertyDescriptor):
         self.enum = enum
         # Builds the attribute of an enum's value, where a bare keyword may stand for it.
         self.of_enum: Callable[[int], Attribute | None] | None = None
+        # Whether MLIR fills in a default that only C++ knows.
+        self.default_is_unknown = False
 
     def from_attribute(self, attribute: Attribute) -> object:
         if self.accepts is not None and not self.accepts(attribute):
@@ -176,6 +178,8 @@ class AttributeDescriptor(PropertyDescriptor):
         return number if isinstance(number, int) and self.enum.is_valid(number) else None
 
     def write(self, writer: PropertyWriter, value: object) -> None:
+        if value is None and self.default_is_unknown:
+            raise InputError("only C++ knows its default, so write it out")
         if self.optional:
             writer.optional_attribute(cast(Attribute | None, value))
         elif value is None:
@@ -344,3 +348,29 @@ class EnumDescriptor(PropertyDescriptor):
 
     def read(self, reader: PropertyReader) -> object:
         return self._checked(reader.varint())
+
+
+class UnknownDescriptor(PropertyDescriptor):
+    """A kind that only C++ knows. Its value is the attribute that the text gave, and it cannot be encoded."""
+
+    def from_attribute(self, attribute: Attribute) -> object:
+        return attribute
+
+    def to_attribute(self, value: object) -> Attribute | None:
+        return cast(Attribute | None, value)
+
+    def parse(self, p: TermParser) -> object:
+        raise p.error(f"only C++ knows the syntax of a `{self.name}`", code=UNKNOWN_SYNTAX)
+
+    def print(self, value: object) -> Pieces:
+        return () if value is None else (cast(Attribute, value),)
+
+    def write(self, writer: PropertyWriter, value: object) -> None:
+        raise InputError(f"only C++ knows how a `{self.name}` is encoded")
+
+    def read(self, reader: PropertyReader) -> object:
+        raise InputError(f"only C++ knows how a `{self.name}` is encoded")
+
+
+# The kinds that plugins add, by the C++ storage type that a pack names.
+DESCRIPTORS: Final[dict[str, PropertyDescriptor]] = {}

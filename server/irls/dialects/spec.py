@@ -125,6 +125,8 @@ class TypeRelation:
     names: tuple[str, ...]
     # None for `same`, and where only C++ knows the function.
     function: Constraint | None = None
+    # Whether C++ also accepts other types than the derived one.
+    loose: bool = False
 
 
 class OpSpec(OpName):
@@ -158,6 +160,8 @@ class OpSpec(OpName):
         self.custom_encoding = False
         # The declarative assembly format. With neither it nor `custom_syntax`, the op has only the generic form.
         self.format: str | None = None
+        # Shipped packs also hold what `formats_language.parse_format` makes of it.
+        self.format_tree: list[Any] | None = None
         self.custom_syntax = False
         # Whether C++ checks more than the spec says.
         self.custom_verifier = False
@@ -258,6 +262,7 @@ class TermSpec:
     class_name: str = ""
     parameters: tuple[ParameterSpec, ...] = ()
     format: str | None = None
+    format_tree: list[Any] | None = None
     custom_syntax: bool = False
     # Names of traits and interfaces.
     traits: frozenset[str] = field(default_factory=frozenset)
