@@ -7,6 +7,7 @@ from typing import Final
 
 from lsprotocol import types
 
+from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.base.positions import to_offset, to_position
@@ -49,6 +50,7 @@ class OpenFile:
         self.wanted: dict[Part, None] = {}
         # How long the last layout took, in seconds.
         self.measuring_time = 0.0
+        self.names = PrintedNames()
         self.on_wanted: Callable[[OpenFile], None] = _nothing
         self.on_new_ir: Callable[[OpenFile], None] = _nothing
 
@@ -144,6 +146,14 @@ class OpenFile:
         if isinstance(result, str):
             raise InputError(result)
         return result
+
+    def sizes_at(self, offset: int) -> Job[Layout | str]:
+        """The layout of the part that holds `offset`, or the reason that there is none."""
+        yield from self.settled()
+        try:
+            return (yield from self.encoded(self.document.part_at(offset))).layout
+        except InputError as refusal:
+            return str(refusal)
 
     def layout_if_ready(self, part: Part) -> Layout | None:
         """Never waits. If the part is not measured yet it will be, and the client is then told to ask again."""

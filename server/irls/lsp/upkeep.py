@@ -8,12 +8,14 @@ from typing import Final
 
 from lsprotocol import types
 
+from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.ide.diagnostics import diagnostics
 from irls.lsp.files import OpenFile
 from irls.lsp.scheduler import Task
 from irls.lsp.server import Server
+from irls.workspace.document import Document
 
 log: Final = logging.getLogger(__name__)
 
@@ -58,14 +60,21 @@ class Upkeep:
         if self._rebuilt_version == self._file.version:
             return False
         self._rebuilt_version = self._file.version
-        self._file.document.reset()
-        self.restart(text_changed=False)
+        document = self._file.document
+        self.replace(Document(document.buffer.text(), document.registry))
         return True
+
+    def replace(self, document: Document) -> None:
+        """Start again from a document that shares nothing with the old one."""
+        self.restart(text_changed=False)
+        self._free_later(self._file.document)
+        self._file.document = document
+        self._file.names = PrintedNames()
 
     def close(self) -> None:
         self._drop_work(text_changed=True)
         self._progress.end()
-        self._server.scheduler.add(Task(self._free, self._log, self, background=True))
+        self._free_later(self._file.document)
 
     def _drop_work(self, text_changed: bool) -> None:
         scheduler = self._server.scheduler
@@ -78,9 +87,12 @@ class Upkeep:
             scheduler.restart(self._file)
         self._file.drop_work()
 
-    def _free(self) -> Job[None]:
-        yield from self._file.document.close()
-        self._server.memory.closed()
+    def _free_later(self, document: Document) -> None:
+        def free() -> Job[None]:
+            self._server.memory.closed()
+            yield from document.close()
+
+        self._server.scheduler.add(Task(free, self._log, document, background=True))
 
     def _check(self) -> Job[None]:
         file = self._file

@@ -1,0 +1,66 @@
+"""`irls inspect`: the hover at a position."""
+
+import argparse
+import json
+import re
+from dataclasses import asdict
+
+from irls.analysis.printed_names import PrintedNames
+from irls.base.diagnostic import InputError
+from irls.base.job import finish
+from irls.base.positions import to_offset
+from irls.bytecode.layout import Layout
+from irls.bytecode.writer import EncodeOptions
+from irls.cli.files import read_bytes, shown_name
+from irls.cli.project import Project, add_dialects_argument
+from irls.cli.report import error_line
+from irls.ide.cursor import cursor_at
+from irls.ide.hover import hover, shows_size
+from irls.ide.inspect import inspect
+from irls.ide.render import Style
+from irls.workspace.document import Document
+from irls.workspace.sizes import encode_part
+from irls.workspace.source import decode_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("place", type=_place, metavar="FILE:LINE:COLUMN", help="lines and columns count from 1")
+    parser.add_argument("--json", action="store_true", help="print the facts behind the hover")
+    add_dialects_argument(parser)
+
+
+def _place(text: str) -> tuple[str, int, int]:
+    found = re.fullmatch(r"(.+):([1-9][0-9]{0,11}):([1-9][0-9]{0,11})", text, re.DOTALL)
+    if found is None:
+        raise argparse.ArgumentTypeError("expected a file, a line and a column, both from 1, such as `a.mlir:3:7`")
+    return found[1], int(found[2]), int(found[3])
+
+
+def run(args: argparse.Namespace) -> int:
+    name, line, column = args.place
+    project = Project(name, args)
+    try:
+        document = Document(decode_text(bytes(read_bytes(name))), project.registry)
+        if line > document.buffer.line_count:
+            raise InputError(f"there is no line {line}; the last is {document.buffer.line_count}")
+    except InputError as error:
+        raise InputError(f"{shown_name(name)}: {error}") from None
+    finish(document.settle())
+    cursor = cursor_at(document, to_offset(document.buffer, line - 1, column - 1, "utf-32"))
+    sizes: Layout | str = ""
+    if args.json or shows_size(cursor):
+        options = EncodeOptions(version=project.settings.bytecode_version)
+        try:
+            sizes = finish(encode_part(document, cursor.part, options, shown_name(name))).layout
+        except InputError as refusal:
+            sizes = str(refusal)
+    for problem in project.problems():
+        error_line(problem, "warning")
+
+    if args.json:
+        print(json.dumps(asdict(finish(inspect(document, cursor, sizes, PrintedNames()))), indent=2))
+    elif found := finish(hover(document, cursor, sizes, PrintedNames(), Style(markdown=False))):
+        print(found.text)
+    else:
+        error_line(f"nothing to show at {shown_name(name)}:{line}:{column}", "note")
+    return 0

@@ -1,0 +1,54 @@
+"""`textDocument/hover`, and `irls/inspect`, which gives the facts behind it."""
+
+from dataclasses import asdict
+from typing import Final
+
+from lsprotocol import types
+
+from irls.base.job import Job
+from irls.bytecode.layout import Layout
+from irls.ide.cursor import cursor_at
+from irls.ide.hover import MEASURING, hover, shows_size
+from irls.ide.inspect import inspect
+from irls.ide.render import Style
+from irls.lsp.files import OpenFile
+from irls.lsp.scheduler import within
+from irls.lsp.server import Server
+
+# How long a hover waits for the layout before it answers without, in seconds.
+_PATIENCE: Final = 1.0
+
+
+def register(server: Server) -> None:
+    @server.request(types.TEXT_DOCUMENT_HOVER)
+    def on_hover(file: OpenFile, params: types.HoverParams) -> Job[types.Hover | None]:
+        offset = file.offset(params.position)
+        cursor = cursor_at(file.document, offset)
+        sizes: Layout | str = MEASURING
+        if shows_size(cursor):
+            sizes = (yield from within(_PATIENCE, _sizes(file, offset))) or MEASURING
+            # Settling may have replaced the IR.
+            yield from file.parsed()
+            cursor = cursor_at(file.document, offset)
+            if sizes == MEASURING:
+                file.layout_if_ready(cursor.part)
+        found = yield from hover(file.document, cursor, sizes, file.names, Style(server.markdown))
+        if found is None:
+            return None
+        kind = types.MarkupKind.Markdown if server.markdown else types.MarkupKind.PlainText
+        return types.Hover(types.MarkupContent(kind, found.text), file.range(found.span))
+
+    @server.request("irls/inspect", params=types.TextDocumentPositionParams)
+    def on_inspect(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[object]:
+        offset = file.offset(params.position)
+        sizes = yield from file.sizes_at(offset)
+        return asdict((yield from inspect(file.document, cursor_at(file.document, offset), sizes, file.names)))
+
+
+def _sizes(file: OpenFile, offset: int) -> Job[Layout | str]:
+    document = file.document
+    yield from file.checked()
+    # Do not hold up a hover to parse the whole of a text that is being mended.
+    if not document.settled and document.part_at(offset).unit.syntax_errors:
+        return "the text has errors"
+    return (yield from file.sizes_at(offset))

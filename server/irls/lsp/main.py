@@ -1,0 +1,67 @@
+"""Puts the server together."""
+
+import sys
+from importlib.metadata import version
+from typing import BinaryIO, Final
+
+from lsprotocol import types
+
+from irls.base.job import finish
+from irls.dialects.registry import load_registry
+from irls.ide.cursor import cursor_at
+from irls.ide.diagnostics import diagnostics
+from irls.ide.hover import hover
+from irls.ide.render import Style
+from irls.lsp import extensions, features, hovers
+from irls.lsp.connection import Connection
+from irls.lsp.files import OpenFile
+from irls.lsp.server import Server
+from irls.lsp.sync import Sync
+from irls.workspace.document import Document
+
+# How long the reader thread waits for the interpreter while a job runs, in seconds.
+_SWITCH_INTERVAL: Final = 0.001
+_SAMPLE: Final = """\
+#map = affine_map<(d0) -> (d0)>
+func.func @f(%a: tensor<2xf32>) -> tensor<2xf32> attributes {map = #map} {
+  %b = arith.constant dense<1.0> : tensor<2xf32> loc("a":1:1)
+  %c = arith.addf %a, %b : tensor<2xf32>
+  return %c : tensor<2xf32>
+}
+"""
+
+
+def serve(reader: BinaryIO, writer: BinaryIO) -> int:
+    sys.setswitchinterval(_SWITCH_INTERVAL)
+    server = Server(Connection(reader, writer), version("irls"))
+    sync = Sync(server)
+    hovers.register(server)
+    extensions.register(server, sync.projects)
+    features.register(server)
+    server.on_initialize.append(lambda _: _warm_up(server))
+    return server.serve()
+
+
+def _warm_up(server: Server) -> None:
+    """Pay now for what is built on first use: grammars, the commonest dialects, and the converters of messages."""
+    file = OpenFile("untitled:sample", None, 0, Document(_SAMPLE, load_registry()), server.encoding)
+    document, connection = file.document, server.connection
+    offset = _SAMPLE.index("%a,")
+    finish(file.sizes_at(offset))
+    finish(hover(document, cursor_at(document, offset), "", file.names, Style(True)))
+    file.drop_work()
+    document.edit(offset, offset + 2, "%b, %")
+    finish(file.checked())
+
+    found = [file.lsp_diagnostic(diagnostic) for diagnostic in diagnostics(document)]
+    connection.encode({"params": types.PublishDiagnosticsParams(file.uri, found, 0)})
+    connection.encode({"result": types.Hover(types.MarkupContent(types.MarkupKind.Markdown, ""))})
+    position = {"line": 0, "character": 0}
+    sample = {
+        "textDocument": {"uri": file.uri, "languageId": "mlir", "version": 0, "text": ""},
+        "contentChanges": [{"range": {"start": position, "end": position}, "text": ""}],
+        "position": position,
+    }
+    for kind in (types.DidOpenTextDocumentParams, types.DidChangeTextDocumentParams, types.HoverParams):
+        connection.structure(sample, kind)
+    server.memory.opened()

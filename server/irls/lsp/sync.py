@@ -1,0 +1,96 @@
+"""Keeps the open documents in step with the client's text, and with the settings that apply to them."""
+
+import logging
+from typing import Final
+
+from lsprotocol import types
+
+from irls.base.diagnostic import Span
+from irls.lsp.files import OpenFile
+from irls.lsp.projects import Projects, path_of
+from irls.lsp.server import Server
+from irls.lsp.upkeep import Upkeep, refresh_hints
+from irls.workspace.document import Document
+
+log: Final = logging.getLogger(__name__)
+
+
+class Sync:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._upkeep: dict[OpenFile, Upkeep] = {}
+        self.projects = Projects(server, self._reconfigure)
+        server.notification(types.TEXT_DOCUMENT_DID_OPEN)(self._open)
+        server.notification(types.TEXT_DOCUMENT_DID_CHANGE)(self._change)
+        server.notification(types.TEXT_DOCUMENT_DID_CLOSE)(self._close)
+        server.on_fault.append(self._rebuild)
+        server.on_tick.append(self._report_problems)
+
+    def _open(self, params: types.DidOpenTextDocumentParams) -> None:
+        item = params.text_document
+        self._forget(item.uri)
+        path = path_of(item.uri)
+        project = self.projects.of(path)
+        file = OpenFile(item.uri, path, item.version, Document(item.text, project.registry), self._server.encoding)
+        file.settings = project.settings
+        file.root, file.source_name = self.projects.place(item.uri, path)
+        self._server.files[item.uri] = file
+        self._upkeep[file] = Upkeep(self._server, file)
+        self._upkeep[file].restart()
+
+    def _change(self, params: types.DidChangeTextDocumentParams) -> None:
+        file = self._server.files.get(params.text_document.uri)
+        if file is None:
+            log.warning("ignored a change to %s, which is not open", params.text_document.uri)
+            return
+        file.version = params.text_document.version
+        # Before the edit, so that no paused job sees it.
+        self._upkeep[file].restart()
+        for change in params.content_changes:
+            buffer = file.document.buffer
+            is_partial = isinstance(change, types.TextDocumentContentChangePartial)
+            span = file.span(change.range) if is_partial else Span(0, buffer.length)
+            try:
+                file.document.edit(span.start, span.end, change.text)
+            except Exception:
+                log.exception("internal error in an edit of %s", file.uri)
+                text = buffer.text(0, span.start) + change.text + buffer.text(span.end)
+                self._upkeep[file].replace(Document(text, file.document.registry))
+
+    def _close(self, params: types.DidCloseTextDocumentParams) -> None:
+        uri = params.text_document.uri
+        if self._forget(uri):
+            cleared = types.PublishDiagnosticsParams(uri, [])
+            self._server.connection.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, cleared)
+
+    def _forget(self, uri: str) -> bool:
+        file = self._server.files.pop(uri, None)
+        if file is not None:
+            self._upkeep.pop(file).close()
+        return file is not None
+
+    def _rebuild(self, file: OpenFile) -> None:
+        if file in self._upkeep:
+            self._upkeep[file].rebuild()
+
+    def _reconfigure(self) -> None:
+        changed = False
+        for file, upkeep in self._upkeep.items():
+            project = self.projects.of(file.path)
+            before = file.settings, file.source_name
+            file.settings = project.settings
+            file.root, file.source_name = self.projects.place(file.uri, file.path)
+            if project.registry is not file.document.registry:
+                upkeep.replace(Document(file.document.buffer.text(), project.registry))
+            elif before == (file.settings, file.source_name):
+                continue
+            else:
+                upkeep.restart(text_changed=False)
+            changed = True
+        if changed:
+            refresh_hints(self._server)
+
+    def _report_problems(self) -> None:
+        """Packs load, and so fail, on first use."""
+        for file in self._upkeep:
+            self.projects.report(file.document.registry.problems)
