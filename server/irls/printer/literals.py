@@ -1,0 +1,73 @@
+"""Strings, names, numbers and dense payloads as MLIR prints them."""
+
+import re
+from decimal import Decimal
+from typing import Final
+
+from irls.ir.attributes import DenseElementsAttr, DenseStringsAttr, string_bytes
+from irls.ir.dense import dense_values, is_packed, scalar_of
+from irls.ir.terms import Attribute, Type
+from irls.ir.types import ComplexType, FloatType
+from irls.printer.floats import float_text
+
+_BARE_NAME: Final = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*")
+_NEEDS_ESCAPE: Final = re.compile(r"[^ !#-\[\]-~]")
+_ESCAPES: Final = {
+    byte: "\\\\" if byte == ord("\\") else f"\\{byte:02X}" for byte in range(256) if _NEEDS_ESCAPE.match(chr(byte))
+}
+_MOST_DECIMAL_ELEMENTS: Final = 100
+
+
+def quoted(value: str) -> str:
+    if _NEEDS_ESCAPE.search(value):
+        value = string_bytes(value).decode("latin-1").translate(_ESCAPES)
+    return f'"{value}"'
+
+
+def keyword_or_string(name: str) -> str:
+    return name if _BARE_NAME.fullmatch(name) else quoted(name)
+
+
+def symbol_text(name: str) -> str:
+    return "@" + keyword_or_string(name)
+
+
+def integer_text(value: int) -> str:
+    # `str` refuses integers of more than a few thousand digits.
+    return str(value) if value.bit_length() < 8192 else str(Decimal(value))
+
+
+def scalar_text(value: int, scalar: Type) -> str:
+    """An element of `dense<...>` or `array<...>`."""
+    if isinstance(scalar, FloatType):
+        return float_text(value, scalar)
+    if is_packed(scalar):
+        return "true" if value else "false"
+    return integer_text(value)
+
+
+def dense_text(attribute: Attribute, allow_hex: bool = True, limit: int = -1) -> str:
+    """What stands in `dense<...>`. With a `limit`, it is in decimal and stops after that many elements."""
+    if isinstance(attribute, DenseStringsAttr):
+        if len(attribute.values) == 1:
+            return quoted(attribute.values[0])
+        values = attribute.values if limit < 0 else attribute.values[:limit]
+        return _nested([quoted(value) for value in values], attribute.type.shape or ())
+    assert isinstance(attribute, DenseElementsAttr)
+    element = attribute.type.element
+    many = not attribute.splat and (attribute.type.element_count() or 0) > _MOST_DECIMAL_ELEMENTS
+    if many and allow_hex and limit < 0:
+        return f'"0x{attribute.data.hex().upper()}"'
+    scalar = scalar_of(element)
+    texts = [scalar_text(value, scalar) for value in dense_values(attribute, limit)]
+    if isinstance(element, ComplexType):
+        texts = [f"({texts[at]},{texts[at + 1]})" for at in range(0, len(texts), 2)]
+    return texts[0] if attribute.splat else _nested(texts, attribute.type.shape or ())
+
+
+def _nested(texts: list[str], shape: tuple[int, ...]) -> str:
+    if not texts:
+        return ""
+    for extent in shape[::-1]:
+        texts = ["[" + ", ".join(texts[at : at + extent]) + "]" for at in range(0, len(texts), extent)]
+    return texts[0]

@@ -1,0 +1,114 @@
+"""Direct scanners for the plain spellings that fill real files.
+
+Each returns None for anything unusual or wrong, and leaves it to the grammar, which defines the
+syntax and words the errors.
+"""
+
+import re
+from typing import Final
+
+from irls.base import limits
+from irls.ir.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map
+from irls.ir.attributes import StridedLayoutAttr, strided_layout_attr
+from irls.ir.locations import UNKNOWN_LOCATION, Location, file_location, name_location
+from irls.ir.terms import Type
+from irls.ir.types import (
+    DYNAMIC,
+    FLOAT_TYPES,
+    INDEX,
+    NONE,
+    complex_type,
+    integer_type,
+    memref_type,
+    tensor_type,
+    vector_type,
+)
+from irls.syntax.scanner import WORD_PATTERN, Scanner
+
+# A shaped or complex type over a bare word, or else a bare word.
+PLAIN_TYPE: Final = re.compile(rf"(tensor|memref|vector|complex)<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)>|{WORD_PATTERN}")
+_INTEGER_TYPE: Final = re.compile(r"([su]?i)0*([0-9]{1,8})")
+_NAMED_TYPES: Final[dict[str, Type]] = {"index": INDEX, "none": NONE, **FLOAT_TYPES}
+
+_STRIDE: Final = r"(?:-?[1-9][0-9]{0,17}+|0|\?)"
+_STRIDED_PATTERN: Final = rf"strided<\[({_STRIDE}(?:, {_STRIDE})*+)\](?:, offset: ({_STRIDE}))?>"
+_STRIDED: Final = re.compile(_STRIDED_PATTERN)
+_PLAIN_MAP: Final = re.compile(r"affine_map<\(([d0-9, ]*+)\) -> \(([d0-9, ]*+)\)>")
+_PLAIN_LOCATION: Final = re.compile(
+    r'unknown(?![\w$.])|"([^"\\\n\r\v\f]*+)"'
+    r"(?::([0-9]{1,9}+):([0-9]{1,9}+)(?: to ([0-9]{0,9}+):([0-9]{1,9}+))?)?(?=[),\]]| at )"
+)
+
+
+def scalar_type(word: str) -> Type | None:
+    found = _INTEGER_TYPE.fullmatch(word)
+    if found is None:
+        return _NAMED_TYPES.get(word)
+    width = int(found.group(2))
+    return integer_type(width, found.group(1)) if width <= limits.INTEGER_WIDTH else None
+
+
+def plain_type(found: re.Match[str], known: dict[str, Type]) -> Type | None:
+    """The type for a match of `PLAIN_TYPE`."""
+    kind, extents, word = found.groups()
+    if kind is None:
+        return scalar_type(found.group())
+    element = known.get(word) or scalar_type(word)
+    if element is None or element is NONE:
+        return None
+    known[word] = element
+    shape = tuple([DYNAMIC if extent == "?" else int(extent) for extent in extents.split("x")[:-1]])
+    if kind == "tensor":
+        return tensor_type(shape, element)
+    if kind == "memref":
+        return memref_type(shape, element)
+    if kind == "vector":
+        return None if 0 in shape or DYNAMIC in shape else vector_type(shape, element)
+    return None if shape or element is INDEX else complex_type(element)
+
+
+def plain_strided_layout(p: Scanner) -> StridedLayoutAttr | None:
+    found = _STRIDED.match(p.text, p.pos)
+    if found is None:
+        return None
+    p.advance_to(found.end())
+    spellings = [*found.group(1).split(", "), found.group(2) or "0"]
+    numbers = [DYNAMIC if spelling == "?" else int(spelling) for spelling in spellings]
+    return strided_layout_attr(tuple(numbers[:-1]), numbers[-1])
+
+
+def plain_affine_map(p: Scanner) -> AffineMapAttr | None:
+    """A map as MLIR prints it, whose results are bare dimensions and constants."""
+    found = _PLAIN_MAP.match(p.text, p.pos)
+    if found is None:
+        return None
+    inputs, outputs = found.groups()
+    dims = {f"d{position}": position for position in range(inputs.count("d"))}
+    if inputs != ", ".join(dims):
+        return None
+    results: list[AffineExpr] = []
+    for output in outputs.split(", ") if outputs else []:
+        if output in dims:
+            results.append(affine_dim(dims[output]))
+        elif output.isdigit() and len(output) <= 18:
+            results.append(affine_constant(int(output)))
+        else:
+            return None
+    p.advance_to(found.end())
+    return affine_map(len(dims), 0, tuple(results))
+
+
+def plain_location(p: Scanner) -> Location | None:
+    """`unknown`, a bare name, or a position or range in a file."""
+    found = _PLAIN_LOCATION.match(p.text, p.pos)
+    if found is None:
+        return None
+    p.advance_to(found.end())
+    name, line, column, end_line, end_column = found.groups()
+    if name is None:
+        return UNKNOWN_LOCATION
+    if line is None:
+        return name_location(name)
+    if end_column is None:
+        return file_location(name, (int(line), int(column)))
+    return file_location(name, tuple([int(number) for number in (line, column, end_line, end_column) if number]))

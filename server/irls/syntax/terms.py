@@ -1,0 +1,578 @@
+"""The parser of types, attributes and locations, which accepts and normalises them as MLIR does.
+
+It looks at a term's first token and sends it to a direct scanner, or through the memo to a grammar
+or to the term's dialect. Every nested term comes back here, where its depth is counted.
+"""
+
+import re
+from typing import Final, Protocol
+
+from irls.base import limits
+from irls.base.diagnostic import ParseError
+from irls.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr
+from irls.ir.attributes import (
+    EMPTY_DICTIONARY,
+    FALSE,
+    TRUE,
+    UNIT,
+    DictionaryAttr,
+    SymbolRefAttr,
+    array_attr,
+    dense_resource_attr,
+    dictionary_attr,
+    distinct_attr,
+    float_attr,
+    integer_attr,
+    opaque_attr,
+    strided_layout_attr,
+    string_attr,
+    symbol_ref_attr,
+    type_attr,
+)
+from irls.ir.dense import attribute_type, scalar_width
+from irls.ir.locations import Location, call_site_location, location_alias, name_location
+from irls.ir.terms import Attribute, Term, Type
+from irls.ir.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType, ShapedType, function_type, opaque_type
+from irls.syntax import dense, literals, numbers, peg
+from irls.syntax.affine import AffineReader, ValueReader
+from irls.syntax.aliases import AliasScope
+from irls.syntax.dialect_names import DIALECT_NAME, SIGIL_NAME, body_end
+from irls.syntax.locations import build_location
+from irls.syntax.memo import TermMemo, spelling_at
+from irls.syntax.scanner import Scanner, skip_trivia
+from irls.syntax.types import TYPE_KEYWORDS, build_type, extent_at
+
+_EXTENT: Final = re.compile(r"[0-9]++|\?")
+_WIDE_INTEGER_TYPE: Final = re.compile(r"[su]?i[0-9]+")
+_ALIAS_LOCATION: Final = re.compile(r"loc\((#[A-Za-z_][A-Za-z0-9$_-]*+)\)")
+_LOCATION_OF_ALIASES: Final = re.compile(r'callsite\((?=#\w++ at #\w++\))|"[^"\\\n\r\v\f]*+"\((?=#\w++\))')
+_KEYWORD_VALUES: Final[dict[str, Attribute]] = {"true": TRUE, "false": FALSE, "unit": UNIT}
+_GRAMMAR_ATTRIBUTES: Final = frozenset({"affine_map", "affine_set", "strided", "distinct"})
+
+
+class DialectTerms(Protocol):
+    """The dialects whose types and attributes have a known syntax."""
+
+    @property
+    def memo(self) -> TermMemo: ...
+
+    def parse_type(self, p: "TermParser", dialect: str) -> Type | None:
+        """Parse from the mnemonic on, or return None if the syntax is unknown."""
+
+    def parse_attribute(self, p: "TermParser", dialect: str, type: Type | None) -> Attribute | None:
+        """Likewise. `type` is the one that follows the attribute, or else the one expected."""
+
+    def knows_dialect(self, dialect: str) -> bool: ...
+
+
+class TermParser(Scanner):
+    def __init__(self, text: str, pos: int, dialects: DialectTerms, aliases: AliasScope) -> None:
+        super().__init__(text, pos)
+        self.dialects = dialects
+        self.aliases = aliases
+        self.memo = dialects.memo
+        self.depth = 0
+        # If set, it gets the span of every term, each after those inside it.
+        self.recorder: list[tuple[int, int, Term]] | None = None
+
+    def enter(self) -> None:
+        """Go one level deeper. Pair it with `leave` in a `finally`."""
+        if self.depth >= limits.TERM_DEPTH:
+            raise self.error(f"this passes the limit of {limits.TERM_DEPTH} nested types and attributes", code="limit")
+        self.depth += 1
+
+    def leave(self) -> None:
+        self.depth -= 1
+
+    def record(self, start: int, term: Term) -> None:
+        if self.recorder is not None:
+            self.recorder.append((start, self.end, term))
+
+    # Types
+
+    def type(self) -> Type:
+        found = self.optional_type()
+        if found is None:
+            raise self.expected("a type")
+        return found
+
+    def optional_type(self) -> Type | None:
+        start = self.pos
+        found = literals.PLAIN_TYPE.match(self.text, start)
+        if found is None:
+            first = self.peek()
+            if first == "(":
+                return self.function_type()
+            if first != "!":
+                return None
+            named = self._named_term(None)
+            assert isinstance(named, Type)
+            self.record(start, named)
+            return named
+        spelling = found.group()
+        result = self.memo.plain_types.get(spelling)
+        if result is None:
+            result = literals.plain_type(found, self.memo.plain_types)
+            if result is None:
+                return self._compound_type()
+            self.memo.keep_plain(spelling, result)
+        self.advance_to(found.end())
+        if self.recorder is not None:
+            element = literals.scalar_type(found.group(3) or "")
+            if element is not None:
+                self.recorder.append((found.start(3), found.end(3), element))
+            self.record(start, result)
+        return result
+
+    def _compound_type(self) -> Type | None:
+        start = self.pos
+        keyword = self.peek_keyword()
+        if keyword not in TYPE_KEYWORDS:
+            if _WIDE_INTEGER_TYPE.fullmatch(keyword):
+                raise self.error(f"this type passes the limit of {limits.INTEGER_WIDTH:,} bits", code="limit")
+            return None
+        result = self._memoized(keyword, None)
+        assert isinstance(result, Type)
+        self.record(start, result)
+        return result
+
+    def types(self) -> list[Type]:
+        """One or more types with commas between them."""
+        found = [self.type()]
+        while self.accept(","):
+            found.append(self.type())
+        return found
+
+    def type_list_in_parentheses(self) -> list[Type]:
+        self.expect("(")
+        if self.accept(")"):
+            return []
+        found = self.types()
+        if not self.accept(")"):
+            raise self.expected("`,` or `)`")
+        return found
+
+    def result_types(self) -> list[Type]:
+        """What follows `->`: one type, or any number in parentheses."""
+        return self.type_list_in_parentheses() if self.at("(") else [self.type()]
+
+    def function_type(self) -> FunctionType:
+        start = self.pos
+        if not self.at("("):
+            raise self.expected("a function type such as `(i32) -> i32`")
+        self.enter()
+        try:
+            inputs = self.type_list_in_parentheses()
+            self.expect("->")
+            result = function_type(tuple(inputs), tuple(self.result_types()))
+        finally:
+            self.leave()
+        self.record(start, result)
+        return result
+
+    def dimension_list(self, dynamic: bool = True, trailing_x: bool = True) -> list[int]:
+        """`4x?x8x`, or without `trailing_x` `4x?x8`. It may be empty."""
+        extents: list[int] = []
+        while True:
+            found = _EXTENT.match(self.text, self.pos)
+            if found is None:
+                if extents and not trailing_x:
+                    raise self.expected("a dimension")
+                return extents
+            extents.append(extent_at(self.text, found.start(), found.end()))
+            if extents[-1] == DYNAMIC and not dynamic:
+                raise self.error("this dimension must be a constant", code="bad-type")
+            self.advance_to(found.end())
+            if trailing_x:
+                self.expect("x")
+            elif not self.accept("x"):
+                return extents
+
+    # Attributes
+
+    def attribute(self, type: Type | None = None) -> Attribute:
+        """With `type`, a literal has that type and is not followed by one."""
+        found = self.optional_attribute(type)
+        if found is None:
+            raise self.expected("an attribute")
+        return found
+
+    def optional_attribute(self, type: Type | None = None) -> Attribute | None:
+        start = self.pos
+        first = self.peek()
+        result: Attribute | None
+        if first == "{":
+            return self.dictionary() if self.at("{") else None
+        if first == "@":
+            return self.symbol_ref()
+        if first == '"':
+            result = self._string_attribute(type)
+        elif "0" <= first <= "9" or first == "-":
+            result = self._number_attribute(type)
+        elif first == "[":
+            result = self._array()
+        elif first == "#":
+            result = self._named_attribute(type)
+        else:
+            result = self._keyword_attribute(type)
+        if result is not None:
+            self.record(start, result)
+        return result
+
+    def dictionary(self) -> DictionaryAttr:
+        start = self.pos
+        self.expect("{")
+        entries: dict[str, Attribute] = {}
+        self.enter()
+        try:
+            while self.more("}", not entries):
+                key_start = self.pos
+                if self.peek() != '"' and not self.peek_keyword():
+                    raise self.expected("an attribute's name")
+                key = self.keyword_or_string()
+                if not key:
+                    raise self.error("an attribute's name cannot be empty", key_start)
+                if key in entries:
+                    raise self.error(f"`{key}` is in this dictionary twice", key_start, "duplicate-key")
+                entries[key] = self.attribute() if self.accept("=") else UNIT
+        finally:
+            self.leave()
+        result = dictionary_attr(entries) if entries else EMPTY_DICTIONARY
+        self.record(start, result)
+        return result
+
+    def symbol_ref(self) -> SymbolRefAttr:
+        start = self.pos
+        root = self.symbol_name()
+        nested: list[str] = []
+        while self.at(":"):
+            end = self.end
+            self.expect(":")
+            if not self.accept(":"):
+                self.advance_to(end)
+                break
+            nested.append(self.symbol_name())
+        result = symbol_ref_attr(root, tuple(nested))
+        self.record(start, result)
+        return result
+
+    def float_bits(self, type: FloatType = F64) -> int:
+        """A decimal float or a hexadecimal bit pattern, with no type after it."""
+        start = self.pos
+        spelling = numbers.optional_number(self)
+        if spelling is None:
+            raise self.expected("a float")
+        return numbers.float_in(type, spelling, start, self.end)
+
+    def hex_string(self) -> bytes | None:
+        """Take a string such as `"0x00FF"` if one comes next, and return its bytes."""
+        close = self.text.find('"', self.pos + 1) if self.at('"0x') else -1
+        data = dense.hex_bytes(self.text, self.pos + 3, close) if close > 0 else None
+        if data is not None:
+            self.advance_to(close + 1)
+        return data
+
+    def _string_attribute(self, type_: Type | None) -> Attribute:
+        value = self.string()
+        if type_ is None and self.accept(":"):
+            type_ = self.type()
+        return string_attr(value, None if type_ is NONE else type_)
+
+    def _number_attribute(self, type_: Type | None) -> Attribute | None:
+        start = self.pos
+        spelling = numbers.optional_number(self)
+        if spelling is None:
+            return None
+        end = self.end
+        if type_ is None:
+            type_ = self.type() if self.accept(":") else F64 if "." in spelling else I64
+        if isinstance(type_, FloatType):
+            return float_attr(numbers.float_in(type_, spelling, start, end), type_)
+        if not numbers.is_scalar(type_):
+            raise self.error("a number must have an integer, index or float type", start, "bad-literal")
+        return integer_attr(numbers.integer_in(type_, spelling, start, end), type_)
+
+    def _array(self) -> Attribute:
+        self.expect("[")
+        elements: list[Attribute] = []
+        self.enter()
+        try:
+            while self.more("]", not elements):
+                elements.append(self.attribute())
+        finally:
+            self.leave()
+        return array_attr(tuple(elements))
+
+    def _keyword_attribute(self, type_: Type | None) -> Attribute | None:
+        keyword = self.peek_keyword()
+        if keyword in _KEYWORD_VALUES:
+            self.keyword()
+            return _KEYWORD_VALUES[keyword]
+        if keyword in _GRAMMAR_ATTRIBUTES:
+            result = self._memoized(keyword, type_)
+            assert isinstance(result, Attribute)
+            return result
+        if keyword == "loc":
+            return self._location_in_parentheses()
+        if keyword in ("dense", "array", "dense_resource", "sparse"):
+            self.enter()
+            try:
+                return self._dense_array() if keyword == "array" else self._elements(keyword, type_)
+            finally:
+                self.leave()
+        value = self.optional_type()
+        return None if value is None else type_attr(value)
+
+    def _dense_array(self) -> Attribute:
+        self.keyword()
+        self.expect("<")
+        start = self.pos
+        element = self.type()
+        width = scalar_width(element)
+        if not numbers.is_scalar(element) or (width != 1 and width % 8):
+            raise self.error("the elements of `array` must be `i1`, or numbers of whole bytes", start, "bad-type")
+        return dense.dense_array(self, element)
+
+    def _elements(self, keyword: str, type_: Type | None) -> Attribute:
+        start = self.pos
+        if keyword == "sparse":
+            parts = peg.match("attributes", "sparse_body", self, self._inner)
+            found = [part.value for part in parts if isinstance(part.value, dense.Literal)]
+            indices, values = found or [dense.Literal(start), dense.Literal(start)]
+            return dense.sparse_attribute(self.text, indices, values, self._elements_type(type_, start, True))
+        self.keyword()
+        self.expect("<")
+        if keyword == "dense_resource":
+            key = self.keyword_or_string()
+            self.expect(">")
+            return dense_resource_attr(self._elements_type(type_, start, False), key)
+        literal = dense.Literal(self.pos) if self.at(">") else dense.scan_literal(self)
+        self.expect(">")
+        return dense.dense_attribute(self.text, literal, self._elements_type(type_, start, True))
+
+    def _elements_type(self, type_: Type | None, start: int, static: bool) -> ShapedType:
+        if type_ is None:
+            self.expect(":")
+            start = self.pos
+            type_ = self.type()
+        if not isinstance(type_, ShapedType):
+            raise self.error("these elements need a tensor, vector or memref type", start, "bad-type")
+        if static and (type_.shape is None or DYNAMIC in type_.shape):
+            raise self.error("these elements need a type with a static shape", start, "bad-type")
+        return type_
+
+    def _strided_layout(self) -> Attribute:
+        values: list[int] = []
+        parts = peg.match("attributes", "strided_layout", self, self._inner)
+        for part in parts:
+            digits = part.children[-1]
+            if digits.rule == "question":
+                values.append(DYNAMIC)
+            else:
+                value = numbers.bounded_integer(self.text, digits.start, digits.end, 63, "a stride or offset")
+                values.append(-value if len(part.children) > 1 else value)
+        has_offset = bool(parts) and "]" not in self.text[parts[-1].end : self.end]
+        return strided_layout_attr(tuple(values[:-1] if has_offset else values), values[-1] if has_offset else 0)
+
+    def _distinct(self, type_: Type | None) -> Attribute:
+        parts = peg.match("attributes", "distinct", self, lambda _: self.optional_attribute(type_))
+        number = numbers.bounded_integer(self.text, parts[0].start, parts[0].end, 64, "this number")
+        referenced = parts[-1].value
+        return distinct_attr(number, referenced if isinstance(referenced, Attribute) else UNIT)
+
+    # Affine structures, as ops and dialects spell them
+
+    def affine_map(self) -> AffineMapAttr:
+        """`(d0)[s0] -> (d0 + s0)`, without `affine_map<` around it."""
+        return AffineReader(self).map("bare_map")
+
+    def affine_set(self) -> AffineSetAttr:
+        return AffineReader(self).set("bare_set")
+
+    def affine_expression(self, value: ValueReader) -> AffineExpr:
+        """An expression over values, as in `%i + symbol(%n)`."""
+        return AffineReader(self, value).expression()
+
+    # Locations
+
+    def trailing_location(self) -> Location | None:
+        """An optional `loc(...)`. A whole `loc(#name)` stays a reference, since it may point forward."""
+        if self.peek() != "l" or not self.at_keyword("loc"):
+            return None
+        start = self.pos
+        result: Location
+        found = _ALIAS_LOCATION.match(self.text, start)
+        if found is not None:
+            self.advance_to(found.end())
+            result = location_alias(found.group(1))
+        else:
+            result = self._location_in_parentheses(deferred=True)
+        self.record(start, result)
+        return result
+
+    def _location_in_parentheses(self, deferred: bool = False) -> Location:
+        self.keyword()
+        self.expect("(")
+        name = SIGIL_NAME.match(self.text, self.pos) if deferred and self.at("#") else None
+        result: Location
+        if name is not None and "." not in name.group():
+            self.advance_to(name.end())
+            result = location_alias(name.group())
+        else:
+            result = self.location()
+        self.expect(")")
+        return result
+
+    def location(self) -> Location:
+        """What stands inside `loc(...)`."""
+        start = self.pos
+        result = literals.plain_location(self)
+        if result is not None:
+            return result
+        if self.at("#"):
+            named = self.attribute()
+            if not isinstance(named, Location):
+                raise self.error(f"`{self.text[start : self.end][:80]}` is not a location", start, "bad-location")
+            return named
+        self.enter()
+        try:
+            return self._location_of_aliases() or build_location(
+                self.text, peg.match("locations", "location", self, self._inner)[0]
+            )
+        finally:
+            self.leave()
+
+    def _location_of_aliases(self) -> Location | None:
+        """A call site or name whose parts are aliases, as in the tables that MLIR prints."""
+        found = _LOCATION_OF_ALIASES.match(self.text, self.pos)
+        if found is None:
+            return None
+        self.advance_to(found.end())
+        inner = self.location()
+        result: Location
+        if self.accept_keyword("at"):
+            result = call_site_location(inner, self.location())
+        else:
+            result = name_location(found.group()[1:-2], inner)
+        self.expect(")")
+        return result
+
+    # Aliases, dialects and the memo
+
+    def skip_body(self) -> None:
+        """Take a `<...>` with whatever it holds."""
+        if not self.at("<"):
+            raise self.expected("`<`")
+        self.advance_to(body_end(self.text, self.pos))
+
+    def _named_attribute(self, type_: Type | None) -> Attribute | None:
+        if self.at("#-}"):
+            return None
+        start = self.pos
+        result = self._named_term(type_)
+        assert isinstance(result, Attribute)
+        if type_ is not None and attribute_type(result) not in (None, type_):
+            raise self.error("this attribute does not have the type that is expected here", start, "bad-type")
+        return result
+
+    def _named_term(self, type_: Type | None) -> Term:
+        found = SIGIL_NAME.match(self.text, self.pos)
+        if found is None:
+            return self._self_describing_property()
+        name, end = found.group(), found.end()
+        if "." in name or self.text[end : end + 1] == "<":
+            return self._memoized(name, type_)
+        value = self.aliases.lookup(name)
+        if value is None:
+            raise ParseError(f"alias `{name}` is not defined before this use", self.pos, end, "undefined-alias")
+        self.advance_to(end)
+        return value
+
+    def _self_describing_property(self) -> Attribute:
+        """`#"name"<value>`, which the dialects read under the empty name."""
+        error = self.error(f"expected a name after `{self.peek()}`")
+        if not self.at('#"'):
+            raise error
+        self.advance_to(self.pos + 1)
+        self.enter()
+        try:
+            result = self.dialects.parse_attribute(self, "", None)
+        finally:
+            self.leave()
+        if result is None:
+            raise error
+        return result
+
+    def _memoized(self, head: str, type_: Type | None) -> Term:
+        """The term that starts with the keyword or dialect name `head`."""
+        spelling = spelling_at(self.text, self.pos) if self.recorder is None else ""
+        end = self.pos + len(spelling)
+        if head[0] == "#" and self.text.startswith(":", skip_trivia(self.text, end)):
+            spelling = ""
+        result = self.memo.find(spelling, type_, self.aliases) if spelling else None
+        if result is not None:
+            self.advance_to(end)
+            return result
+        first_read = len(self.aliases.read)
+        self.enter()
+        try:
+            result = self._parse_afresh(head, type_)
+        finally:
+            self.leave()
+        if spelling and self.end == end:
+            self.memo.keep(spelling, type_, result, self.aliases, first_read)
+        return result
+
+    def _parse_afresh(self, head: str, type_: Type | None) -> Term:
+        if head in TYPE_KEYWORDS:
+            return build_type(head, self.text, peg.match("types", f"{head}_type", self, self._inner))
+        if head == "affine_map":
+            return literals.plain_affine_map(self) or AffineReader(self).map(head)
+        if head == "affine_set":
+            return AffineReader(self).set(head)
+        if head == "strided":
+            return literals.plain_strided_layout(self) or self._strided_layout()
+        if head == "distinct":
+            return self._distinct(type_)
+        return self._dialect_term(head, type_)
+
+    def _inner(self, rule: str) -> object:
+        if rule == "inner_type":
+            return self.optional_type()
+        if rule == "inner_attribute":
+            return self.optional_attribute()
+        if rule == "inner_location":
+            return None if self.at("]") else self.location()
+        return None if self.at(">") else dense.scan_literal(self)
+
+    def _dialect_term(self, name: str, type_: Type | None) -> Term:
+        """As in MLIR, brackets alone decide where the term ends, however much its dialect then reads."""
+        start = self.pos
+        dialect, dot, _ = name[1:].partition(".")
+        end = start + len(name)
+        if not DIALECT_NAME.fullmatch(dialect):
+            raise ParseError(f"`{dialect}` is not a valid name for a dialect", start, end)
+        if self.text[end : end + 1] == "<":
+            end = body_end(self.text, end)
+        body_start = start + len(dialect) + 2
+        body = self.text[body_start : end if dot else end - 1]
+        is_type = name[0] == "!"
+        self.advance_to(end)
+        if not is_type and self.accept(":"):
+            type_ = self.type()
+        end = self.end
+        self.advance_to(body_start)
+        result: Term | None
+        if is_type:
+            result = self.dialects.parse_type(self, dialect)
+        else:
+            result = self.dialects.parse_attribute(self, dialect, type_)
+        self.advance_to(end)
+        if result is not None:
+            return result
+        exact = not self.dialects.knows_dialect(dialect)
+        return (
+            opaque_type(dialect, body, exact)
+            if is_type
+            else opaque_attr(dialect, body, None if type_ is NONE else type_, exact)
+        )
