@@ -17,6 +17,7 @@ from collections.abc import Callable, Collection, Sequence
 from typing import Final, Generic, Protocol, TypeAlias, TypeVar
 
 from irls.dialects.api import OpParser, OpState, OpSyntax, Steps, Use
+from irls.ir.affine import AffineExpr
 from irls.ir.attributes import DictionaryAttr
 from irls.ir.core import Block, Op, Region, Value
 from irls.ir.terms import Attribute, Pieces, Term, Type
@@ -130,6 +131,9 @@ class OpPrinter(Protocol):
     def without_type(self, attribute: Attribute) -> None:
         """An attribute whose `: type` the syntax implies."""
 
+    def affine(self, expr: AffineExpr, dims: Sequence[Value], symbols: Sequence[Value]) -> None:
+        """An affine expression, with `%x` for a dimension and `symbol(%y)` for a symbol."""
+
     def result_types(self, types: Sequence[Type]) -> None:
         """What follows `->`: one type, or a list in parentheses."""
 
@@ -172,12 +176,14 @@ OP_PRINTERS: Final[Table[OpPrint]] = Table()
 # of an optional group, one that takes no token is absent. The format writes a space before a printer runs.
 DIRECTIVES: Final[Table[Directive]] = Table()
 DIRECTIVE_PRINTERS: Final[Table[DirectivePrint]] = Table()
-# For a `TypesMatchWith`: by the name that the pack gives its rule, or by `dialect.op:target`.
+# For a `TypesMatchWith`: by `dialect.op:target`, where the pack could not translate the rule.
 TRANSFORMERS: Final[Table[Transformer]] = Table()
 # By op name: sets `result_types` once all else is parsed, where the format leaves them to C++.
 INFERENCES: Final[Table[Hook]] = Table()
 # By op name: runs last, after a declarative format.
 FINISHERS: Final[Table[Hook]] = Table()
+# By op name: what MLIR adds to an op whatever its syntax, such as attributes that its verifier memoizes.
+COMPLETIONS: Final[Table[Callable[[OpState], None]]] = Table()
 # By `dialect.mnemonic`. The parser stands after the mnemonic, which a stripped term does not have.
 TYPE_SYNTAXES: Final[Table[TypeSyntax]] = Table()
 ATTRIBUTE_SYNTAXES: Final[Table[AttributeSyntax]] = Table()
