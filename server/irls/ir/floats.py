@@ -66,6 +66,9 @@ def float_bits(value: float, type_: FloatType) -> int:
         numerator, denominator = abs(value).as_integer_ratio()
         return ratio_bits(negative, numerator, denominator, type_)
     layout = FORMATS[type_.name]
+    if layout.specials == _FINITE_ONLY:
+        # It has no pattern for such a value, and LLVM then stores a zero.
+        return _pattern(negative, 0, type_)
     quiet = 1 << (layout.fraction_bits - 1) if math.isnan(value) and layout.specials == _IEEE else 0
     return _pattern(negative, layout.largest + 1, type_) | quiet
 

@@ -25,7 +25,6 @@ from irls.syntax.scanner import SUFFIX_PATTERN, Scanner
 # Takes the value that comes next, told whether it stands in `symbol(...)`, and returns what it stands for.
 ValueReader: TypeAlias = Callable[[bool], AffineExpr]
 
-_MOST_OPERANDS: Final = 4 * limits.TERM_DEPTH
 _INTEGER: Final = re.compile(r"0x[0-9a-fA-F]++|[0-9]++(?!\.)")
 _LONE_OPERAND: Final = re.compile(rf"(?:%{SUFFIX_PATTERN}|[0-9]++|symbol\(%{SUFFIX_PATTERN}\))[,)\]]")
 
@@ -90,8 +89,8 @@ class AffineReader:
             self.operands = 0
         self.last_operand = start
         self.operands += 1
-        if self.operands > _MOST_OPERANDS:
-            raise p.error(f"this affine expression passes the limit of {_MOST_OPERANDS} terms", code="limit")
+        if self.operands > limits.AFFINE_TERMS:
+            raise p.error(f"this affine expression passes the limit of {limits.AFFINE_TERMS} terms", code="limit")
         first = p.peek()
         if first in ("(", "-"):
             return self._nested("group" if first == "(" else "negation")

@@ -136,8 +136,8 @@ def _scan_scalar(p: Scanner) -> str:
 
 def _scalars(text: str, literal: Literal, scalar: Type) -> list[int]:
     spellings = literal.spellings
-    if len(spellings) * element_bytes(scalar) > limits.TEXT_BYTES:
-        message = f"these elements pass the limit of {limits.TEXT_BYTES:,} bytes"
+    if len(spellings) * element_bytes(scalar) > limits.DENSE_BYTES:
+        message = f"these elements pass the limit of {limits.DENSE_BYTES:,} bytes"
         raise ParseError(message, literal.start, literal.end, "limit")
     values: dict[str, int] = {}
     for spelling in spellings:

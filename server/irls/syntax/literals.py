@@ -9,7 +9,7 @@ from typing import Final
 
 from irls.base import limits
 from irls.ir.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map
-from irls.ir.attributes import StridedLayoutAttr, strided_layout_attr
+from irls.ir.attributes import StridedLayoutAttr, integer_attr, strided_layout_attr
 from irls.ir.locations import UNKNOWN_LOCATION, Location, file_location, name_location
 from irls.ir.terms import Type
 from irls.ir.types import (
@@ -33,6 +33,9 @@ _NAMED_TYPES: Final[dict[str, Type]] = {"index": INDEX, "none": NONE, **FLOAT_TY
 _STRIDE: Final = r"(?:-?[1-9][0-9]{0,17}+|0|\?)"
 _STRIDED_PATTERN: Final = rf"strided<\[({_STRIDE}(?:, {_STRIDE})*+)\](?:, offset: ({_STRIDE}))?>"
 _STRIDED: Final = re.compile(_STRIDED_PATTERN)
+_PLAIN_MEMREF: Final = re.compile(
+    rf"memref<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)(?:, {_STRIDED_PATTERN})?(?:, ([1-9][0-9]{{0,8}}+))?>"
+)
 _PLAIN_MAP: Final = re.compile(r"affine_map<\(([d0-9, ]*+)\) -> \(([d0-9, ]*+)\)>")
 _PLAIN_LOCATION: Final = re.compile(
     r'unknown(?![\w$.])|"([^"\\\n\r\v\f]*+)"'
@@ -57,7 +60,7 @@ def plain_type(found: re.Match[str], known: dict[str, Type]) -> Type | None:
     if element is None or element is NONE:
         return None
     known[word] = element
-    shape = tuple([DYNAMIC if extent == "?" else int(extent) for extent in extents.split("x")[:-1]])
+    shape = _numbers(extents.split("x")[:-1])
     if kind == "tensor":
         return tensor_type(shape, element)
     if kind == "memref":
@@ -72,9 +75,30 @@ def plain_strided_layout(p: Scanner) -> StridedLayoutAttr | None:
     if found is None:
         return None
     p.advance_to(found.end())
-    spellings = [*found.group(1).split(", "), found.group(2) or "0"]
-    numbers = [DYNAMIC if spelling == "?" else int(spelling) for spelling in spellings]
-    return strided_layout_attr(tuple(numbers[:-1]), numbers[-1])
+    return _strided(found.group(1), found.group(2))
+
+
+def plain_memref(p: Scanner) -> Type | None:
+    """A memref of scalars with a strided layout, a numbered memory space, or both."""
+    found = _PLAIN_MEMREF.match(p.text, p.pos)
+    if found is None:
+        return None
+    extents, word, strides, offset, space = found.groups()
+    shape = _numbers(extents.split("x")[:-1])
+    element = scalar_type(word)
+    layout = None if strides is None else _strided(strides, offset)
+    if element is None or element is NONE or (layout is not None and len(layout.strides) != len(shape)):
+        return None
+    p.advance_to(found.end())
+    return memref_type(shape, element, layout, None if space is None else integer_attr(int(space)))
+
+
+def _numbers(spellings: list[str]) -> tuple[int, ...]:
+    return tuple([DYNAMIC if spelling == "?" else int(spelling) for spelling in spellings])
+
+
+def _strided(strides: str, offset: str | None) -> StridedLayoutAttr:
+    return strided_layout_attr(_numbers(strides.split(", ")), _numbers([offset or "0"])[0])
 
 
 def plain_affine_map(p: Scanner) -> AffineMapAttr | None:

@@ -525,7 +525,8 @@ class TermParser(Scanner):
 
     def _parse_afresh(self, head: str, type_: Type | None) -> Term:
         if head in TYPE_KEYWORDS:
-            return build_type(head, self.text, peg.match("types", f"{head}_type", self, self._inner))
+            plain = literals.plain_memref(self) if self.recorder is None else None
+            return plain or build_type(head, self.text, peg.match("types", f"{head}_type", self, self._inner))
         if head == "affine_map":
             return literals.plain_affine_map(self) or AffineReader(self).map(head)
         if head == "affine_set":
