@@ -7,11 +7,11 @@ when the parser stands at its `{`; the driver fills it in, so that nesting costs
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from typing import Final, TypeAlias
+from typing import Final, Protocol, TypeAlias, cast
 
 from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from irls.ir.core import Region, Value
-from irls.ir.forms import OpName
+from irls.ir.forms import OpForm, OpName
 from irls.ir.locations import Location
 from irls.ir.terms import Attribute, Type
 from irls.ir.types import UNKNOWN_TYPE
@@ -19,10 +19,13 @@ from irls.syntax.scanner import SUFFIX_PATTERN, TRIVIA_PATTERN
 from irls.syntax.terms import TermParser
 
 _VALUE: Final = re.compile(rf"(%{SUFFIX_PATTERN})(?:{TRIVIA_PATTERN}#([0-9]{{1,9}}+))?")
+_NAME: Final = re.compile(rf"%{SUFFIX_PATTERN}")
 _LABEL: Final = re.compile(rf"\^{SUFFIX_PATTERN}")
-_RESULTS: Final = re.compile(
+# How an op with results begins, which tells its first result from an operand of the op before it.
+RESULTS_PATTERN: Final = (
     rf'(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+)?)++=[ \t]*+(?:"|[A-Za-z_]\w*+\.[A-Za-z_]|call\b)'
 )
+_RESULTS: Final = re.compile(RESULTS_PATTERN)
 
 
 class Use:
@@ -84,11 +87,36 @@ class OpState:
         return region
 
 
+class OpTable(Protocol):
+    """The part of the registry that syntaxes reach through their parser."""
+
+    def op(self, name: str) -> OpName: ...
+
+    def form(self, state: OpState) -> OpForm: ...
+
+
 class OpParser(TermParser):
     """Adds values, labels and region arguments to the terms."""
 
     # A syntax sets this if its result depends on which names are equal, as in `%m[%i, %i]`.
     compared_names: bool = False
+
+    def op_name(self, name: str) -> OpName:
+        return cast(OpTable, self.dialects).op(name)
+
+    def form(
+        self,
+        name: str,
+        operand_types: Sequence[Type] = (),
+        result_types: Sequence[Type] = (),
+        attributes: dict[str, Attribute] | None = None,
+    ) -> OpForm:
+        """The form of an op that has no text, such as an implicit terminator."""
+        state = OpState(self.op_name(name))
+        state.operand_types += operand_types
+        state.result_types += result_types
+        state.attributes.update(attributes or {})
+        return cast(OpTable, self.dialects).form(state)
 
     def at_operand(self) -> bool:
         """Whether a value comes next, and is not the result of an op on the next line."""
@@ -96,8 +124,15 @@ class OpParser(TermParser):
             return False
         if self.pos - self.end < 2 and self.text[self.pos - 1] not in "\r\n":
             return True
-        gap = self.text[self.end : self.pos]
-        return not (("\n" in gap or "\r" in gap) and _RESULTS.match(self.text, self.pos))
+        return not (self.on_new_line() and _RESULTS.match(self.text, self.pos))
+
+    def value_name(self) -> str:
+        """The name in a definition, which has no result number."""
+        found = _NAME.match(self.text, self.pos)
+        if found is None:
+            raise self.expected("a name such as `%name`")
+        self.advance_to(found.end())
+        return found.group()
 
     def operand(self) -> Use:
         start = self.pos

@@ -15,6 +15,8 @@ from irls.ir.terms import Type
 from irls.ir.type_id import TypeID
 
 NO_TEXT: Final = -1
+# The `index` of a value in `Region.guesses`.
+GUESSED: Final = 2**30
 
 
 class Item:

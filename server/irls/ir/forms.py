@@ -49,7 +49,16 @@ class OpForm:
     Passes cache per form whatever depends on it alone.
     """
 
-    __slots__ = ("attributes", "dropped_keys", "name", "opaque", "operand_types", "properties", "result_types")
+    __slots__ = (
+        "attributes",
+        "dropped_keys",
+        "name",
+        "opaque",
+        "operand_types",
+        "properties",
+        "result_types",
+        "self_describing",
+    )
 
     def __init__(
         self,
@@ -60,6 +69,7 @@ class OpForm:
         properties: PropertyRef = NO_PROPERTIES,
         opaque: bool = False,
         dropped_keys: tuple[str, ...] = (),
+        self_describing: bool = False,
     ) -> None:
         if properties is not NO_PROPERTIES and properties.type_id is not name.properties_id:
             raise TypeError(f"`{name.name}` does not store properties of this kind")
@@ -73,6 +83,8 @@ class OpForm:
         self.opaque = opaque
         # Keys in `<{...}>` that the op does not have, which MLIR drops without a word.
         self.dropped_keys = dropped_keys
+        # Its text gives properties as `#"NAME"<...>`, which MLIR 22 does not read.
+        self.self_describing = self_describing
 
     def get(self, key: str) -> object:
         """The property or else the attribute called `key`, or None."""

@@ -87,3 +87,16 @@ class LocationAlias(Location):
 
 def location_alias(name: str) -> LocationAlias:
     return intern(LocationAlias(name), name)
+
+
+class OperandLocation(Location):
+    """For a generated block argument: the location of whatever defines an operand of the block's op."""
+
+    __slots__ = ("index",)
+
+    def __init__(self, index: int) -> None:
+        self.index = index
+
+
+def operand_location(index: int) -> OperandLocation:
+    return intern(OperandLocation(index), index)

@@ -6,6 +6,7 @@ from irls.ir.core import Block, Item, Op, Region, Value
 from irls.ir.findings import Finding
 from irls.ir.forms import OpForm
 from irls.ir.locations import Location, LocationAlias
+from irls.ir.origin import Origin
 from irls.ir.runs import ops_in
 from irls.ir.terms import Term
 
@@ -77,8 +78,12 @@ class Unit:
         self.duplicate_labels: dict[tuple[Region, str], list[Block]] = {}
         self.syntax_errors: dict[Item, Finding] = {}
         self.opaque_ops: set[Op] = set()
-        # Its braces do not balance, so indentation decided where regions end.
-        self.unbalanced = False
+        # Broken items whose reading may change with text far from them, such as one with an open bracket.
+        self.unsure: set[Item] = set()
+        # By name, the values in any `Region.guesses`.
+        self.guesses: dict[str, list[Value]] = {}
+        # Set if it was read from bytecode.
+        self.origin: Origin | None = None
         # The top-level op is the root as it is, as in bytecode, and needs no module around it.
         self.rooted = False
 

@@ -17,5 +17,8 @@ class AliasScope:
     def lookup(self, name: str) -> Term | None:
         """Caches must look up again the aliases behind a hit: that both validates and records them."""
         self.read.append(name)
+        return self.peek(name)
+
+    def peek(self, name: str) -> Term | None:
         found = None if self.earlier is None else self.earlier(name)
         return self.defined.get(name) if found is None else found

@@ -67,6 +67,11 @@ class Scanner:
         """The first character of the next token, or "" at the end of the text."""
         return self.text[self.pos] if self.pos < len(self.text) else ""
 
+    def on_new_line(self) -> bool:
+        """Whether a line ends between the last token and the next."""
+        gap = self.text[self.end : self.pos]
+        return "\n" in gap or "\r" in gap
+
     def at(self, punctuation: str) -> bool:
         pos = self.pos
         text = self.text
@@ -181,8 +186,7 @@ class Scanner:
 
     def expected(self, what: str) -> ParseError:
         # What is missing at the end of a line belongs to that line, not to the op on the next.
-        gap = self.text[self.end : self.pos]
-        if "\n" in gap or "\r" in gap or self.pos == len(self.text):
+        if self.on_new_line() or self.pos == len(self.text):
             return ParseError(f"expected {what}", max(self.end - 1, 0), self.end)
         return self.error(f"expected {what}, but found `{self._next_token()}`")
 

@@ -1,0 +1,121 @@
+"""An immutable text in pages, so that an edit copies one page and old versions cost little to keep.
+
+Every page but the last ends with a line feed, so no line spans two pages. LF, CRLF and CR end a line.
+"""
+
+import re
+from bisect import bisect_right
+from itertools import accumulate
+from typing import Final
+
+PAGE_LENGTH: Final = 32 * 1024
+_LINE_END: Final = re.compile(r"\r\n?|\n")
+
+
+class Page:
+    __slots__ = ("_found", "_line_starts", "breaks", "text")
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.breaks = text.count("\n")
+        if "\r" in text:
+            self.breaks += text.count("\r") - text.count("\r\n")
+        self._line_starts: list[int] | None = None
+        self._found: dict[str, list[int]] = {}
+
+    def line_starts(self) -> list[int]:
+        if self._line_starts is None:
+            if "\r" in self.text:
+                self._line_starts = [0, *[found.end() for found in _LINE_END.finditer(self.text)]]
+            else:
+                self._line_starts = [0, *[at + 1 for at in _occurrences(self.text, "\n")]]
+        return self._line_starts
+
+    def find_all(self, needle: str) -> list[int]:
+        found = self._found.get(needle)
+        if found is None:
+            found = self._found[needle] = _occurrences(self.text, needle)
+        return found
+
+
+def _occurrences(text: str, needle: str) -> list[int]:
+    found: list[int] = []
+    at = text.find(needle)
+    while at >= 0:
+        found.append(at)
+        at = text.find(needle, at + len(needle))
+    return found
+
+
+def _paginate(text: str) -> list[Page]:
+    pages: list[Page] = []
+    start = 0
+    while start < len(text) or not pages:
+        end = text.find("\n", start + PAGE_LENGTH) + 1
+        # A short remainder stays with its page, or typing would leave a trail of tiny ones.
+        if not end or len(text) - end < PAGE_LENGTH // 2:
+            end = len(text)
+        pages.append(Page(text[start:end]))
+        start = end
+    return pages
+
+
+class Buffer:
+    __slots__ = ("_first_lines", "_pages", "_starts", "length", "line_count")
+
+    def __init__(self, content: str | list[Page] = "") -> None:
+        self._pages = _paginate(content) if isinstance(content, str) else content
+        self._starts: list[int] = [0, *accumulate([len(page.text) for page in self._pages])]
+        self._first_lines: list[int] = [0, *accumulate([page.breaks for page in self._pages])]
+        self.length = self._starts.pop()
+        self.line_count = self._first_lines.pop() + 1
+
+    def _page_at(self, offset: int) -> int:
+        return max(bisect_right(self._starts, offset) - 1, 0)
+
+    def text(self, start: int = 0, end: int | None = None) -> str:
+        stop = self.length if end is None else end
+        start = max(start, 0)
+        pieces: list[str] = []
+        for index in range(self._page_at(start), self._page_at(stop) + 1):
+            base = self._starts[index]
+            pieces.append(self._pages[index].text[max(start - base, 0) : max(stop - base, 0)])
+        return "".join(pieces)
+
+    def replace(self, start: int, end: int, text: str) -> "Buffer":
+        first, last = self._page_at(start), self._page_at(end)
+        before = self._pages[first].text[: start - self._starts[first]]
+        after = self._pages[last].text[end - self._starts[last] :]
+        return Buffer(self._pages[:first] + _paginate(before + text + after) + self._pages[last + 1 :])
+
+    def line_of(self, offset: int) -> int:
+        index = self._page_at(offset)
+        starts = self._pages[index].line_starts()
+        return self._first_lines[index] + max(bisect_right(starts, offset - self._starts[index]) - 1, 0)
+
+    def line_start(self, line: int) -> int:
+        """Where a line starts, counting from 0. Past the last line, that is the end of the text."""
+        if line >= self.line_count:
+            return self.length
+        line = max(line, 0)
+        index = bisect_right(self._first_lines, line) - 1
+        return self._starts[index] + self._pages[index].line_starts()[line - self._first_lines[index]]
+
+    def line_end(self, line: int) -> int:
+        """Where a line ends, before its line break."""
+        if line + 1 >= self.line_count:
+            return self.length
+        following = self.line_start(line + 1)
+        return following - (2 if self.text(following - 2, following) == "\r\n" else 1)
+
+    def line_text(self, line: int) -> str:
+        """A line without its line break."""
+        return self.text(self.line_start(line), self.line_end(line))
+
+    def find_all(self, needle: str) -> list[int]:
+        """The offsets of a string that holds no line break. Each page is searched once."""
+        found: list[int] = []
+        for index, page in enumerate(self._pages):
+            for at in page.find_all(needle):
+                found.append(self._starts[index] + at)
+        return found

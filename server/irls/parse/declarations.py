@@ -1,0 +1,102 @@
+"""The items that are not ops: block labels, alias definitions and `{-# ... #-}` sections.
+
+Each function fills in an item as far as the text allows, so that a broken one still defines its names.
+"""
+
+import re
+from typing import Final
+
+from irls.dialects.api import Argument, OpParser
+from irls.ir.core import Block, Value
+from irls.ir.unit import Alias, Blob, Metadata, Resource
+from irls.syntax.scanner import SUFFIX_PATTERN
+
+_ALIAS: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}")
+_SECTIONS: Final = {"dialect_resources": False, "external_resources": True}
+
+
+def read_label(p: OpParser, block: Block, start: int) -> None:
+    block.label = p.successor().name
+    arguments: list[Argument] = []
+    try:
+        if p.accept("("):
+            while p.more(")", not arguments):
+                at = p.pos
+                if not p.at_operand():
+                    raise p.expected("an argument such as `%name: i32`")
+                argument = Argument(p.value_name(), at)
+                arguments.append(argument)
+                p.expect(":")
+                argument.type = p.type()
+                argument.location = p.trailing_location()
+        p.expect(":")
+    finally:
+        set_named_arguments(block, arguments, start)
+
+
+def set_named_arguments(block: Block, arguments: list[Argument], start: int) -> None:
+    block.arguments = tuple([Value(a.name, a.type, block, index) for index, a in enumerate(arguments)])
+    block.argument_locations = tuple([argument.location for argument in arguments])
+    block.argument_ats = tuple([argument.start - start for argument in arguments])
+
+
+def read_alias(p: OpParser, alias: Alias) -> None:
+    found = _ALIAS.match(p.text, p.pos)
+    if found is None:
+        raise p.expected("an alias such as `#name`")
+    p.advance_to(found.end())
+    if "." in found.group():
+        raise p.error("an alias cannot have a `.` in its name, which would make it a dialect's", found.start())
+    alias.name = found.group()
+    p.expect("=")
+    alias.value = p.type() if alias.name[0] == "!" else p.attribute()
+
+
+def read_metadata(p: OpParser, metadata: Metadata) -> None:
+    resources: list[Resource] = []
+    p.expect("{-#")
+    first = True
+    while p.more("#-}", first):
+        first = False
+        start = p.pos
+        external = _SECTIONS.get(p.keyword())
+        if external is None:
+            raise p.error("expected `dialect_resources` or `external_resources`", start)
+        p.expect(":")
+        p.expect("{")
+        first_group = True
+        while p.more("}", first_group):
+            first_group = False
+            resources += _read_group(p, external)
+    metadata.resources = tuple(resources)
+
+
+def _read_group(p: OpParser, external: bool) -> list[Resource]:
+    group = p.keyword()
+    p.expect(":")
+    p.expect("{")
+    resources: list[Resource] = []
+    while p.more("}", not resources):
+        key = p.keyword_or_string()
+        p.expect(":")
+        start = p.pos
+        value = _read_resource(p)
+        if group == "builtin" and not external and not isinstance(value, Blob):
+            raise p.error('expected a blob such as `"0x04000000..."`', start)
+        resources.append(Resource(external, group, key, value))
+    return resources
+
+
+def _read_resource(p: OpParser) -> Blob | bool | str:
+    if p.accept_keyword("true"):
+        return True
+    if p.accept_keyword("false"):
+        return False
+    start = p.pos
+    data = p.hex_string()
+    if data is None:
+        return p.string()
+    alignment = int.from_bytes(data[:4], "little")
+    if len(data) < 4 or alignment & (alignment - 1):
+        raise p.error("a blob's first four bytes must be its alignment, a power of two", start)
+    return Blob(alignment, memoryview(data)[4:])

@@ -1,0 +1,61 @@
+"""Parsing a whole unit."""
+
+from irls.base import limits
+from irls.base.job import Job
+from irls.dialects.api import OpState
+from irls.dialects.registry import Registry
+from irls.ir.findings import Finding, Place
+from irls.ir.unit import Junk, Unit
+from irls.parse.binder import bind
+from irls.parse.context import GiveUpError, ParseContext
+from irls.parse.fragment import Fragment
+from irls.parse.layout import Layout
+from irls.parse.reader import Reader
+from irls.parse.regions import fill_written
+from irls.syntax.aliases import AliasScope
+
+
+def parse_unit(text: str, registry: Registry) -> Job[Unit]:
+    """Never raises: what is wrong with the text is in `Unit.syntax_errors`."""
+    return parse_in(ParseContext(registry), text)
+
+
+def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit]:
+    registry = context.registry
+    unit = Unit(registry.form(OpState(registry.op("builtin.module"))))
+    layout: Layout | None = None
+    while True:
+        reader = Reader(text, context, unit.body, 0, AliasScope())
+        reader.in_log = in_log
+        reader.layout = layout
+        fragment = reader.fragment
+        context.garbage.append(fragment.written)
+        try:
+            yield from reader.read()
+        except GiveUpError as stop:
+            fragment = _too_deep(text, stop.position)
+            context.garbage.append(fragment.written)
+            break
+        if layout is not None or not (reader.imbalance.missing or reader.imbalance.extra):
+            break
+        layout = reader.imbalance
+
+    fill_written(unit.body, fragment.items)
+    unit.body.tail = fragment.tail
+    unit.body.width = unit.top.width = len(text)
+    fragment.regions.append(unit.body)
+    yield from bind(unit, fragment)
+    context.garbage.pop()
+    return unit
+
+
+def _too_deep(text: str, brace: int) -> Fragment:
+    junk = Junk()
+    junk.at, junk.width = 0, len(text)
+    fragment = Fragment()
+    fragment.tail = 0
+    fragment.items.append(junk)
+    fragment.unsure.append(junk)
+    message = f"regions nest deeper than the limit of {limits.REGION_DEPTH:,}"
+    fragment.errors[junk] = Finding("limit", Place(junk, start=brace, end=brace + 1), message)
+    return fragment

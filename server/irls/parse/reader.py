@@ -1,0 +1,294 @@
+"""Reading a stretch of a region's items, with an explicit stack, so that nesting costs no recursion."""
+
+import re
+from collections.abc import Callable
+from typing import Final
+
+from irls.base import limits
+from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
+from irls.base.job import Job
+from irls.dialects.api import Argument, OpParser
+from irls.ir.core import Block, Item, Op, Region
+from irls.ir.findings import Finding, Place
+from irls.ir.unit import Alias, Junk, Metadata
+from irls.parse.context import GiveUpError, ParseContext
+from irls.parse.declarations import read_alias, read_label, read_metadata, set_named_arguments
+from irls.parse.fragment import Draft, Fragment
+from irls.parse.layout import Layout, indentation
+from irls.parse.opaque import OpaqueScanner, mentions
+from irls.parse.ops import UNKNOWN_DIALECT, OpReader, as_parse_error
+from irls.parse.regions import fill_written
+from irls.syntax.aliases import AliasScope
+
+# How an item starts in a pass log. Any other line at the top level starts a diagnostic or a report.
+_LOGGED_ITEM: Final = re.compile(r'[%#!]\S++ =|%\S++, |\{-#|"[^"\s]++"\(|module\b[ @{]|[a-z_]\w*+(?:\.\w++)++[\s(<{]')
+_SLICE: Final = 256
+_SLOW_ITEM: Final = 8
+
+
+class Reader:
+    """Reads items for `region`, which it does not change, from the start of `text`."""
+
+    def __init__(self, text: str, context: ParseContext, region: Region, depth: int, aliases: AliasScope) -> None:
+        self.fragment = Fragment()
+        self.p = OpParser(text, 0, context.registry, aliases)
+        self.ops = OpReader(self.p, context, self.fragment)
+        self.ops.dialect = region.default_dialect
+        self.templates = context.templates
+        self.region = region
+        self.depth = depth
+        self.drafts: list[Draft] = []
+        self.items = self.fragment.items
+        # The end of the last item.
+        self.position = 0
+
+        self.in_log = False
+        self.layout: Layout | None = None
+        # The indentation of the op that owns `region`.
+        self.indent = -1
+        # The braces that were found to be missing or extra.
+        self.imbalance = Layout()
+        # For a repair: whether to stop after an outermost item, the old regions whose contents stand
+        # unchanged at some position, and how many items are too many.
+        self.stops_at: Callable[[int], bool] | None = None
+        self.adoptable: dict[int, Region] = {}
+        self.budget = -1
+
+    def read(self) -> Job[None]:
+        """Read until `stops_at` agrees, or to the region's end, which sets `fragment.tail`."""
+        p = self.p
+        fragment = self.fragment
+        work = 0
+        while self.drafts or self.stops_at is None or not self.stops_at(self.position):
+            work += 1
+            if work > _SLICE:
+                work = 0
+                if 0 <= self.budget < len(fragment.written):
+                    raise GiveUpError(self.position)
+                yield
+            if self.layout is not None and self._lacks_brace(self.layout):
+                if not self.drafts:
+                    raise GiveUpError(self.position)
+                self._close_region(False)
+                continue
+            # In a log, only the slow path tells an outermost op from noise.
+            if self.drafts or not self.in_log:
+                op = self.templates.apply(p, self.position, self.ops.dialect, fragment)
+                if op is not None:
+                    self.items.append(op)
+                    self.position += op.width
+                    continue
+            work += _SLOW_ITEM
+            p.advance_to(self.position)
+            if not self._read_item():
+                fragment.tail = p.pos - self.position
+                return
+
+    def _read_item(self) -> bool:
+        p = self.p
+        first = p.peek()
+        at_top = not self.drafts and not self.depth
+        if first and at_top and self.in_log and not _LOGGED_ITEM.match(p.text, p.pos):
+            self._add(Junk(), p.pos, len(p.text))
+        elif first == "}" and (at_top or (self.layout is not None and self.layout.is_deeper(p, self._indent()))):
+            self._read_stray_brace()
+        elif first == "}" or not first:
+            if not self.drafts:
+                return False
+            self._close_region(first == "}")
+        elif first == "^" and not at_top:
+            self._read_declaration(Block("", self.drafts[-1].regions[-1] if self.drafts else self.region))
+        elif at_top and first in "#!":
+            self._read_declaration(Alias("", None))
+        elif at_top and p.at("{-#"):
+            self._read_declaration(Metadata(()))
+        else:
+            draft = Draft(self.position, p.pos)
+            self.ops.begin(draft)
+            self._continue_op(draft)
+        return True
+
+    def _add(self, item: Item, first: int, end: int) -> None:
+        item.at = first - self.position
+        item.width = end - self.position
+        self.items.append(item)
+        self.fragment.written.append(item)
+        self.position = end
+
+    def _continue_op(self, draft: Draft) -> None:
+        """Read an op to its end, or into its next region that cannot be adopted."""
+        p = self.p
+        while True:
+            if draft.opaque and self._open_braceless_region(draft):
+                return
+            step = self.ops.resume(draft)
+            if isinstance(step, Op):
+                self.items.append(step)
+                self.position = p.end
+                return
+            draft.regions.append(step)
+            draft.region_starts.append(p.pos + 1)
+            if not self._adopt(draft, step):
+                self._open_region(draft, step)
+                return
+
+    def _open_braceless_region(self, draft: Draft) -> bool:
+        """A broken op with deeper lines after it has lost its `{`, if the text has a `}` too many."""
+        p = self.p
+        if self.layout is None or self.layout.extra <= 0 or draft.error is None or draft.regions:
+            return False
+        end = p.end
+        if OpaqueScanner(p, self.ops.is_op, True).to_region() or not self.layout.is_deeper(
+            p, indentation(p.text, draft.first)
+        ):
+            p.advance_to(end)
+            return False
+        region = self.ops.opaque_region(draft, {}, draft.name_end)
+        draft.unsure = True
+        draft.regions.append(region)
+        draft.region_starts.append(p.end)
+        self._open_region(draft, region)
+        return True
+
+    def _open_region(self, draft: Draft, region: Region) -> None:
+        self.position = draft.region_starts[-1]
+        if self.depth + len(self.drafts) >= limits.REGION_DEPTH:
+            raise GiveUpError(self.position - 1)
+        draft.outer_items, draft.outer_dialect = self.items, self.ops.dialect
+        self.drafts.append(draft)
+        self.items = []
+        self.ops.dialect = region.default_dialect
+
+    def _close_region(self, has_brace: bool) -> None:
+        draft = self.drafts.pop()
+        region = draft.regions[-1]
+        fill_written(region, self.items)
+        self.fragment.regions.append(region)
+        self.items, self.ops.dialect = draft.outer_items, draft.outer_dialect
+        self._end_region(draft, region, self.position, has_brace)
+        self._continue_op(draft)
+
+    def _end_region(self, draft: Draft, region: Region, items_end: int, has_brace: bool) -> None:
+        p = self.p
+        start = draft.region_starts[-1]
+        region.tail = p.pos - items_end if has_brace else 0
+        region.width = items_end + region.tail - start
+        p.advance_to(p.pos + 1 if has_brace else items_end)
+        draft.regions_end = p.end
+        if not has_brace:
+            self.imbalance.missing += 1
+            draft.error = draft.error or ParseError("this `{` is never closed", start - 1, start, "unbalanced-brace")
+            draft.opaque = draft.unsure = True
+            draft.steps = None
+
+    def _adopt(self, draft: Draft, region: Region) -> bool:
+        """Skip the contents of a region if they are those of an old one, and mean the same here."""
+        start = draft.region_starts[-1]
+        old = None if self.drafts else self.adoptable.get(start)
+        if (
+            old is None
+            or region.sealed
+            or (old.default_dialect, old.shadows) != (region.default_dialect, region.shadows)
+        ):
+            return False
+        p = self.p
+        items_end = start + old.width - old.tail
+        p.advance_to(items_end)
+        unclosed = self.layout is not None and self.layout.lacks_brace(p, indentation(p.text, draft.first))
+        if not unclosed and p.peek() not in ("}", ""):
+            return False
+        self.fragment.adoptions.append((region, old))
+        self._end_region(draft, region, items_end, not unclosed and p.peek() == "}")
+        return True
+
+    def _indent(self) -> int:
+        return indentation(self.p.text, self.drafts[-1].first) if self.drafts else self.indent
+
+    def _lacks_brace(self, layout: Layout) -> bool:
+        if layout.missing <= 0:
+            return False
+        p = self.p
+        p.advance_to(self.position)
+        indent = self._indent()
+        if self.drafts and not indent:
+            # Unindented contents say nothing, unless they repeat their op, as the next function would.
+            draft = self.drafts[-1]
+            first = draft.region_starts[-1] + self.items[0].at if self.items else p.pos
+            if not indentation(p.text, first) and not p.text.startswith(p.text[draft.name_at : draft.name_end], first):
+                return False
+        return layout.lacks_brace(p, indent)
+
+    def _read_stray_brace(self) -> None:
+        p = self.p
+        first = p.pos
+        junk = Junk()
+        self.imbalance.extra += 1
+        scanner = OpaqueScanner(p, self.ops.is_op, True)
+        scanner.take_token()
+        if not p.on_new_line():
+            scanner.to_region()
+        self._report(junk, ParseError("this `}` closes nothing", first, first + 1, "unbalanced-brace"), first, p.end)
+        self._add(junk, first, p.end)
+
+    def _read_declaration(self, item: Item) -> None:
+        p = self.p
+        first = p.pos
+        read: list[str] = []
+        p.aliases.read = read
+        try:
+            if isinstance(item, Block):
+                read_label(p, item, self.position)
+            elif isinstance(item, Alias):
+                read_alias(p, item)
+            elif isinstance(item, Metadata):
+                read_metadata(p, item)
+        except Exception as error:
+            item = self._recover(item, as_parse_error(error, first, first + 1), first)
+        if isinstance(item, Alias):
+            if item.value is None:
+                self.ops.broken_aliases.add(item.name)
+            elif item.name not in self.ops.broken_aliases:
+                p.aliases.defined.setdefault(item.name, item.value)
+        item.aliases = tuple(dict.fromkeys(read))
+        self._add(item, first, p.end)
+
+    def _recover(self, item: Item, error: ParseError, first: int) -> Item:
+        p = self.p
+        p.advance_to(self.position)
+        scanner = OpaqueScanner(p, self.ops.is_op, True)
+        scanner.take_token()
+        scanner.to_region()
+        # The scanner stops before a location, which here belongs to the item.
+        while p.at_keyword("loc"):
+            scanner.take_token()
+            scanner.to_region()
+        if (isinstance(item, Block) and not item.label) or (isinstance(item, Alias) and not item.name):
+            item = Junk()
+        if isinstance(item, Block):
+            self._add_unread_arguments(item, first)
+        unknown = error.code == UNKNOWN_SYNTAX or self.ops.dialect.startswith(UNKNOWN_DIALECT)
+        if unknown and not isinstance(item, Alias):
+            self.fragment.unsure.append(item)
+        elif self.ops.broken_aliases.isdisjoint(p.aliases.read):
+            self._report(item, error, first, p.end)
+        else:
+            self.fragment.unsure.append(item)
+        return item
+
+    def _add_unread_arguments(self, block: Block, first: int) -> None:
+        """Keep the arguments that lie within a broken label's text, and guess those after the fault."""
+        text, end = self.p.text, self.p.end
+        types = {value.name: value.type for value in block.arguments}
+        arguments: list[Argument] = []
+        for name in mentions(text[first:end]):
+            if name[0] == "%" and "#" not in name:
+                arguments.append(Argument(name, text.find(name, arguments[-1].start + 1 if arguments else first)))
+                arguments[-1].type = types.get(name, arguments[-1].type)
+        set_named_arguments(block, arguments, self.position)
+
+    def _report(self, item: Item, error: ParseError, first: int, end: int) -> None:
+        start = max(first, min(error.start, end - 1))
+        stop = max(start + 1, min(error.end, end))
+        place = Place(item, start=start - self.position, end=stop - self.position)
+        self.fragment.errors[item] = Finding(error.code, place, error.message)
+        self.fragment.unsure.append(item)

@@ -1,0 +1,296 @@
+"""One file's text and IR: the only owner of state that changes.
+
+An edit only records itself. The work that follows is done in stages, by jobs that any caller may
+drop and start again: repair the IR, check it, then confirm broken text and free what died.
+"""
+
+from bisect import bisect_right
+from collections import deque
+from dataclasses import dataclass
+from typing import Final
+
+from irls.analysis.verify import Checker
+from irls.base.buffer import Buffer
+from irls.base.diagnostic import Diagnostic, Note, Span
+from irls.base.job import Job
+from irls.dialects.registry import Registry
+from irls.ir import offsets
+from irls.ir.core import NO_TEXT, Item, Op
+from irls.ir.dispose import dispose
+from irls.ir.findings import Finding, Place
+from irls.ir.unit import Change
+from irls.parse.context import ParseContext
+from irls.parse.driver import parse_in
+from irls.parse.reparse import Damage, Source, repair
+from irls.workspace.parts import Division, Part, divide, touches_marker
+from irls.workspace.spans import find_token, token_length
+
+_UNPARSED: Final = 0
+_PARSED: Final = 1
+_CHECKED: Final = 2
+_SETTLED: Final = 3
+_DONE: Final = object()
+# With more edits than this waiting, or one this large, a fresh parse is quicker than repairs.
+_MOST_EDITS: Final = 500
+_LARGEST_EDIT: Final = 256 * 1024
+
+
+@dataclass(frozen=True)
+class _Edit:
+    damage: Damage
+    before: Buffer
+    after: Buffer
+
+
+class Document:
+    def __init__(self, text: str, registry: Registry, split: bool = True) -> None:
+        self.buffer = Buffer(text)
+        self.registry = registry
+        self.split = split
+        self.revision = 0
+        self.parts: list[Part] = []
+        # A part this short is never provisional: parsing it afresh takes a few milliseconds.
+        self.short_part = 16 * 1024
+        # For tests and benchmarks: the ops read by repairs, and the parts parsed afresh.
+        self.repaired_ops = 0
+        self.fresh_parses = 0
+        self._context = ParseContext(registry)
+        self._edits: deque[_Edit] = deque()
+        self._stale = True
+        self._work: Job[None] | None = None
+        self._work_stage = _UNPARSED
+
+    def edit(self, start: int, end: int, text: str) -> None:
+        before = self.buffer
+        self.buffer = before.replace(start, end, text)
+        self.revision += 1
+        if self._work_stage != _UNPARSED:
+            self._work = None
+        if len(self._edits) >= _MOST_EDITS:
+            self._stale = True
+        if self._stale:
+            self._edits.clear()
+        else:
+            self._edits.append(_Edit(Damage(start, end, start + len(text)), before, self.buffer))
+
+    def reset(self) -> None:
+        """Forget the IR, so that the next job parses the text afresh, with the current `registry`."""
+        garbage = self._context.garbage
+        garbage += [[part.unit.top] for part in self.parts]
+        self._context = ParseContext(self.registry)
+        self._context.garbage = garbage
+        self.parts = []
+        self.revision += 1
+        self._edits.clear()
+        self._stale = True
+        self._work = None
+
+    def close(self) -> Job[None]:
+        self.reset()
+        self.buffer = Buffer()
+        return self._sweep()
+
+    @property
+    def parsed(self) -> bool:
+        return self._stage() >= _PARSED
+
+    @property
+    def checked(self) -> bool:
+        return self._stage() >= _CHECKED
+
+    @property
+    def settled(self) -> bool:
+        return self._stage() == _SETTLED
+
+    def repair(self) -> Job[None]:
+        """Until the IR matches the text, though broken text may be read provisionally."""
+        return self._work_until(_PARSED)
+
+    def check(self) -> Job[None]:
+        """Until the findings match the IR too."""
+        return self._work_until(_CHECKED)
+
+    def settle(self) -> Job[None]:
+        """Until all equals what a fresh parse would give."""
+        return self._work_until(_SETTLED)
+
+    def _stage(self) -> int:
+        if self._work is not None:
+            return self._work_stage
+        if self._stale or self._edits:
+            return _UNPARSED
+        if any([part.checker.pending for part in self.parts]):
+            return _PARSED
+        return _CHECKED if self._context.garbage or any([part.provisional for part in self.parts]) else _SETTLED
+
+    def _work_until(self, goal: int) -> Job[None]:
+        while self._stage() < goal:
+            if self._work is None:
+                stage = self._work_stage = self._stage()
+                self._work = (
+                    self._parse() if stage == _UNPARSED else self._check() if stage == _PARSED else self._tidy()
+                )
+            if next(self._work, _DONE) is _DONE:
+                self._work = None
+            else:
+                yield
+
+    def _parse(self) -> Job[None]:
+        count = 0
+        while self._stale or self._edits:
+            if self._stale:
+                self._stale = False
+                yield from self._divide_anew(self.buffer, divide(self.buffer, self.split), {})
+            else:
+                yield from self._apply(self._edits.popleft())
+            count += 1
+            if not count % 4:
+                yield
+
+    def _check(self) -> Job[None]:
+        for part in self.parts:
+            while part.checker.pending:
+                yield from part.checker.run()
+
+    def _tidy(self) -> Job[None]:
+        for index, part in enumerate(self.parts):
+            if part.provisional:
+                yield from self._parse_again(self.buffer, index)
+        yield from self._sweep()
+
+    def _sweep(self) -> Job[None]:
+        garbage = self._context.garbage
+        while garbage:
+            yield from dispose(garbage[-1])
+            garbage.pop()
+
+    def _parse_part(self, buffer: Buffer, division: Division) -> Job[Part]:
+        self.fresh_parses += 1
+        unit = yield from parse_in(self._context, buffer.text(division.start, division.end), division.in_log)
+        self._context.garbage.append([unit.top])
+        checker = Checker(unit, self.registry)
+        yield from checker.check_all()
+        self._context.garbage.pop()
+        return Part(division, unit, checker)
+
+    def _parse_again(self, buffer: Buffer, index: int) -> Job[None]:
+        old = self.parts[index]
+        self.parts[index] = yield from self._parse_part(buffer, Division(old.start, old.end, old.dump, old.in_log))
+        self._context.garbage.append([old.unit.top])
+
+    def _divide_anew(self, buffer: Buffer, divisions: list[Division], intact: dict[Division, Part]) -> Job[None]:
+        parts: list[Part] = []
+        for division in divisions:
+            part = intact.get(division)
+            if part is None:
+                part = yield from self._parse_part(buffer, division)
+                yield
+            part.start, part.end = division.start, division.end
+            parts.append(part)
+        kept = set(parts)
+        self._context.garbage += [[part.unit.top] for part in self.parts if part not in kept]
+        self.parts = parts
+
+    def _apply(self, edit: _Edit) -> Job[None]:
+        damage, buffer = edit.damage, edit.after
+        growth = damage.new_end - damage.old_end
+        first, last = self._index_at(damage.start), self._index_at(damage.old_end)
+        if touches_marker(edit.before, damage.start, damage.old_end) or touches_marker(
+            buffer, damage.start, damage.new_end
+        ):
+            divisions = divide(buffer, self.split)
+            moved = [
+                Division(
+                    part.start + growth * (index > first), part.end + growth * (index >= first), part.dump, part.in_log
+                )
+                for index, part in enumerate(self.parts)
+            ]
+            if first != last or divisions != moved or damage.start < self.parts[first].start:
+                intact = {moved[index]: part for index, part in enumerate(self.parts) if not first <= index <= last}
+                yield from self._divide_anew(buffer, divisions, intact)
+                return
+        part = self.parts[first]
+        part.end += growth
+        for later in self.parts[first + 1 :]:
+            later.start += growth
+            later.end += growth
+        repaired = False
+        if max(damage.old_end, damage.new_end) - damage.start <= _LARGEST_EDIT:
+            repaired = yield from self._repair_part(part, buffer, damage)
+        part.provisional = bool(part.unit.unsure)
+        if not repaired or (part.provisional and part.end - part.start <= self.short_part):
+            yield from self._parse_again(buffer, first)
+
+    def _repair_part(self, part: Part, buffer: Buffer, damage: Damage) -> Job[bool]:
+        base = part.start
+
+        def text(start: int, end: int) -> str:
+            return buffer.text(base + start, base + end)
+
+        def note(change: Change) -> None:
+            self.repaired_ops += change.parsed_ops
+            part.checker.note(change)
+
+        source = Source(text, part.end - base, part.in_log)
+        inside = Damage(damage.start - base, damage.old_end - base, damage.new_end - base)
+        return repair(part.unit, self._context, source, inside, note)
+
+    def _index_at(self, offset: int) -> int:
+        return max(bisect_right(self.parts, offset, key=_start) - 1, 0)
+
+    def part_at(self, offset: int) -> Part:
+        return self.parts[self._index_at(offset)]
+
+    def part_of(self, item: Item) -> Part:
+        top = offsets.with_text(item)
+        while top.parent_op is not None:
+            top = top.parent_op
+        return next(part for part in self.parts if part.unit.top is top)
+
+    def item_at(self, offset: int) -> tuple[Part, Item | None]:
+        """The innermost item whose text, leading trivia included, holds `offset`."""
+        part = self.part_at(offset)
+        return part, offsets.item_at(part.unit.body, offset - part.start)[0]
+
+    def start_of(self, item: Item) -> int:
+        """Where an item's leading trivia starts."""
+        return self.part_of(item).start + offsets.item_start(item)
+
+    def offset_of(self, item: Item, at: int) -> int:
+        """Turn an offset into an item's own text into one into the document."""
+        return self.start_of(item) + offsets.spread(item, at)
+
+    def own_text(self, item: Item) -> str:
+        """An item's text, leading trivia included, without the contents of its regions."""
+        base = self.start_of(item)
+        return "".join([self.buffer.text(base + start, base + end) for start, end in offsets.own_pieces(item)])
+
+    def span_of(self, place: Place) -> Span:
+        item = offsets.with_text(place.item)
+        base = self.start_of(item)
+        if item.at == NO_TEXT:
+            return Span(base, base)
+        found = None if place.start == NO_TEXT else (place.start, place.end)
+        if found is None and place.token:
+            text = self.own_text(item)
+            if place.is_result and isinstance(item, Op):
+                found = find_token(text, place.token, 0, item.at)
+            else:
+                found = find_token(text, place.token, item.at, len(text))
+        if found is None:
+            name = base + item.at
+            return Span(name, name + token_length(self.buffer.text(name, min(name + 400, base + item.width))))
+        return Span(base + offsets.spread(item, found[0]), base + offsets.spread(item, found[1] - 1) + 1)
+
+    def findings(self, part: Part) -> list[Finding]:
+        """In no particular order."""
+        checked = [finding for found in part.checker.findings.values() for finding in found]
+        return [*part.unit.syntax_errors.values(), *checked]
+
+    def diagnostic(self, finding: Finding) -> Diagnostic:
+        notes = tuple([Note(self.span_of(place), message) for place, message in finding.notes])
+        return Diagnostic(finding.code, self.span_of(finding.place), finding.message, finding.severity, notes)
+
+
+def _start(part: Part) -> int:
+    return part.start

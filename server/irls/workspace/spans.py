@@ -1,0 +1,27 @@
+"""Finding a name in an item's own text."""
+
+import re
+from typing import Final
+
+from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, WORD_PATTERN
+
+_TOKEN: Final = re.compile(
+    rf"//[^\r\n]*+|@?{STRING_PATTERN}|%{SUFFIX_PATTERN}(?:#[0-9]++)?|[\^#!]{SUFFIX_PATTERN}|@?{WORD_PATTERN}"
+)
+
+
+def token_length(text: str) -> int:
+    """The length of the name that starts `text`, or of its first character."""
+    found = _TOKEN.match(text)
+    return min(len(text), 1) if found is None else found.end()
+
+
+def find_token(text: str, token: str, start: int, end: int) -> tuple[int, int] | None:
+    """Where `token` first stands between two offsets, outside strings and comments."""
+    spellings = (token, f"{token}#0", f'@"{token[1:]}"' if token.startswith("@") else token)
+    for found in _TOKEN.finditer(text, start, end):
+        if found.group() in spellings:
+            return found.span()
+    # Not a single name, so perhaps a type or a nested symbol.
+    at = text.find(token, start, end)
+    return None if at < 0 else (at, at + len(token))
