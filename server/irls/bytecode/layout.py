@@ -135,6 +135,8 @@ class Layout:
         self.strings: list[str] = []
         self.records: list[bytes] = []
         self.resources: list[StoredResource] = []
+        # False if some entry or record could not be read, so that not all references are known.
+        self.complete = True
         self.term_indices: dict[Term, int] = {}
         # The attribute or type at an index, if it can be known.
         self.term_at: Callable[[int, int], Term | None] = _no_term

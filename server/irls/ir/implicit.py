@@ -4,10 +4,14 @@ The IR does not store them, so that a new line moves nothing. Lines and columns 
 columns count UTF-8 bytes, and only LF ends a line.
 """
 
+from typing import Final
+
 from irls.ir.attributes import string_bytes
 from irls.ir.core import NO_TEXT, Block, Item, Op
-from irls.ir.locations import FileLocation, Location, file_location
+from irls.ir.locations import FileLocation, Location, OperandLocation, file_location
 from irls.ir.offsets import item_start, spread, with_text
+
+_SPLIT_MARKER: Final = "// -----"
 
 
 class LocationSource:
@@ -17,34 +21,51 @@ class LocationSource:
         self.text = text
         self.start = start
         self.name = name
-        # The position that `seek` last moved to. A move costs only the text in between.
+        # A byte order mark takes no column.
+        first = 1 if text.startswith("\ufeff") else 0
+        # Whether the unit follows another, and so starts with a split marker.
+        self.later_part = start > first
+        # The result of the last `seek`.
         self.line = 1
         self.column = 1
-        self._offset = 0
+        # A move from here costs only the text in between.
+        self._offset = self._first = first
+        self._line = 1
+        self._column = 1
         self._ascii = text.isascii()
 
     def seek(self, offset: int) -> None:
-        """Set `line` and `column` to those of an offset from the unit's start."""
+        """Set `line` and `column` to those of an offset from the unit's start.
+
+        `NO_TEXT` is the implicit module's position: 0:0, or in a later part the end of its split marker.
+        """
+        if offset != NO_TEXT:
+            self._move(self.start + offset)
+        elif self.later_part:
+            self._move(self.start + len(_SPLIT_MARKER))
+        else:
+            self.line = self.column = 0
+            return
+        self.line = self._line
+        self.column = self._column
+
+    def _move(self, target: int) -> None:
         text = self.text
-        target = self.start + offset
         origin = self._offset
         if target < origin:
-            self.line -= text.count("\n", target, origin)
-            self.column = 1
-            origin = text.rfind("\n", 0, target) + 1
+            self._line -= text.count("\n", target, origin)
+            self._column = 1
+            origin = max(text.rfind("\n", 0, target) + 1, self._first)
         else:
             newline = text.rfind("\n", origin, target)
             if newline >= 0:
-                self.line += text.count("\n", origin, newline) + 1
-                self.column = 1
+                self._line += text.count("\n", origin, newline) + 1
+                self._column = 1
                 origin = newline + 1
-        self.column += target - origin if self._ascii else len(string_bytes(text[origin:target]))
+        self._column += target - origin if self._ascii else len(string_bytes(text[origin:target]))
         self._offset = target
 
     def at(self, offset: int) -> FileLocation:
-        """The location of an offset from the unit's start. `NO_TEXT` is that of the implicit module."""
-        if offset == NO_TEXT:
-            return file_location(self.name, (0, 0))
         self.seek(offset)
         return file_location(self.name, (self.line, self.column))
 
@@ -55,11 +76,18 @@ class LocationSource:
     def of_argument(self, block: Block, index: int) -> Location:
         """As `of_op`, for an argument."""
         given = block.argument_locations[index]
+        owner = None if block.region is None else block.region.owner
+        if isinstance(given, OperandLocation) and owner is not None:
+            # What defines an operand has text, so this recurses once.
+            operand = owner.operands[given.index]
+            if isinstance(operand.owner, Block):
+                return self.of_argument(operand.owner, operand.index)
+            return self.of_op(operand.owner or owner)
         if given is not None:
             return given
         at = block.argument_ats[index]
         if at == NO_TEXT:
-            return self.at(_name_offset(block if block.region is None else block.region.owner or block))
+            return self.at(_name_offset(owner or block))
         holder = with_text(block)
         return self.at(item_start(holder) + spread(holder, at))
 

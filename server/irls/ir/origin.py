@@ -19,5 +19,5 @@ class Origin:
         self.version = version
         self.use_orders: dict[Value, UseOrder] = {}
         self.dialect_versions: dict[str, bytes] = {}
-        # The ops that the producer knew and we do not.
-        self.foreign_ops: set[str] = set()
+        # Whether the producer knew each op. Versions below 5 do not say.
+        self.registered: dict[str, bool] = {}

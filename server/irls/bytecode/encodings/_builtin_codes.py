@@ -1,0 +1,62 @@
+"""The number that starts each kind of builtin entry."""
+
+from typing import Final
+
+from irls.ir.terms import Type
+from irls.ir.types import FLOAT_TYPES, INDEX, NONE, FloatType, IntegerType
+
+ARRAY: Final = 0
+DICTIONARY: Final = 1
+STRING: Final = 2
+TYPED_STRING: Final = 3
+FLAT_SYMBOL: Final = 4
+NESTED_SYMBOL: Final = 5
+TYPE_VALUE: Final = 6
+UNIT_VALUE: Final = 7
+INTEGER_VALUE: Final = 8
+FLOAT_VALUE: Final = 9
+CALL_SITE: Final = 10
+FILE_POSITION: Final = 11
+FUSED: Final = 12
+FUSED_WITH_METADATA: Final = 13
+NAMED_LOCATION: Final = 14
+UNKNOWN: Final = 15
+DENSE_RESOURCE: Final = 16
+DENSE_ARRAY: Final = 17
+DENSE_NUMBERS: Final = 18
+DENSE_STRINGS: Final = 19
+SPARSE: Final = 20
+DISTINCT: Final = 21
+FILE_RANGE: Final = 22
+
+INTEGER: Final = 0
+FUNCTION: Final = 2
+COMPLEX: Final = 9
+MEMREF: Final = 10
+MEMREF_IN_SPACE: Final = 11
+TENSOR: Final = 13
+ENCODED_TENSOR: Final = 14
+TUPLE: Final = 15
+UNRANKED_MEMREF: Final = 16
+UNRANKED_MEMREF_IN_SPACE: Final = 17
+UNRANKED_TENSOR: Final = 18
+VECTOR: Final = 19
+SCALABLE_VECTOR: Final = 20
+
+SIGNEDNESS: Final = ("i", "si", "ui")
+# The types whose entry is a code and nothing more.
+PLAIN_TYPES: Final[dict[int, Type]] = {
+    1: INDEX,
+    3: FLOAT_TYPES["bf16"],
+    4: FLOAT_TYPES["f16"],
+    5: FLOAT_TYPES["f32"],
+    6: FLOAT_TYPES["f64"],
+    7: FLOAT_TYPES["f80"],
+    8: FLOAT_TYPES["f128"],
+    12: NONE,
+}
+
+
+def bit_width(type_: Type) -> int:
+    """That of an integer, a float or an index."""
+    return type_.width if isinstance(type_, (IntegerType, FloatType)) else 64

@@ -1,0 +1,188 @@
+"""Reads bytecode of any version: into IR, or only far enough to say where its bytes go.
+
+Both raise `DamagedBytecode` for a file that breaks the format, and `Refusal` for one that needs
+knowledge that we lack.
+"""
+
+from typing import Final
+
+from irls.base.job import Job
+from irls.bytecode import versions
+from irls.bytecode.container import BytecodeFile, section_label
+from irls.bytecode.cursor import Cursor, Field
+from irls.bytecode.decoder import Decoder
+from irls.bytecode.encoding import Encoding
+from irls.bytecode.encodings._builtin_codes import FILE_POSITION
+from irls.bytecode.ir_builder import IRBuilder
+from irls.bytecode.layout import ATTRIBUTES, RECORDS, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, Layout, node
+from irls.bytecode.records import FormReader
+from irls.bytecode.refusal import Refusal
+from irls.bytecode.scan import Scanner, StoredShape
+from irls.dialects.registry import Registry, load_registry, release_of
+from irls.ir.attributes import EncodedAttr, StringAttr
+from irls.ir.origin import Origin
+from irls.ir.types import EncodedType
+from irls.ir.unit import Metadata, Unit
+
+_SLICE: Final = 512
+# The longest `file:line:column` entry.
+_POSITION_SIZE: Final = 28
+
+
+class Loaded:
+    """`opaque` says why the IR has parts that cannot be printed or written again, if it has any."""
+
+    def __init__(self, unit: Unit, layout: Layout, opaque: str | None) -> None:
+        self.unit = unit
+        self.layout = layout
+        self.opaque = opaque
+
+
+class Skimmed:
+    def __init__(self, file: BytecodeFile, op_starts: list[int]) -> None:
+        self.file = file
+        self.layout = file.layout
+        # Where each op starts in the file.
+        self.op_starts = op_starts
+
+
+def read_bytecode(data: bytes | memoryview, registry: Registry, callbacks: tuple[Encoding, ...] = ()) -> Job[Loaded]:
+    """The IR refers to `data` for its large blobs. Its ops are `registry`'s, whichever release wrote them."""
+    file = BytecodeFile(data)
+    yield
+    source = _producers_registry(file, registry)
+    decoder = Decoder(file, registry, callbacks, False)
+    forms = FormReader(decoder, source, registry)
+    unit = Unit(registry.make_form(registry.op("builtin.module"), (), (), {}))
+    unit.rooted = True
+    origin = unit.origin = Origin(file.layout.producer, file.layout.version)
+    origin.dialect_versions = file.dialect_versions
+    origin.registered = {name.name: name.registered for name in file.op_names if name.registered is not None}
+    if file.resources:
+        unit.metadata.append(Metadata(tuple(file.resources)))
+
+    builder = IRBuilder(unit, origin, decoder, forms)
+    scanner = Scanner(file, builder)
+    while scanner.advance(_SLICE):
+        yield
+    builder.close_region()
+    for start in range(0, len(builder.ops), _SLICE):
+        builder.complete(start, start + _SLICE)
+        yield
+    builder.check_use_orders()
+    file.layout.ops = builder.ops
+    yield from _link(decoder, forms, scanner, None)
+    file.layout.term_indices = {term: found >> TABLE_BITS for found, term in decoder.terms.items()}
+    return Loaded(unit, file.layout, _opaque_reason(decoder, forms, scanner))
+
+
+def skim_bytecode(data: bytes | memoryview, registry: Registry, trace: list[Field] | None = None) -> Job[Skimmed]:
+    """The layout alone. It builds no IR, leaves weights unread, and bears with records that do not fit."""
+    file = BytecodeFile(data, trace)
+    yield
+    scanner = Scanner(file, None)
+    while scanner.advance(_SLICE):
+        yield
+    decoder = Decoder(file, registry, (), True)
+    forms = FormReader(decoder, _producers_registry(file, registry), registry)
+    yield from _link(decoder, forms, scanner, _PositionSkimmer(decoder))
+    return Skimmed(file, scanner.starts)
+
+
+def _producers_registry(file: BytecodeFile, registry: Registry) -> Registry:
+    release = release_of(file.layout.producer)
+    return registry if release == registry.release else load_registry(registry.folders, release)
+
+
+class _PositionSkimmer:
+    """Notes what a `file:line:column` entry refers to without making a term, as there may be one per op."""
+
+    def __init__(self, decoder: Decoder) -> None:
+        self._decoder = decoder
+        self._file = decoder.file
+        self._children: dict[int, list[int]] = {}
+        self._cursor = Cursor(b"", 0, "", None)
+
+    def skim(self, table: int, index: int) -> bool:
+        file = self._file
+        if table != ATTRIBUTES or file.trace is not None:
+            return False
+        start, end = file.entry_starts[table][index], file.entry_starts[table][index + 1]
+        if not 0 < end - start <= _POSITION_SIZE or self._decoder.dialect_at(table, index) != "builtin":
+            return False
+        cursor = self._cursor
+        if not cursor.base <= start <= end <= cursor.base + len(cursor.data):
+            cursor = self._cursor = file.cursor(start, start + 4096, section_label(versions.ENTRY_SECTION))
+        cursor.at, cursor.end = start - cursor.base, end - cursor.base
+        if index in file.layout.tables[table].textual or cursor.number("code") != FILE_POSITION:
+            return False
+        name = cursor.index("file name", self._decoder.counts[ATTRIBUTES], ATTRIBUTES)
+        cursor.number("line")
+        cursor.number("column")
+        cursor.expect_end("entry")
+        if name not in self._children:
+            self._children[name] = [node(ATTRIBUTES, name)]
+        file.layout.tables[table].children[index] = self._children[name]
+        return True
+
+
+def _link(decoder: Decoder, forms: FormReader, scanner: Scanner, skimmer: _PositionSkimmer | None) -> Job[None]:
+    """Find out what every entry and op refers to, and count the references to each row."""
+    layout = decoder.file.layout
+    layout.term_at = decoder.term
+    for table in (ATTRIBUTES, TYPES):
+        for start in range(0, decoder.counts[table], _SLICE):
+            _link_entries(decoder, table, start, skimmer)
+            yield
+    for position, stored in enumerate(scanner.stored.values()):
+        _link_shape(layout, forms, stored)
+        if position % _SLICE == 0:
+            yield
+    for nodes in layout.argument_nodes.values():
+        _count(layout, nodes, 1)
+    references = layout.tables[ATTRIBUTES].references
+    for location in layout.locations:
+        references[location] += 1
+    layout.complete = layout.complete and not decoder.met_opaque
+
+
+def _link_entries(decoder: Decoder, table: int, start: int, skimmer: _PositionSkimmer | None) -> None:
+    layout = decoder.file.layout
+    children = layout.tables[table].children
+    for index in range(start, min(start + _SLICE, decoder.counts[table])):
+        if index not in children and (skimmer is None or not skimmer.skim(table, index)):
+            decoder.term(table, index)
+        _count(layout, children[index], 1)
+
+
+def _link_shape(layout: Layout, forms: FormReader, stored: StoredShape) -> None:
+    shape = stored.shape
+    try:
+        if shape.record >= 0:
+            record = forms.record(stored)
+            layout.complete = layout.complete and not record.is_opaque()
+            shape.nodes += [child for child in record.children if child & TABLE_MASK != STRINGS]
+            if shape.record not in layout.tables[RECORDS].children:
+                strings = [child for child in record.children if child & TABLE_MASK == STRINGS]
+                layout.tables[RECORDS].children[shape.record] = strings
+                _count(layout, strings, 1)
+        symbol = forms.inherent(stored, "sym_name")
+        shape.symbol = symbol.value if isinstance(symbol, StringAttr) else None
+    except Refusal:
+        layout.complete = False
+    _count(layout, shape.nodes, stored.count)
+
+
+def _count(layout: Layout, nodes: list[int], times: int) -> None:
+    for found in nodes:
+        layout.tables[found & TABLE_MASK].references[found >> TABLE_BITS] += times
+
+
+def _opaque_reason(decoder: Decoder, forms: FormReader, scanner: Scanner) -> str | None:
+    for term in decoder.terms.values():
+        if isinstance(term, (EncodedAttr, EncodedType)):
+            return f"the file has entries in a binary encoding of the `{term.dialect}` dialect, which is not known"
+    for stored in scanner.stored.values():
+        if stored.shape.record >= 0 and forms.record(stored).is_opaque():
+            return f"there is no pack for `{stored.shape.name}`, so the layout of its properties is not known"
+    return None

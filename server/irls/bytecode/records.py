@@ -1,0 +1,140 @@
+"""Reads the properties and attributes of stored ops.
+
+A record does not describe itself, and its layout changes between MLIR releases under one format
+version. So it is read with the producer's descriptors, and handed on to ours by name.
+"""
+
+from typing import cast
+
+from irls.base.diagnostic import InputError
+from irls.bytecode import versions
+from irls.bytecode.container import section_label
+from irls.bytecode.decoder import Decoder, FieldReader
+from irls.bytecode.layout import ATTRIBUTES, TYPES
+from irls.bytecode.refusal import DamagedBytecode, Refusal
+from irls.bytecode.scan import StoredShape
+from irls.dialects.api import OpState
+from irls.dialects.registry import Registry
+from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, encoded_attr
+from irls.ir.forms import UNREGISTERED_PROPERTIES, OpForm, OpName, PropertyRef
+from irls.ir.terms import Attribute, Type
+
+
+class Record:
+    """What one op name makes of a record: its fields, the attribute of an unregistered op, or neither."""
+
+    def __init__(self) -> None:
+        self.data: tuple[object, ...] | None = None
+        self.attribute: Attribute | None = None
+        self.children: list[int] = []
+
+    def is_opaque(self) -> bool:
+        return self.data is None and self.attribute is None
+
+
+class FormReader:
+    """`source` has the producer's layouts, and `target` is the registry that the forms are for."""
+
+    def __init__(self, decoder: Decoder, source: Registry, target: Registry) -> None:
+        self._decoder = decoder
+        self._file = decoder.file
+        self._source = source
+        self._target = target
+        self._records: dict[tuple[int, int], Record] = {}
+        self._opaque_names: dict[str, OpName] = {}
+
+    def dictionary(self, stored: StoredShape) -> DictionaryAttr:
+        found = EMPTY_DICTIONARY if stored.dictionary < 0 else self._decoder.term(ATTRIBUTES, stored.dictionary)
+        if not isinstance(found, DictionaryAttr):
+            expected = f"attribute {stored.dictionary} of `{stored.shape.name}` to be a dictionary"
+            raise DamagedBytecode(section_label(versions.IR_SECTION), stored.offset, expected)
+        return found
+
+    def result_types(self, stored: StoredShape) -> tuple[Type, ...]:
+        return tuple([cast(Type, self._decoder.term(TYPES, index)) for index in stored.results])
+
+    def record(self, stored: StoredShape) -> Record:
+        key = (stored.name, stored.shape.record)
+        found = self._records.get(key)
+        if found is None:
+            found = self._records[key] = self._read(stored)
+        return found
+
+    def inherent(self, stored: StoredShape, key: str) -> object:
+        """The property or else the attribute called `key`, or None."""
+        record = None if stored.shape.record < 0 else self.record(stored)
+        position = self._source.op(stored.shape.name).property_index.get(key)
+        if record is not None and record.data is not None and position is not None:
+            return record.data[position]
+        if record is not None and isinstance(record.attribute, DictionaryAttr) and key in record.attribute.entries:
+            return record.attribute.entries[key]
+        return self.dictionary(stored).entries.get(key)
+
+    def form(self, stored: StoredShape, operand_types: tuple[Type, ...]) -> OpForm:
+        name = self._target.op(stored.shape.name)
+        results = self.result_types(stored)
+        attributes = self.dictionary(stored)
+        record = None if stored.shape.record < 0 else self.record(stored)
+        if record is not None and record.is_opaque():
+            return self._opaque_form(stored, operand_types, results, attributes)
+        try:
+            if record is None or (record.data is not None and self._source is self._target):
+                data = None if record is None else record.data
+                return self._target.make_form(name, operand_types, results, attributes.entries, data)
+            state = OpState(name)
+            state.operand_types = list(operand_types)
+            state.result_types = list(results)
+            state.attributes = dict(attributes.entries)
+            state.properties = record.attribute if record.data is None else self._by_name(name, record.data)
+            return self._target.form(state)
+        except InputError as error:
+            raise self._misfit(stored, str(error)) from None
+
+    def _by_name(self, name: OpName, data: tuple[object, ...]) -> Attribute | None:
+        entries = self._source.descriptor(self._source.op(name.name)).entries(data)
+        return dictionary_attr(entries) if entries else None
+
+    def _opaque_form(
+        self, stored: StoredShape, operands: tuple[Type, ...], results: tuple[Type, ...], attributes: DictionaryAttr
+    ) -> OpForm:
+        name = self._opaque_names.get(stored.shape.name)
+        if name is None:
+            name = self._opaque_names[stored.shape.name] = OpName(stored.shape.name)
+            name.properties_id = UNREGISTERED_PROPERTIES
+        data = encoded_attr(name.dialect, self._file.layout.records[stored.shape.record])
+        return OpForm(name, operands, results, attributes, PropertyRef(UNREGISTERED_PROPERTIES, (data,)))
+
+    def _read(self, stored: StoredShape) -> Record:
+        record = Record()
+        name = self._source.op(stored.shape.name)
+        start = self._file.record_starts[stored.shape.record]
+        size = len(self._file.layout.records[stored.shape.record])
+        cursor = self._file.cursor(start, start + size, section_label(versions.PROPERTY_SECTION))
+        reader = FieldReader(self._decoder, cursor, size, name.dialect)
+        if not self._file.op_names[stored.name].registered:
+            record.attribute = reader.attribute()
+            cursor.expect_end("record")
+        elif name.registered:
+            try:
+                data = cast(tuple[object, ...], self._source.descriptor(name).read(reader))
+                cursor.expect_end("record")
+                record.data = data
+            except InputError as error:
+                if isinstance(error, DamagedBytecode) and error.section != cursor.section:
+                    raise
+                if not reader.met_opaque:
+                    reason = f"expected {error.expected}" if isinstance(error, DamagedBytecode) else str(error)
+                    raise self._misfit(stored, reason) from None
+        record.children = [] if record.is_opaque() else reader.children
+        return record
+
+    def _misfit(self, stored: StoredShape, reason: str) -> Refusal:
+        record = stored.shape.record
+        section = versions.IR_SECTION if record < 0 else versions.PROPERTY_SECTION
+        offset = stored.offset if record < 0 else self._file.record_starts[record]
+        return Refusal(
+            f"the properties of `{stored.shape.name}` in {section_label(section)}, at byte {offset}, do not fit "
+            f"their layout in MLIR {self._source.release} ({reason}); `{self._file.layout.producer}` wrote the "
+            "file, so unless it is damaged, import that producer's definitions with `irls dialect import`, "
+            "or have it write bytecode version 4"
+        )

@@ -1,0 +1,21 @@
+"""The two ways in which bytecode work fails."""
+
+from irls.base.diagnostic import InputError
+from irls.ir.findings import Place
+
+
+class Refusal(InputError):
+    """We cannot be sure of the bytes or of their meaning, and say why instead of guessing."""
+
+    def __init__(self, message: str, place: Place | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.place = place
+
+
+class DamagedBytecode(InputError):
+    def __init__(self, section: str, offset: int, expected: str) -> None:
+        super().__init__(f"damaged bytecode in {section}, at byte {offset}: expected {expected}")
+        self.section = section
+        self.offset = offset
+        self.expected = expected

@@ -1,0 +1,38 @@
+"""The bytecode of a document's parts: exact for the current text, or refused with the reason."""
+
+from typing import Final
+from weakref import WeakKeyDictionary
+
+from irls.base.job import Job
+from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
+from irls.ir.findings import Place
+from irls.ir.implicit import LocationSource
+from irls.ir.offsets import item_start
+from irls.workspace.document import Document
+from irls.workspace.parts import Part
+
+_LATEST: Final[WeakKeyDictionary[Part, tuple[object, Encoded]]] = WeakKeyDictionary()
+
+
+def encode_part(document: Document, part: Part, options: EncodeOptions, source_name: str) -> Job[Encoded]:
+    """Raises `Refusal`. The result is kept with the part until the next edit."""
+    yield from document.settle()
+    key = (document.revision, options, source_name, document.registry)
+    if part in _LATEST and _LATEST[part][0] == key:
+        return _LATEST[part][1]
+    _LATEST.pop(part, None)
+    _refuse_unsound(document, part)
+    locations = LocationSource(document.buffer.text(), part.start, source_name)
+    locations.later_part = part is not document.parts[0]
+    encoded = yield from write_bytecode(part.unit, document.registry, options, locations)
+    _LATEST[part] = (key, encoded)
+    return encoded
+
+
+def _refuse_unsound(document: Document, part: Part) -> None:
+    for finding in document.findings(part):
+        if finding.severity == "error":
+            raise Refusal(f"the file has errors, such as: {finding.message}", finding.place)
+    if part.unit.opaque_ops:
+        first = min(part.unit.opaque_ops, key=item_start)
+        raise Refusal(f"the syntax of `{first.name}` is not known", Place(first))
