@@ -5,15 +5,18 @@ import json
 import sys
 from functools import partial
 
-from irls.base.diagnostic import InputError
+from irls.analysis.verify import Checker
+from irls.base import limits
 from irls.base.job import finish
+from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import expand_paths, read_bytes, shown_name
 from irls.cli.project import Project, add_dialects_argument
 from irls.cli.report import diagnostic_text, error_line, line_and_column, plain_line, wants_color
 from irls.ide.diagnostics import diagnostics
+from irls.ir.core import Item, Op
+from irls.ir.handles import Function
 from irls.workspace.document import Document
-from irls.workspace.loading import is_bytecode
 from irls.workspace.source import decode_text
 
 
@@ -67,7 +70,28 @@ def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
 def _check_bytecode(
     args: argparse.Namespace, name: str, data: bytes | memoryview, project: Project, outcome: Outcome
 ) -> None:
-    raise InputError("bytecode cannot be read yet")
+    from irls.bytecode.reader import read_bytecode
+
+    loaded = finish(read_bytecode(data, project.registry))
+    if loaded.opaque is not None:
+        _add_placeless(args, name, outcome, "info", "not-checked", f"only the structure is checked: {loaded.opaque}")
+        return
+    checker = Checker(loaded.unit, project.registry)
+    finish(checker.check_all())
+    findings = [finding for found in checker.findings.values() for finding in found]
+    outcome.failed = any(finding.severity == "error" for finding in findings)
+    for finding in findings[: limits.DIAGNOSTICS_PER_FILE]:
+        message = _whereabouts(finding.place.item) + finding.message
+        _add_placeless(args, name, outcome, finding.severity, finding.code, message)
+
+
+def _whereabouts(item: Item) -> str:
+    """Bytecode has no lines, so name the op and the function around it."""
+    op = item if isinstance(item, Op) else item.parent_op
+    function = Function.around(item)
+    if op is None:
+        return ""
+    return f"`{op.name}`: " if function is None else f"`{op.name}` in `@{function.name}`: "
 
 
 def _add_placeless(

@@ -9,18 +9,22 @@ from pathlib import PurePath
 from typing import Final
 
 from irls.base import limits
-from irls.base.diagnostic import Diagnostic
+from irls.base.diagnostic import Diagnostic, InputError
 from irls.base.job import finish
+from irls.bytecode.refusal import Refusal
+from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
-from irls.cli.files import STANDARD, read_bytes, shown_name, write_output
+from irls.cli.files import STANDARD, Chunks, read_bytes, shown_name, write_output
 from irls.cli.project import Project, add_dialects_argument
 from irls.cli.report import UsageError, diagnostic_text, plain_line, wants_color
+from irls.ir.findings import Finding
+from irls.ir.unit import Unit
 from irls.workspace.document import Document
-from irls.workspace.loading import is_bytecode
+from irls.workspace.parts import Part
+from irls.workspace.printing import PART_SEPARATOR
 from irls.workspace.source import decode_text
 
-# What mlir-opt writes between the outputs for the parts of a file.
-PART_SEPARATOR: Final = b"// -----\n"
+_SEPARATOR: Final = PART_SEPARATOR.encode()
 
 
 class Conversion:
@@ -42,8 +46,8 @@ class Conversion:
         self.outcome.report += plain_line(self.name, message, "warning", self.args.color)
 
 
-FromText = Callable[[Conversion, Document], None]
-FromBytecode = Callable[[Conversion, bytes | memoryview], None]
+FromText = Callable[[Conversion, Document, Part], Chunks]
+FromBytecode = Callable[[Conversion, Unit], Chunks]
 
 
 def add_conversion_arguments(parser: argparse.ArgumentParser, suffix: str) -> None:
@@ -77,7 +81,7 @@ def run_conversion(args: argparse.Namespace, suffix: str, from_text: FromText, f
             sys.stderr.write(plain_line(shown_name(name), outcome.failure, "error", args.color, outcome.failure_code))
         if not outcome.failed:
             write_output(targets[name], [*separator, *outcome.chunks])
-            separator[:] = [PART_SEPARATOR] if targets[name] == STANDARD else []
+            separator[:] = [_SEPARATOR] if targets[name] == STANDARD else []
 
     work = partial(_convert, args, from_text, from_bytecode)
     status = run_batch([name for name in names if name not in clashes], work, deliver, args.jobs)
@@ -91,17 +95,32 @@ def _convert(
     try:
         data = read_bytes(name)
         if is_bytecode(data):
-            from_bytecode(conversion, data)
+            outcome.chunks += from_bytecode(conversion, _read_unit(data, conversion.project))
             return
         document = Document(decode_text(bytes(data)), conversion.project.registry, split=args.split_input_file)
         del data
         finish(document.settle())
         errors = [found for part in document.parts for found in document.findings(part) if found.severity == "error"]
         conversion.report(document, [document.diagnostic(error) for error in errors[: limits.DIAGNOSTICS_PER_FILE]])
-        if not errors:
-            from_text(conversion, document)
+        for part in [] if errors else document.parts:
+            try:
+                outcome.chunks += [] if part is document.parts[0] else [_SEPARATOR]
+                outcome.chunks += from_text(conversion, document, part)
+            except Refusal as refusal:
+                if refusal.place is None:
+                    raise
+                conversion.report(document, [document.diagnostic(Finding("refused", refusal.place, str(refusal)))])
     finally:
         outcome.problems = conversion.project.problems()
+
+
+def _read_unit(data: bytes | memoryview, project: Project) -> Unit:
+    from irls.bytecode.reader import read_bytecode
+
+    loaded = finish(read_bytecode(data, project.registry))
+    if loaded.opaque is not None:
+        raise InputError(f"{loaded.opaque}; `irls size` and `irls dump` can still show its structure")
+    return loaded.unit
 
 
 def _target(name: str, args: argparse.Namespace, suffix: str) -> str:

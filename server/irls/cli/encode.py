@@ -3,21 +3,21 @@
 import argparse
 import sys
 
-from irls.base.diagnostic import InputError
 from irls.base.job import finish
-from irls.bytecode.writer import EncodeOptions, Refusal
-from irls.cli.convert import PART_SEPARATOR, Conversion, add_conversion_arguments, run_conversion
-from irls.cli.files import STANDARD
+from irls.bytecode.versions import LATEST
+from irls.bytecode.writer import EncodeOptions, write_bytecode
+from irls.cli.convert import Conversion, add_conversion_arguments, run_conversion
+from irls.cli.files import STANDARD, Chunks
 from irls.cli.report import UsageError
-from irls.ir.findings import Finding
-from irls.workspace.config import NEWEST_BYTECODE_VERSION
+from irls.ir.unit import Unit
 from irls.workspace.document import Document
+from irls.workspace.parts import Part
 from irls.workspace.sizes import encode_part
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_conversion_arguments(parser, ".mlirbc")
-    versions = range(NEWEST_BYTECODE_VERSION + 1)
+    versions = range(LATEST + 1)
     producer = EncodeOptions().producer
     parser.add_argument("--bytecode-version", type=int, choices=versions, help="the format (default: the newest)")
     parser.add_argument("--producer", metavar="S", default=producer, help=f"the producer string (default: {producer})")
@@ -44,21 +44,14 @@ def _options(conversion: Conversion) -> EncodeOptions:
     )
 
 
-def _from_text(conversion: Conversion, document: Document) -> None:
-    chunks = conversion.outcome.chunks
-    for part in document.parts:
-        try:
-            encoded = finish(encode_part(document, part, _options(conversion), conversion.source_name))
-        except Refusal as refusal:
-            if refusal.place is None:
-                raise
-            conversion.report(document, [document.diagnostic(Finding("cannot-encode", refusal.place, str(refusal)))])
-            continue
-        conversion.report(document, [document.diagnostic(warning) for warning in encoded.warnings])
-        if chunks:
-            chunks.append(PART_SEPARATOR)
-        chunks += encoded.chunks
+def _from_text(conversion: Conversion, document: Document, part: Part) -> Chunks:
+    encoded = finish(encode_part(document, part, _options(conversion), conversion.source_name))
+    conversion.report(document, [document.diagnostic(warning) for warning in encoded.warnings])
+    return encoded.chunks
 
 
-def _from_bytecode(conversion: Conversion, data: bytes | memoryview) -> None:
-    raise InputError("bytecode cannot be read yet")
+def _from_bytecode(conversion: Conversion, unit: Unit) -> Chunks:
+    encoded = finish(write_bytecode(unit, conversion.project.registry, _options(conversion), None))
+    for warning in encoded.warnings:
+        conversion.warn(warning.message)
+    return encoded.chunks

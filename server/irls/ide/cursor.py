@@ -128,7 +128,7 @@ def _cursor_on(document: Document, character: int, offset: int) -> Cursor:
         return Cursor(part, offset, item, op, token, block=block, is_definition=block is item)
     if token.kind == "alias":
         alias = alias_of(part.unit, item, token)
-        return Cursor(part, offset, item, op, token, alias=alias, is_definition=alias is item and token.at == item.at)
+        return Cursor(part, offset, item, op, token, alias=alias, is_definition=token.at == item.at)
     symbol, defines = symbol_of(item, read, len(read) - 1)
     return Cursor(part, offset, item, op, token, symbol=symbol, is_definition=defines)
 

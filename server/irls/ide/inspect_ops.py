@@ -91,7 +91,9 @@ def op_facts(document: Document, unit: Unit, op: Op, layout: Layout | None) -> O
         regions=[RegionFacts(region.block_count, region.op_count, region.value_count) for region in op.regions],
         isolation=_isolation(unit, op),
         properties=None if op.form.opaque else _properties(document, op),
-        record=record and RecordFacts(record.index, record.data.hex(" "), len(record.data), record.users),
+        record=None
+        if record is None
+        else RecordFacts(record.index, record.data.hex(" "), len(record.data), record.users),
         size=None if layout is None else layout.op_size(op),
         adds=None if layout is None else layout.added_bytes(op),
         static=describe(op),

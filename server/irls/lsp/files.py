@@ -54,7 +54,6 @@ class OpenFile:
         self.on_wanted: Callable[[OpenFile], None] = _nothing
         self.on_new_ir: Callable[[OpenFile], None] = _nothing
 
-        self._stage: Job[None] | None = None
         self._encoding: dict[Part, tuple[float, Job[Encoded]]] = {}
         self._encoded: dict[Part, Encoded | str] = {}
 
@@ -86,41 +85,35 @@ class OpenFile:
 
     def drop_work(self) -> None:
         """Forget all that was begun or measured, because the text or the settings have changed."""
-        self._stage = None
         self._encoding.clear()
         self._encoded.clear()
         self.wanted.clear()
 
     def parsed(self) -> Job[None]:
-        while not self.document.parsed:
-            yield from self._advance()
+        return self.document.repair()
 
     def checked(self) -> Job[None]:
-        while not (self.document.parsed and self.document.checked):
-            yield from self._advance()
+        return self.document.check()
 
     def settled(self) -> Job[None]:
-        while not self.document.settled:
-            yield from self._advance()
-
-    def _advance(self) -> Job[None]:
-        """One step towards a settled document. Only one of its jobs is ever under way."""
-        document = self.document
-        if self._stage is None:
-            stage = document.settle if document.checked else document.check
-            self._stage = stage() if document.parsed else document.repair()
-        units = [part.unit for part in document.parts] if document.parsed else None
-        try:
-            next(self._stage)
-        except StopIteration:
-            self._stage = None
-        except BaseException:
-            self._stage = None
-            raise
-        if units is not None and not (document.parsed and units == [part.unit for part in document.parts]):
-            self.on_new_ir(self)
-        if self._stage is not None:
+        yield from self.checked()
+        parts = list(self.document.parts)
+        for _ in self.document.settle():
+            parts = self._notice_new_ir(parts)
             yield
+        self._notice_new_ir(parts)
+
+    def _notice_new_ir(self, parts: list[Part]) -> list[Part]:
+        """Settling parses provisional parts again, under any request that is paused in their old IR."""
+        if parts == self.document.parts:
+            return parts
+        self.on_new_ir(self)
+        return list(self.document.parts)
+
+    @property
+    def provisional(self) -> bool:
+        """Whether a fresh parse might read the text otherwise."""
+        return any(part.provisional for part in self.document.parts)
 
     @property
     def options(self) -> EncodeOptions:

@@ -49,6 +49,7 @@ def _sizes(file: OpenFile, offset: int) -> Job[Layout | str]:
     document = file.document
     yield from file.checked()
     # Do not hold up a hover to parse the whole of a text that is being mended.
-    if not document.settled and document.part_at(offset).unit.syntax_errors:
+    part = document.part_at(offset)
+    if part.provisional and part.unit.syntax_errors:
         return "the text has errors"
     return (yield from file.sizes_at(offset))

@@ -3,8 +3,6 @@
 Settings files and packs are polled, because they may lie outside the workspace and not every client can watch files.
 """
 
-import contextlib
-import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -22,7 +20,7 @@ SECTION: Final = "irls"
 # The scheme under which a client may show a bytecode file's IR; the rest of the URI is the file's.
 BYTECODE_SCHEME: Final = "irls-bytecode:"
 
-Stamp = tuple[tuple[str, int, int], ...]
+Stamp = tuple[str, int, int] | None
 
 
 def path_of(uri: str) -> Path | None:
@@ -49,8 +47,6 @@ class Projects:
         self._editor_settings: object = None
         # By folder, with the state of the settings file that each was read from.
         self._projects: dict[Path | None, tuple[Stamp, Project]] = {}
-        # By the folders of their packs, with the state of those.
-        self._registries: dict[tuple[Path, ...], tuple[Stamp, Registry]] = {}
         self._reported: set[str] = set()
         server.on_initialize.append(self._initialize)
         server.on_tick.append(self._poll)
@@ -64,12 +60,12 @@ class Projects:
         folder = next(iter(self._server.roots), None) if path is None else path.parent
         if folder not in self._projects:
             file = _settings_file(folder)
-            stamp = _stamp([file] if file else [])
+            stamp = _stamp(file)
             settings, problems = config.read_file(file)
             base = self._root_of(folder) or folder or Path.cwd()
             settings, more = config.with_editor_settings(settings, self._editor_settings, base)
             self.report([*problems, *more])
-            self._projects[folder] = stamp, Project(settings, self._registry(settings.dialects))
+            self._projects[folder] = stamp, Project(settings, load_registry(settings.dialects))
         return self._projects[folder][1]
 
     def place(self, uri: str, path: Path | None) -> tuple[Path | None, str]:
@@ -89,15 +85,8 @@ class Projects:
         holders = [root for root in self._server.roots if path is not None and path.is_relative_to(root)]
         return max(holders, key=lambda root: len(root.parts), default=None)
 
-    def _registry(self, folders: tuple[Path, ...]) -> Registry:
-        if folders not in self._registries:
-            # The cached loader would hand back the packs as they once were.
-            registry = Registry(folders) if folders else load_registry()
-            self._registries[folders] = _pack_stamp(folders), registry
-        return self._registries[folders][1]
-
     def _initialize(self, params: types.InitializeParams) -> None:
-        names = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri]
+        names = [folder.uri for folder in params.workspace_folders or ()] or [params.root_uri or ""]
         self._server.roots[:] = [path for name in names if name and (path := path_of(name))]
         if not self._server.roots and params.root_path:
             self._server.roots.append(Path(params.root_path))
@@ -130,12 +119,10 @@ class Projects:
         self._reload()
 
     def _poll(self) -> None:
-        stale = [folders for folders, (stamp, _) in self._registries.items() if stamp != _pack_stamp(folders)]
-        for folders in stale:
-            del self._registries[folders]
-        for folder, (stamp, _) in self._projects.items():
-            file = _settings_file(folder)
-            if stale or stamp != _stamp([file] if file else []):
+        for folder, (stamp, project) in self._projects.items():
+            # The loader returns the same registry until one of its packs changes.
+            new_packs = load_registry(project.settings.dialects) is not project.registry
+            if new_packs or stamp != _stamp(_settings_file(folder)):
                 self._reload()
                 return
 
@@ -153,18 +140,9 @@ def _settings_file(folder: Path | None) -> Path | None:
     return None if folder is None else config.find_file(folder)
 
 
-def _pack_stamp(folders: tuple[Path, ...]) -> Stamp:
-    files: list[Path] = []
-    for folder in folders:
-        with contextlib.suppress(OSError):
-            files += sorted(folder.iterdir())
-    return _stamp(files)
-
-
-def _stamp(files: list[Path]) -> Stamp:
-    stamps = []
-    for file in files:
-        with contextlib.suppress(OSError):
-            status = os.stat(file)
-            stamps.append((str(file), status.st_mtime_ns, status.st_size))
-    return tuple(stamps)
+def _stamp(file: Path | None) -> Stamp:
+    try:
+        status = None if file is None else file.stat()
+    except OSError:
+        return None
+    return None if status is None else (str(file), status.st_mtime_ns, status.st_size)

@@ -237,8 +237,9 @@ class Server:
         else:
             log.error("internal error in %s", method, exc_info=error)
             self.connection.fail(id, rpc.JsonRpcInternalError(f"internal error in irls: {type(error).__name__}"))
-            for action in self.on_fault if file is not None else ():
-                action(file)
+            if file is not None:
+                for action in self.on_fault:
+                    action(file)
 
     def _initialize(self, params: types.InitializeParams) -> types.InitializeResult:
         self.client = params.capabilities
@@ -253,7 +254,8 @@ class Server:
             action(params)
         methods = {*self._requests, *self._notifications}
         sync = types.TextDocumentSyncKind.Incremental
-        capabilities = ServerCapabilitiesBuilder(self.client, methods, self._options, [], sync, None, encoding).build()
+        builder: Any = ServerCapabilitiesBuilder(self.client, methods, self._options, [], sync, None, encoding)
+        capabilities = builder.build()
         capabilities.execute_command_provider = None
         self._initialized = True
         return types.InitializeResult(capabilities, types.ServerInfo("irls", self._version))

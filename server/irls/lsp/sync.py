@@ -48,8 +48,9 @@ class Sync:
         self._upkeep[file].restart()
         for change in params.content_changes:
             buffer = file.document.buffer
-            is_partial = isinstance(change, types.TextDocumentContentChangePartial)
-            span = file.span(change.range) if is_partial else Span(0, buffer.length)
+            span = Span(0, buffer.length)
+            if isinstance(change, types.TextDocumentContentChangePartial):
+                span = file.span(change.range)
             try:
                 file.document.edit(span.start, span.end, change.text)
             except Exception:

@@ -4,6 +4,7 @@ import contextlib
 import itertools
 import logging
 import time
+from functools import partial
 from typing import Final
 
 from lsprotocol import types
@@ -102,20 +103,21 @@ class Upkeep:
                 self._progress.begin()
             yield
         found = diagnostics(file.document)
-        # An empty list promises a clean file, which only a settled document can.
-        if found or file.document.settled:
+        # An empty list promises a clean file, which a provisional reading cannot.
+        if found or not file.provisional:
             self._publish(found)
         self._progress.end()
         if self._fresh:
             self._fresh = False
             self._server.memory.opened()
         if not file.document.settled:
-            task = Task(self._settle, self._failed, file, background=True)
-            self._checking = self._server.scheduler.add(task, _SETTLE_DELAY if found else 0)
+            task = Task(partial(self._settle, file.provisional), self._failed, file, background=True)
+            self._checking = self._server.scheduler.add(task, _SETTLE_DELAY if found and file.provisional else 0)
 
-    def _settle(self) -> Job[None]:
+    def _settle(self, provisional: bool) -> Job[None]:
         yield from self._file.settled()
-        self._publish(diagnostics(self._file.document))
+        if provisional:
+            self._publish(diagnostics(self._file.document))
 
     def _publish(self, found: list[Diagnostic]) -> None:
         file = self._file

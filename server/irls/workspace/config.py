@@ -5,15 +5,16 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final
 
+from irls.bytecode.versions import LATEST
+
 FILE_NAME: Final = "irls.toml"
-NEWEST_BYTECODE_VERSION: Final = 6
 
 
 @dataclass(frozen=True)
 class Settings:
     # Folders of dialect packs, beside those that ship with irls.
     dialects: tuple[Path, ...] = ()
-    bytecode_version: int = NEWEST_BYTECODE_VERSION
+    bytecode_version: int = LATEST
     hint_value_numbers: bool = False
     hint_types: bool = True
     hint_constants: bool = True
@@ -105,10 +106,10 @@ def _apply(
         elif field == "dialects":
             changes[field] = tuple(dict.fromkeys((*settings.dialects, *_folders(key, value, folder, faults))))
         elif field == "bytecode_version":
-            if type(value) is int and 0 <= value <= NEWEST_BYTECODE_VERSION:
+            if type(value) is int and 0 <= value <= LATEST:
                 changes[field] = value
             else:
-                faults.append(f"`{key}` must be an integer from 0 to {NEWEST_BYTECODE_VERSION}")
+                faults.append(f"`{key}` must be an integer from 0 to {LATEST}")
         elif isinstance(value, bool):
             changes[field] = value
         else:

@@ -2,16 +2,10 @@
 
 import mmap
 import os
-from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
-
-_MAGIC: Final = b"ML\xefR"
-
-
-def is_bytecode(data: bytes | memoryview) -> bool:
-    return data[:4] == _MAGIC
+from irls.bytecode.versions import is_bytecode
 
 
 def map_file(path: str | os.PathLike[str]) -> bytes | memoryview:
