@@ -14,6 +14,16 @@ _IT: Final = ["it"]
 _NOUNS: Final = {"count": "element count", "type_of": "type", "element_or_self": "element type", "number": "value"}
 _COMPARISONS: Final = {"==": "", "!=": "other than ", "<": "below ", "<=": "at most ", ">": "above ", ">=": "at least "}
 _ADJECTIVES: Final = {"ranked": "with a rank", "static": "of static shape", "strided": "with a strided layout"}
+_RESPECTS: Final = {
+    "*": "",
+    "shape": "have the same shape",
+    "rank": "have the same rank",
+    "count": "have as many elements",
+    "element_or_self": "have the same element type",
+    "element": "have the same element type",
+    "present": "are given together or not at all",
+}
+_POSITIONS: Final = ([["operand_types"]], [["result_types"]])
 _SIGNEDNESS: Final = {"": "integer", "i": "signless integer", "si": "signed integer", "ui": "unsigned integer"}
 
 
@@ -52,20 +62,34 @@ def derive(relation: TypeRelation, source: Type) -> Type | tuple[Type, ...] | No
 
 def is_complete(constraint: Constraint) -> bool:
     """Whether no part of the constraint was left to C++."""
-    pending = [constraint.expression]
-    while pending:
-        part = pending.pop()
-        if part is None:
-            return False
-        if isinstance(part, list):
-            pending += part
-    return True
+    return constraint.expression is not None and not any([None in part for part in _parts(constraint.expression)])
 
 
 def describe(constraint: Constraint) -> str:
     """What the constraint wants: a noun phrase for a term, or a statement for a whole op."""
-    text = constraint.summary or _phrase(constraint.expression) or "anything"
+    text = constraint.summary or _agreement(constraint.expression) or _phrase(constraint.expression) or "anything"
     return text if len(text) <= _LONGEST_DESCRIPTION else text[:_LONGEST_DESCRIPTION].rpartition(" ")[0] + " ..."
+
+
+def _agreement(expression: Expression) -> str:
+    """Words for the common check that parts of an op are equal in some respect, or "" for any other."""
+    parts = _parts(expression)
+    tests = expression[1:] if parts and expression[0] == "and" else [expression]
+    if not parts or not all(
+        [isinstance(test, list) and test[0] == "==" and all(map(_parts, test[1:])) for test in tests]
+    ):
+        return ""
+    respect = next((words for name, words in _RESPECTS.items() if any([part[0] == name for part in parts])), "")
+    subjects = [part for part in parts if part[0] in ("named", "present") or part[1:2] in _POSITIONS]
+    names = dict.fromkeys([f"`{part[1]}`" if part[0] != "at" else _noun(part) for part in subjects])
+    return f"{' and '.join(names)} {respect}" if respect and len(names) > 1 else ""
+
+
+def _parts(expression: Expression) -> list[Any]:
+    """An operation and all those inside it."""
+    if not isinstance(expression, list):
+        return []
+    return [expression, *[part for argument in expression[1:] for part in _parts(argument)]]
 
 
 def _phrase(expression: Expression) -> str:
@@ -78,8 +102,12 @@ def _phrase(expression: Expression) -> str:
         return " or ".join([f"({part})" if " or " in part and " of " in part else part for part in parts])
     if name == "and":
         parts = [part for part in dict.fromkeys([_phrase(part) for part in rest]) if part]
-        attached = [part if part.startswith(("of ", "with ")) else f"and {part}" for part in parts[1:]]
-        return " ".join(parts[:1] + attached)
+        text = "".join(parts[:1])
+        for part in parts[1:]:
+            if part.startswith("with ") and " with " in text:
+                part = f"and {part.removeprefix('with ')}"
+            text += f" {part}" if part.startswith(("of ", "with ", "and ")) else f" and {part}"
+        return text
     if name in ("with", "all"):
         inner = _phrase(rest[1])
         held = name == "all" or rest[0] in (["element", _IT], ["held", _IT])

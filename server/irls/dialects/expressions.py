@@ -231,12 +231,14 @@ def _ask(name: str, arguments: list[Any], terms: TermSource, form: OpForm | None
     if name == "is":
         return _combined([is_kind(arguments[0], kind, terms) for kind in arguments[1:]], True)
     if name == "type":
-        return terms.read_type(arguments[0])
+        return terms.read_type(arguments[0], *arguments[1:])
     if name == "attribute":
         return terms.read_attribute(arguments[0])
     if name in ("make_type", "make_attribute"):
         dialect, _, mnemonic = arguments[0].partition(".")
         spec = (terms.type_spec if name == "make_type" else terms.attribute_spec)(dialect, mnemonic)
+        if spec is not None and spec.is_type and len(arguments) == 1 and not spec.parameters:
+            return terms.read_type(f"!{spec.name}")
         if spec is None or any([not p.optional for p in spec.parameters[len(arguments) - 1 :]]):
             return None
         values = [*arguments[1:], *[parameter.default for parameter in spec.parameters[len(arguments) - 1 :]]]

@@ -169,8 +169,10 @@ class SpecReader:
         if "default" not in fields.data or fields.text("kind") == "unknown":
             return descriptor
         default = evaluate(fields.boxed("default"), None, self.terms)
-        if default == () or (isinstance(default, int) and isinstance(descriptor.default, int)):
-            default = descriptor.default if default == () else type(descriptor.default)(default)
+        if default == ():
+            default = descriptor.default
+        elif isinstance(default, int) and isinstance(descriptor.default, int):
+            default = bool(default) if isinstance(descriptor.default, bool) else int(default)
         if default is None or (descriptor.default is not None and type(default) is not type(descriptor.default)):
             return UnknownDescriptor(f"{descriptor.name} with a default in C++")
         return DefaultedDescriptor(descriptor, default)

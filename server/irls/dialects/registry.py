@@ -3,12 +3,12 @@
 A shipped pack is read when its dialect is first asked about, and a spec is built when its name is.
 """
 
+import importlib
 import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
-import irls.grammar
 from irls.base.diagnostic import ParseError
 from irls.dialects import extension, formats, term_formats
 from irls.dialects.api import OpState, OpSyntax
@@ -27,7 +27,7 @@ from irls.syntax.aliases import AliasScope
 from irls.syntax.memo import TermMemo
 from irls.syntax.terms import TermParser
 
-SHIPPED: Final = Path(next(iter(irls.grammar.__path__))) / "dialects"
+SHIPPED: Final = Path(importlib.import_module("irls.grammar").__path__[0]) / "dialects"
 # Releases that change something, newest first. Any other release is served by the nearest of them.
 RELEASES: Final = (23, CURRENT_RELEASE, 19)
 
@@ -254,17 +254,19 @@ class Registry:
     def build_term(self, spec: TermSpec, parameters: dict[str, object]) -> Term | None:
         return term_formats.build_term(self, spec, parameters)
 
-    def read_type(self, text: str) -> Type | None:
-        """The type that all of `text` spells, or None."""
-        found = _COMMON_TYPES.get(text) or self._read(text, lambda p: p.type())
+    def read_type(self, text: str, *parts: Type) -> Type | None:
+        """The type that all of `text` spells, or None. In it, `!_0`, `!_1`... stand for `parts`."""
+        found = _COMMON_TYPES.get(text) or self._read(text, lambda p: p.type(), parts)
         return found if isinstance(found, Type) else None
 
     def read_attribute(self, text: str) -> Attribute | None:
         found = self._read(text, lambda p: p.attribute())
         return found if isinstance(found, Attribute) else None
 
-    def _read(self, text: str, rule: Callable[[TermParser], Term]) -> Term | None:
-        parser = TermParser(text, 0, self, AliasScope())
+    def _read(self, text: str, rule: Callable[[TermParser], Term], parts: tuple[Type, ...] = ()) -> Term | None:
+        aliases = AliasScope()
+        aliases.defined.update({f"!_{index}": part for index, part in enumerate(parts)})
+        parser = TermParser(text, 0, self, aliases)
         try:
             term = rule(parser)
         except ParseError:

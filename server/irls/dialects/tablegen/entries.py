@@ -54,7 +54,7 @@ def _trait_names(traits: list[Record]) -> list[str]:
             names.add(trait.name)
         own = trait.text("cppInterfaceName") or bare(trait.text("trait").partition("<")[0])
         names.add(_TRAIT_NAMES.get(own, own))
-    return sorted(names - {""})
+    return sorted(names - {"", "Trait"})
 
 
 class EntryMaker:
@@ -242,7 +242,7 @@ class EntryMaker:
     def term(self, term: Record) -> Entry:
         self.translator = Translator(self.classes, term.record("dialect").text("cppNamespace"))
         traits = set(_trait_names(term.traits()))
-        parameters = [[name, self._parameter(value)] for name, value in term.arguments("parameters")]
+        parameters: list[Any] = [[name, self._parameter(value)] for name, value in term.arguments("parameters")]
         if any([parameter.get("self_type") for _, parameter in parameters]):
             traits.add("TypedAttr")
         entry = {
@@ -293,7 +293,9 @@ class EntryMaker:
             return {"kind": _SIMPLE_KINDS.get(name, "integer"), "storage": name}
         found = self.translator.find(_WRAPPED_ATTRIBUTES.get(name, class_name))
         if found is None or found.kind == "op":
-            return {"kind": "unknown", "storage": name}
+            # By MLIR's convention, as for the base classes that only C++ defines.
+            kind = "attribute" if name.endswith("Attr") else "unknown"
+            return {"kind": kind, "storage": name}
         if found.kind == "enum":
             return {"kind": "enum", "storage": name, "enum": self.use_enum(found)}
         is_type = found.kind == "type" or (found.kind != "attribute" and _names_a_type(found))

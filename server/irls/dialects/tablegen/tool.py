@@ -12,6 +12,14 @@ from irls.base.diagnostic import InputError
 
 _VERSIONED: Final = re.compile(r"llvm-tblgen-(\d+)(?:\.exe)?")
 _PREFERRED_RELEASE: Final = 22
+_REPORTED_LINES: Final = 12
+
+
+class ToolError(InputError):
+    def __init__(self, message: str, report: list[str]) -> None:
+        super().__init__(message)
+        # The first lines of what the program said.
+        self.report = report
 
 
 class Root(NamedTuple):
@@ -48,6 +56,6 @@ def dump_json(tblgen: str, root: Path, includes: Sequence[Path]) -> bytes:
     except OSError as error:
         raise InputError(f"cannot run `{tblgen}`: {error.strerror}") from None
     if done.returncode != 0:
-        report = "\n".join(done.stderr.decode(errors="replace").splitlines()[:12])
-        raise InputError(f"`{Path(tblgen).name}` failed on {root}:\n{report}")
+        report = done.stderr.decode(errors="replace").splitlines()[:_REPORTED_LINES]
+        raise ToolError(f"`{Path(tblgen).name}` failed on {root}", report)
     return done.stdout

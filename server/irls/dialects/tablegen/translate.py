@@ -10,7 +10,7 @@ from irls.dialects.spec import Expression
 from irls.dialects.tablegen.classes import ClassIndex, CppClass, bare
 from irls.dialects.tablegen.cpp import Node, Untranslatable, parse_expression
 from irls.dialects.tablegen.records import Record
-from irls.dialects.tablegen.vocabulary import CLASS_FAMILIES, FUNCTIONS, IT, METHODS
+from irls.dialects.tablegen.vocabulary import CLASS_FAMILIES, FUNCTIONS, IT, METHODS, PDL_RANGE, llvm_struct
 from irls.ir.types import DYNAMIC, FLOAT_TYPES
 
 Scope = dict[str, Expression]
@@ -27,6 +27,7 @@ _CONSTANTS: Final[Scope] = {
     "$_op": _OP,
     "this": _OP,
     "kDynamic": DYNAMIC,
+    "kOptionalSpecValue": 2**32 - 1,
 }
 _CASTS: Final = frozenset({"cast", "static_cast", "ArrayRef", "SmallVector", "Builder", "VectorType", "Type"})
 _INTEGER_TESTS: Final = {"isInteger": "", "isSignlessInteger": "i", "isSignedInteger": "si", "isUnsignedInteger": "ui"}
@@ -274,9 +275,12 @@ class Translator:
             return ["held", receiver]
         if name == "getValue" and owner is not None and (owner.name == "IntegerAttr" or owner.enum):
             return ["number", receiver]
-        if (name, len(values)) not in METHODS:
-            raise Untranslatable
-        return METHODS[name, len(values)](receiver, *values)
+        if (name, len(values)) in METHODS:
+            return METHODS[name, len(values)](receiver, *values)
+        # A type that is defined in C++ has the parameters that its getters suggest.
+        if owner is not None and owner.kind == "type" and not owner.parameters and re.fullmatch(r"get\w+Type", name):
+            return ["parameter", receiver, name[3].lower() + name[4:]]
+        raise Untranslatable
 
     def _built(self, node: Node, values: list[Expression]) -> Expression:
         """A method of MLIR's `Builder`."""
@@ -310,8 +314,10 @@ class Translator:
             return ["integer_attr", _scalar(values[0]), ["type", f"i{owner.enum['width']}"]]
         if owner.kind not in ("type", "attribute"):
             raise Untranslatable
-        if owner.name == "llvm.struct" and all([_is(member, "type") for member in _elements(values[0])]):
-            return ["type", f"!llvm.struct<({', '.join([member[1] for member in _elements(values[0])])})>"]
+        if owner.name == "llvm.struct":
+            return llvm_struct(*_elements(values[0]))
+        if owner.name == "pdl.range":
+            return _with(values[0], PDL_RANGE)
         if len(values) > len(owner.parameters):
             raise Untranslatable
         # The value of an enum's attribute is its parameter `value`.

@@ -14,7 +14,7 @@ from irls.dialects.pack import CURRENT_RELEASE, SECTIONS
 from irls.dialects.tablegen.assemble import PackBuilder, pack_text
 from irls.dialects.tablegen.entries import Entry
 from irls.dialects.tablegen.records import Dump
-from irls.dialects.tablegen.tool import dump_json, find_tblgen
+from irls.dialects.tablegen.tool import ToolError, dump_json, find_tblgen
 
 # Under mlir/Dialect. A release has most of them.
 _ROOTS: Final = """
@@ -122,6 +122,8 @@ def main() -> None:
     arguments = parser.parse_args()
     try:
         regenerate(arguments.include, arguments.old_include, arguments.folder, find_tblgen("llvm-tblgen-22"))
+    except ToolError as error:
+        sys.exit("\n".join([f"error: {error}", *error.report]))
     except InputError as error:
         sys.exit(f"error: {error}")
 

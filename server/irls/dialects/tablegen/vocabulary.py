@@ -73,7 +73,7 @@ METHODS: Final[dict[tuple[str, int], Callable[..., Expression]]] = {
     ("eq", 1): lambda x, other: ["==", _number(x), other],
     ("isNegative", 0): lambda x: ["<", _number(x), 0],
     ("isStrictlyPositive", 0): lambda x: [">", _number(x), 0],
-    ("isPowerOf2", 0): lambda x: ["or", ["power_of_two", _number(x)], ["and", ["<", _number(x), 0], None]],
+    ("isPowerOf2", 0): lambda x: ["power_of_two", _number(x)],
     ("clone", 1): lambda x, element: ["same_shape", x, element],
     ("setElementType", 1): lambda x, element: ["same_shape", x, element],
     ("cloneWith", 2): lambda x, shape, element: ["same_shape", x, element] if shape == ["list"] else None,
@@ -95,6 +95,17 @@ _C_FLOAT: Final = _is("Float16Type", "BFloat16Type", "Float32Type", "Float64Type
 _C_INDEX: Final = _is("IndexType", "emitc.opaque", "emitc.size_t", "emitc.ssize_t", "emitc.ptrdiff_t")
 _SMT_VALUE: Final = _is("smt.bool", "smt.bv", "smt.array", "smt.int", "smt.sort")
 
+
+def llvm_struct(*members: Expression) -> Expression:
+    return ["type", f"!llvm.struct<({', '.join([f'!_{index}' for index in range(len(members))])})>", *members]
+
+
+def _pdl_range(kind: str, otherwise: Expression) -> Expression:
+    return ["if", _is(f"pdl.{kind}"), ["type", f"!pdl.range<{kind}>"], otherwise]
+
+
+PDL_RANGE: Final = _pdl_range("type", _pdl_range("value", _pdl_range("operation", _pdl_range("attribute", None))))
+
 # Functions of one argument, which is `it`. A key may start with the innermost namespace.
 FUNCTIONS: Final[dict[str, Expression]] = {
     "getElementTypeOrSelf": ["element_or_self", IT],
@@ -107,6 +118,7 @@ FUNCTIONS: Final[dict[str, Expression]] = {
     "LLVM::isLoadableType": ["and", _LLVM_OUTER, ["or", ["not", _is("llvm.")], None]],
     "LLVM::isCompatibleFloatingPointType": ["or", _LLVM_FLOAT, _is("llvm.ppc_fp128")],
     "LLVM::isCompatibleVectorType": ["and", _FLAT_VECTOR, ["with", ["element", IT], _LLVM_LANE]],
+    "LLVM::getValAndBoolStructType": llvm_struct(IT, _I1),
     "LLVM::isScalableVectorType": _is("ScalableVectorType"),
     "emitc::isSupportedFloatType": _C_FLOAT,
     "emitc::isIntegerIndexOrOpaqueType": ["or", _C_INTEGER, _C_INDEX],
@@ -128,7 +140,7 @@ FUNCTIONS: Final[dict[str, Expression]] = {
     "pdl_interp::getGetValueTypeOpValueType": [
         "if",
         _is("pdl.range"),
-        ["make_type", "pdl.range", ["make_type", "pdl.value"]],
+        ["type", "!pdl.range<value>"],
         ["make_type", "pdl.value"],
     ],
 }

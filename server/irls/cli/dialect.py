@@ -1,0 +1,226 @@
+"""`irls dialect`: what irls knows of each dialect, and how to teach it yours."""
+
+import argparse
+import difflib
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Final
+
+from irls.base.diagnostic import InputError
+from irls.base.visible import visible
+from irls.cli.files import write_output
+from irls.cli.project import Project, add_dialects_argument
+from irls.cli.report import error_line
+from irls.dialects import constraints
+from irls.dialects.coverage import Coverage, coverage_of, gaps_of_op, gaps_of_term
+from irls.dialects.registry import Registry
+from irls.dialects.spec import AttributeSpec, OpSpec, TermSpec, ValueSpec
+from irls.ir.type_id import Token
+from irls.printer.terms import term_text
+
+_COLUMNS: Final = ("Dialect", "Ops", "Exact", "Need C++", "Types and attributes", "Exact", "Need C++")
+_GAPS_AFTER_IMPORT: Final = 20
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", required=True, metavar="ACTION")
+    listing = actions.add_parser("list", help="count the exact definitions of each dialect, or list those of some")
+    listing.add_argument("names", nargs="*", metavar="DIALECT")
+    listing.add_argument("--format", choices=("text", "markdown", "json"), default="text")
+    add_dialects_argument(listing)
+    show = actions.add_parser("show", help="show the definition of an op, a type or an attribute")
+    show.add_argument("name", metavar="NAME", help="such as arith.addi, '!llvm.ptr' or '#arith.fastmath'")
+    add_dialects_argument(show)
+    importing = actions.add_parser("import", help="make packs from a project's TableGen definitions")
+    importing.add_argument(
+        "inputs",
+        nargs="+",
+        type=Path,
+        metavar="ROOT",
+        help="a .td file, the .json of `llvm-tblgen --dump-json`, or a build folder with tablegen_compile_commands.yml",
+    )
+    importing.add_argument(
+        "-I", dest="includes", action="append", default=[], type=Path, metavar="DIR", help="where includes are"
+    )
+    importing.add_argument("--tblgen", metavar="PROGRAM", help="the llvm-tblgen to run (default: the one on PATH)")
+    importing.add_argument("-o", dest="output", required=True, type=Path, metavar="FOLDER", help="where the packs go")
+
+
+def run(args: argparse.Namespace) -> int:
+    if args.action == "import":
+        return _import(args)
+    project = Project("irls.toml", args)
+    try:
+        if args.action == "list":
+            _list(project.registry, args.names, args.format)
+        else:
+            _show(project.registry, args.name)
+    finally:
+        for problem in project.problems():
+            error_line(problem)
+    return 1 if project.problems() else 0
+
+
+def _say(*lines: str) -> None:
+    for line in lines:
+        print(visible(line))
+
+
+def _unknown(what: str, name: str, known: Sequence[str]) -> InputError:
+    close = difflib.get_close_matches(name, known, n=1, cutoff=0.75)
+    advice = f"did you mean `{close[0]}`?" if close else "`irls dialect import` makes packs from .td files"
+    return InputError(f"no pack has the {what} `{name}`; {advice}")
+
+
+def _coverage(registry: Registry, dialect: str) -> Coverage:
+    if not registry.knows_dialect(dialect):
+        raise _unknown("dialect", dialect, registry.dialect_names())
+    return coverage_of(registry, dialect)
+
+
+def _status(gaps: list[str]) -> str:
+    return f"needs {', '.join(gaps)}" if gaps else "exact"
+
+
+def _list(registry: Registry, names: list[str], style: str) -> None:
+    coverages = [_coverage(registry, dialect) for dialect in names or registry.dialect_names()]
+    if style == "json":
+        print(json.dumps({x.dialect: {**x.ops, **x.terms} for x in coverages}, indent=1))
+    elif names:
+        rows = [(name, _status(gaps)) for x in coverages for name, gaps in (x.ops | x.terms).items()]
+        _table(("Name", "Status"), rows, style)
+    else:
+        _table(_COLUMNS, _counts(coverages), style)
+
+
+def _counts(coverages: list[Coverage]) -> list[tuple[str, ...]]:
+    rows: dict[str, list[int]] = {}
+    for coverage in coverages:
+        row = rows[coverage.dialect + (" (imported)" if coverage.imported else "")] = []
+        for table in (coverage.ops, coverage.terms):
+            lacking = sum(map(bool, table.values()))
+            row += [len(table), len(table) - lacking, lacking]
+    if len(rows) > 1:
+        rows["all"] = [sum(column) for column in zip(*rows.values(), strict=True)]
+    return [(name, *[f"{count:,}" for count in row]) for name, row in rows.items()]
+
+
+def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], style: str) -> None:
+    if style == "markdown":
+        _say(*[f"| {' | '.join(row)} |" for row in (columns, ["---"] * len(columns), *rows)])
+        return
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=None, pad_edge=False)
+    for column in columns:
+        table.add_column(
+            column, justify="left" if column in ("Dialect", "Name", "Status") else "right", overflow="fold"
+        )
+    for row in rows:
+        table.add_row(*map(visible, row))
+    console = Console(markup=False, emoji=False, highlight=False)
+    if not console.is_terminal:
+        console.width = 1000
+    with console.capture() as capture:
+        console.print(table)
+    print("\n".join([line.rstrip() for line in capture.get().splitlines()]))
+
+
+def _show(registry: Registry, name: str) -> None:
+    dialect, dot, mnemonic = name.lstrip("!#").partition(".")
+    if not dot:
+        _list(registry, [dialect], "text")
+        return
+    spec: object = registry.op(name)
+    if not isinstance(spec, OpSpec):
+        spec = None if name.startswith("#") else registry.type_spec(dialect, mnemonic)
+        spec = spec or (None if name.startswith("!") else registry.attribute_spec(dialect, mnemonic))
+    if not isinstance(spec, OpSpec | TermSpec):
+        coverage = _coverage(registry, dialect)
+        raise _unknown("definition", name, [*coverage.ops, *coverage.terms])
+    _say(f"{name} ({spec.class_name})" + (f": {spec.summary}" if spec.summary else ""))
+    facts = _op_facts(registry, spec) if isinstance(spec, OpSpec) else _term_facts(registry, spec)
+    if spec.source is not None:
+        facts.append(("source", f"{spec.source[0]}:{spec.source[1]}"))
+    _say(*[f"  {label:<10} {text}" for label, text in facts if text])
+    if spec.description:
+        _say("", *spec.description.expandtabs(4).splitlines())
+
+
+def _syntax(spec: OpSpec | TermSpec, otherwise: str) -> str:
+    return spec.format if spec.format is not None else "written in C++" if spec.custom_syntax else otherwise
+
+
+def _value_text(value: ValueSpec) -> str:
+    arity = {"one": "", "nested": "variadic of variadic "}.get(value.arity, f"{value.arity} ")
+    return f"{value.name or '(unnamed)'}: {arity}{constraints.describe(value.constraint)}"
+
+
+def _attribute_text(attribute: AttributeSpec) -> str:
+    enum = attribute.enum
+    kind = constraints.describe(attribute.constraint) if enum is None else " | ".join(enum.cases)
+    default = "" if attribute.default is None else f" = {term_text(attribute.default)}"
+    return f"{attribute.name}: {'optional ' if attribute.optional else ''}{kind}{default}"
+
+
+def _op_facts(registry: Registry, spec: OpSpec) -> list[tuple[str, str]]:
+    return [
+        ("status", _status(gaps_of_op(registry, spec))),
+        ("syntax", _syntax(spec, "only the generic form")),
+        *[("operand", _value_text(value)) for value in spec.operands],
+        *[("result", _value_text(value)) for value in spec.results],
+        *[("attribute", _attribute_text(attribute)) for attribute in spec.attributes],
+        *[("property", f"{native.name}: {native.descriptor.name}") for native in spec.natives],
+        *[("region", region.name + (" (variadic)" if region.variadic else "")) for region in spec.regions],
+        *[("successor", block.name + (" (variadic)" if block.variadic else "")) for block in spec.successors],
+        ("record", ", ".join([field.name for field in registry.descriptor(spec).fields])),
+        ("traits", ", ".join(sorted([trait.name for trait in spec.traits if isinstance(trait, Token)]))),
+        ("checks", "MLIR checks more than this, in C++" if spec.custom_verifier else ""),
+        ("manual", spec.url),
+    ]
+
+
+def _term_facts(registry: Registry, spec: TermSpec) -> list[tuple[str, str]]:
+    facts = [("status", _status(gaps_of_term(registry, spec))), ("syntax", _syntax(spec, "only its name"))]
+    for parameter in spec.parameters:
+        kind = " | ".join(parameter.enum.cases) if parameter.enum else parameter.term or parameter.storage
+        facts.append(
+            ("parameter", f"{parameter.name}: {'optional ' if parameter.optional else ''}{kind or parameter.kind}")
+        )
+    return [*facts, ("traits", ", ".join(sorted(spec.traits)))]
+
+
+def _import(args: argparse.Namespace) -> int:
+    from irls.dialects.tablegen.project import import_dialects
+    from irls.dialects.tablegen.tool import ToolError
+
+    def report(failure: ToolError) -> None:
+        error_line(str(failure))
+        for line in failure.report:
+            error_line(line, "note")
+
+    try:
+        imported = import_dialects(args.inputs, args.includes, args.tblgen, args.output)
+    except ToolError as error:
+        report(error)
+        return 1
+    for failure in imported.failures:
+        report(failure)
+    if not imported.packs:
+        raise InputError("the input defines no op, type or attribute that irls lacks; name the file that has the ops")
+    args.output.mkdir(parents=True, exist_ok=True)
+    for dialect, text in imported.packs.items():
+        write_output(str(args.output / f"{dialect}.json"), [text.encode()])
+    registry = Registry((args.output,))
+    coverages = [coverage_of(registry, dialect) for dialect in imported.packs]
+    _table(_COLUMNS, _counts(coverages), "text")
+    lacking = [f"{name} {_status(gaps)}" for x in coverages for name, gaps in (x.ops | x.terms).items() if gaps]
+    _say("", *lacking[:_GAPS_AFTER_IMPORT])
+    if len(lacking) > _GAPS_AFTER_IMPORT:
+        _say(f"... and {len(lacking) - _GAPS_AFTER_IMPORT} more, which `irls dialect list DIALECT` shows")
+    _say(f"To use the packs, put this in irls.toml: dialects = [{json.dumps(args.output.as_posix())}]")
+    for problem in registry.problems:
+        error_line(problem)
+    return 1 if imported.failures or registry.problems else 0
