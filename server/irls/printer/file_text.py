@@ -3,10 +3,11 @@
 import re
 from typing import Final
 
+from irls.base.diagnostic import InputError
 from irls.ir.attributes import DialectAttr, OpaqueAttr
 from irls.ir.locations import UNKNOWN_LOCATION, CallSiteLocation, FusedLocation, Location, NameLocation
 from irls.ir.subterms import subterms
-from irls.ir.terms import Term
+from irls.ir.terms import Term, Type
 from irls.ir.types import OpaqueType
 from irls.ir.unit import Blob, Resource, Unit
 from irls.printer.literals import keyword_or_string, quoted
@@ -24,9 +25,13 @@ class FileTerms:
     def __init__(self, unit: Unit | None) -> None:
         self.unit = unit
         self.printer = TermPrinter(faithful=True)
+        # The aliases defined so far, by name.
+        self.named: dict[str, Term] = {}
+        self._counts: dict[str, int] = {}
         self._definitions: list[str] = []
         self._seen: set[Term] = set()
-        self._kept_aliases: set[str] = set()
+        # The source's own aliases that had to be kept.
+        self._reserved: set[str] = set()
 
     def text(self, term: Term) -> str:
         self.declare(term)
@@ -56,16 +61,35 @@ class FileTerms:
     def header(self) -> str:
         return "".join(self._definitions)
 
+    def alias_stem(self, term: Term) -> str:
+        """What the term's alias starts with, or "" to print it in place."""
+        if isinstance(term, (CallSiteLocation, FusedLocation)):
+            return "loc"
+        if isinstance(term, NameLocation) and term.child is not UNKNOWN_LOCATION:
+            return "loc"
+        return term.mnemonic if isinstance(term, DialectAttr) and term.mnemonic.startswith("di_") else ""
+
     def _define(self, term: Term) -> None:
         if isinstance(term, (OpaqueAttr, OpaqueType)) and not term.exact:
             self._keep_aliases(term.body)
-        stem = _alias_stem(term)
+        stem = self.alias_stem(term)
         if stem:
-            name = f"#{stem}{len(self._definitions)}"
-            while self.unit is not None and name in self.unit.aliases:
-                name += "_"
+            name = self._fresh_name(("!" if isinstance(term, Type) else "#") + stem, term)
             self._definitions.append(f"{name} = {self.printer.definition(term)}\n")
             self.printer.aliases[term] = name
+            self.named[name] = term
+
+    def _fresh_name(self, stem: str, term: Term) -> str:
+        while True:
+            number = self._counts[stem] = self._counts.get(stem, -1) + 1
+            name = f"{stem}{number or ''}"
+            if name not in self.named and name not in self._reserved and not self._may_be_needed(name, term):
+                return name
+
+    def _may_be_needed(self, name: str, term: Term) -> bool:
+        """Whether the source means something else by `name`, which a term of unknown syntax may mention."""
+        definitions = None if self.unit is None else self.unit.aliases.get(name)
+        return bool(definitions and definitions[0].value is not term and not isinstance(term, Location))
 
     def _keep_aliases(self, body: str) -> None:
         """A body that we cannot parse, but MLIR can, still needs the aliases that it names."""
@@ -75,20 +99,16 @@ class FileTerms:
         while stack:
             name, finished = stack.pop()
             value = self.unit.aliases[name][0].value if self.unit.aliases.get(name) else None
-            if value is not None and finished:
+            if value is None or self.named.get(name) is value:
+                continue
+            if name in self.named:
+                raise InputError(f"cannot print a term of unknown syntax that refers to `{name}`")
+            if finished:
                 self._definitions.append(f"{name} = {self.printer.text(value)}\n")
-            elif value is not None and name not in self._kept_aliases:
-                self._kept_aliases.add(name)
+            elif name not in self._reserved:
+                self._reserved.add(name)
                 stack.append((name, True))
                 stack += [(inner, False) for inner in _ALIAS_USE.findall(TermPrinter().text(value))]
-
-
-def _alias_stem(term: Term) -> str:
-    if isinstance(term, (CallSiteLocation, FusedLocation)):
-        return "loc"
-    if isinstance(term, NameLocation) and term.child is not UNKNOWN_LOCATION:
-        return "loc"
-    return term.mnemonic if isinstance(term, DialectAttr) and term.mnemonic.startswith("di_") else ""
 
 
 def resources_text(resources: list[Resource]) -> str:

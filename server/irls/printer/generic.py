@@ -26,16 +26,16 @@ _Step: TypeAlias = str | tuple[Op, int, int]
 def print_unit(unit: Unit, registry: Registry, locations: LocationSource | None = None) -> str:
     """The whole unit with its resources, and with locations if `locations` is given."""
     terms = FileTerms(unit)
-    body = _Printer(registry, locations, terms, False).print(unit.root)
+    body = GenericPrinter(registry, locations, terms, False).print(unit.root)
     return f"{terms.header()}{body}\n{resources_text(unit.resources())}"
 
 
 def print_op(op: Op, registry: Registry, locations: LocationSource | None = None) -> str:
     """One op that can stand in place of its own text, since values and blocks keep their names."""
-    return _Printer(registry, locations, FileTerms(None), True).print(op)
+    return GenericPrinter(registry, locations, FileTerms(None), True).print(op)
 
 
-class _Printer:
+class GenericPrinter:
     def __init__(
         self, registry: Registry, locations: LocationSource | None, terms: FileTerms, keep_names: bool
     ) -> None:
@@ -97,7 +97,7 @@ class _Printer:
             for item in items_of(region):
                 if isinstance(item, Op):
                     steps.append((item, depth + 1, offset))
-                elif isinstance(item, Block) and _needs_label(item, region):
+                elif isinstance(item, Block) and needs_label(item, region):
                     steps.append(indent + self._label(item))
                 offset += item.width
             steps.append(indent + "}")
@@ -136,5 +136,5 @@ class _Printer:
         return " " + self.terms.location(location)
 
 
-def _needs_label(block: Block, region: Region) -> bool:
+def needs_label(block: Block, region: Region) -> bool:
     return block is not region.entry or bool(block.arguments or block.users) or last_op(block) is None

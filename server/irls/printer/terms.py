@@ -63,7 +63,8 @@ class TermPrinter:
         self.resources: list[str] = []
         # The terms printed whose text may not be MLIR's.
         self.inexact: list[Term] = []
-        self._distinct: dict[Term, int] = {}
+        # The number given to each `distinct` attribute printed.
+        self.distincts: dict[Term, int] = {}
         self._texts: dict[Term, str] = {}
 
     def text(self, term: Term) -> str:
@@ -145,6 +146,8 @@ class TermPrinter:
             return [inner]
         if isinstance(inner, (types.DialectType, attrs.DialectAttr)):
             return [inner.mnemonic if term.keeps_mnemonic else "", *inner.pieces]
+        if term.keeps_mnemonic and isinstance(inner, (attrs.FloatAttr, attrs.IntegerAttr)):
+            return self._attribute(inner, start)
         return self._location(inner) if isinstance(inner, locations.Location) and term.keeps_mnemonic else [inner]
 
     def _type(self, term: Type, start: int) -> list[_Part]:
@@ -233,7 +236,7 @@ class TermPrinter:
             self.inexact.append(term)
             return [f"#{term.dialect}{_encoded(term.data)}"]
         if isinstance(term, attrs.DistinctAttr):
-            number = self._distinct.setdefault(term, len(self._distinct))
+            number = self.distincts.setdefault(term, len(self.distincts))
             return [f"distinct[{number}]<", "" if term.referenced is attrs.UNIT else term.referenced, ">"]
         if isinstance(term, attrs.DenseArrayAttr):
             values = term.values if self.limit < 0 else term.values[: self.limit]
