@@ -16,6 +16,7 @@ from irls.dialects.tablegen.classes import (
 )
 from irls.dialects.tablegen.records import Record
 from irls.dialects.tablegen.translate import Translator
+from irls.dialects.tablegen.vocabulary import IT
 
 Entry = dict[str, Any]
 
@@ -118,7 +119,7 @@ class EntryMaker:
             "checks": [
                 pruned(check)
                 for trait in traits
-                if trait.isa("PredTrait") and not trait.isa("TypesMatchWith", "AllTypesMatch")
+                if trait.isa("PredTrait") and not self._relation(trait)
                 if (check := self._constraint(trait))["constraint"] != [True]
             ],
             "parents": self._trait_ops(traits, "HasParent"),
@@ -145,6 +146,9 @@ class EntryMaker:
     def _relation(self, trait: Record) -> Entry:
         if trait.isa("AllTypesMatch"):
             return {"same": trait.strings("values")}
+        if trait.isa("ShapedTypeMatchesElementCountAndTypes"):
+            elements = ["repeat", ["count", IT], ["element", IT]]
+            return {"from": trait.text("shaped"), "to": trait.text("elements"), "function": elements}
         if not trait.isa("TypesMatchWith"):
             return {}
         function = self.translator.code(trait.text("transformer"))
