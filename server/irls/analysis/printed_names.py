@@ -192,9 +192,11 @@ def _result_groups(form: OpForm) -> Groups | None:
         return _NUMBERED
     if spec.name == "arith.constant":
         return ((0, _constant_name(form)),)
+    if spec.name == "index.constant" and isinstance(value := form.get("value"), IntegerAttr):
+        return ((0, f"idx{value.value}"),)
     if spec.name in _RESULT_NAMES:
         return ((0, _RESULT_NAMES[spec.name]),)
-    if spec.has("OpAsmOpInterface"):
+    if spec.has("OpAsmOpInterface") and spec.name != "memref.extract_strided_metadata":
         return None
     if len(spec.results) < 2 or not any([result.name for result in spec.results]):
         return _NUMBERED
@@ -217,6 +219,14 @@ def _constant_name(form: OpForm) -> str:
     return f"c{value.value}_{type_.prefix}{type_.width}"
 
 
+def _may_name_arguments(form: OpForm) -> bool:
+    spec = form.name
+    if not isinstance(spec, OpSpec) or not spec.has("OpAsmOpInterface"):
+        return _is_foreign(form)
+    # MLIR's own functions have the interface only for their default dialect.
+    return not (spec.dialect == "tensor" or (spec.url and FUNCTION_LIKE in spec.traits))
+
+
 def _name_entry_arguments(region: Region, tally: _Tally) -> list[str | None]:
     entry, op = region.entry, region.owner
     if entry is None or op is None:
@@ -228,8 +238,7 @@ def _name_entry_arguments(region: Region, tally: _Tally) -> list[str | None]:
         if groups is not None:
             rest = "out" if spec.name == "linalg.generic" else "init"
             return [tally.take("in" if index < len(groups[0]) else rest) for index in range(count)]
-    chooses = isinstance(spec, OpSpec) and spec.has("OpAsmOpInterface") and not (spec.url and op.has(FUNCTION_LIKE))
-    if op.form.opaque or (count and (chooses or _is_foreign(op.form))):
+    if op.form.opaque or (count and _may_name_arguments(op.form)):
         tally.certain = tally.arguments_certain = False
     tally.arguments += count
     first = tally.arguments - count

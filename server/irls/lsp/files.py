@@ -15,8 +15,10 @@ from irls.bytecode.layout import Layout
 from irls.bytecode.writer import Encoded, EncodeOptions
 from irls.workspace.config import Settings
 from irls.workspace.document import Document
+from irls.workspace.loading import Stamp, file_stamp
 from irls.workspace.parts import Part
 from irls.workspace.sizes import encode_part
+from irls.workspace.stored import StoredFile, read_stored
 
 _SEVERITIES: Final = {
     "error": types.DiagnosticSeverity.Error,
@@ -46,6 +48,10 @@ class OpenFile:
         self.source_name = ""
         # It shows the bytecode at `path`.
         self.read_only = False
+        # The reading of that file whose text the client was given, until it is needed; and the state of the file then.
+        self.stored: StoredFile | None = None
+        self.stored_stamp: Stamp = None
+        self.numbered_otherwise = False
         # Parts whose layout somebody would like, but does not wait for.
         self.wanted: dict[Part, None] = {}
         # How long the last layout took, in seconds.
@@ -123,8 +129,7 @@ class OpenFile:
         """The bytecode of a part of the settled document. Raises `InputError` with the reason if there is none."""
         while (result := self._encoded.get(part)) is None:
             if part not in self._encoding:
-                job = encode_part(self.document, part, self.options, self.source_name)
-                self._encoding[part] = time.monotonic(), job
+                self._encoding[part] = time.monotonic(), self._encode(part)
             started, job = self._encoding.pop(part)
             try:
                 next(job)
@@ -139,6 +144,16 @@ class OpenFile:
         if isinstance(result, str):
             raise InputError(result)
         return result
+
+    def _encode(self, part: Part) -> Job[Encoded]:
+        if not self.read_only or self.path is None:
+            return (yield from encode_part(self.document, part, self.options, self.source_name))
+        stored, self.stored = self.stored, None
+        self.stored_stamp = file_stamp(self.path)
+        if stored is None or (stored.stamp, stored.registry) != (self.stored_stamp, self.document.registry):
+            stored = yield from read_stored(self.path, self.document.registry)
+        self.numbered_otherwise = stored.numbered_otherwise
+        return stored.bind(self.document)
 
     def sizes_at(self, offset: int) -> Job[Layout | str]:
         """The layout of the part that holds `offset`, or the reason that there is none."""

@@ -17,6 +17,7 @@ from irls.lsp.server import Server
 
 # How long a hover waits for the layout before it answers without, in seconds.
 _PATIENCE: Final = 1.0
+_NUMBERED_OTHERWISE: Final = "Isolation and value numbers are those that MLIR 22 would write; this file's differ."
 
 
 def register(server: Server) -> None:
@@ -25,7 +26,8 @@ def register(server: Server) -> None:
         offset = file.offset(params.position)
         cursor = cursor_at(file.document, offset)
         sizes: Layout | str = MEASURING
-        if shows_size(cursor):
+        # Only the bytecode itself can tell whether its value numbers are the usual ones.
+        if shows_size(cursor) or file.read_only:
             sizes = (yield from within(_PATIENCE, _sizes(file, offset))) or MEASURING
             # Settling may have replaced the IR.
             yield from file.parsed()
@@ -36,7 +38,8 @@ def register(server: Server) -> None:
         if found is None:
             return None
         kind = types.MarkupKind.Markdown if server.markdown else types.MarkupKind.PlainText
-        return types.Hover(types.MarkupContent(kind, found.text), file.range(found.span))
+        text = f"{found.text}\n\n{_NUMBERED_OTHERWISE}" if file.numbered_otherwise else found.text
+        return types.Hover(types.MarkupContent(kind, text), file.range(found.span))
 
     @server.request("irls/inspect", params=types.TextDocumentPositionParams)
     def on_inspect(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[object]:

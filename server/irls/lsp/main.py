@@ -36,7 +36,7 @@ def serve(reader: BinaryIO, writer: BinaryIO) -> int:
     server = Server(Connection(reader, writer), version("irls"))
     sync = Sync(server)
     hovers.register(server)
-    extensions.register(server, sync.projects)
+    extensions.register(server, sync)
     features.register(server)
     server.on_initialize.append(lambda _: _warm_up(server))
     return server.serve()

@@ -15,12 +15,11 @@ from irls.dialects.registry import Registry, load_registry
 from irls.lsp.server import Server
 from irls.workspace import config
 from irls.workspace.config import Settings
+from irls.workspace.loading import Stamp, file_stamp
 
 SECTION: Final = "irls"
 # The scheme under which a client may show a bytecode file's IR; the rest of the URI is the file's.
 BYTECODE_SCHEME: Final = "irls-bytecode:"
-
-Stamp = tuple[str, int, int] | None
 
 
 def path_of(uri: str) -> Path | None:
@@ -60,7 +59,7 @@ class Projects:
         folder = next(iter(self._server.roots), None) if path is None else path.parent
         if folder not in self._projects:
             file = _settings_file(folder)
-            stamp = _stamp(file)
+            stamp = file_stamp(file)
             settings, problems = config.read_file(file)
             base = self._root_of(folder) or folder or Path.cwd()
             settings, more = config.with_editor_settings(settings, self._editor_settings, base)
@@ -122,7 +121,7 @@ class Projects:
         for folder, (stamp, project) in self._projects.items():
             # The loader returns the same registry until one of its packs changes.
             new_packs = load_registry(project.settings.dialects) is not project.registry
-            if new_packs or stamp != _stamp(_settings_file(folder)):
+            if new_packs or stamp != file_stamp(_settings_file(folder)):
                 self._reload()
                 return
 
@@ -138,11 +137,3 @@ def _section(options: object) -> object:
 
 def _settings_file(folder: Path | None) -> Path | None:
     return None if folder is None else config.find_file(folder)
-
-
-def _stamp(file: Path | None) -> Stamp:
-    try:
-        status = None if file is None else file.stat()
-    except OSError:
-        return None
-    return None if status is None else (str(file), status.st_mtime_ns, status.st_size)

@@ -4,7 +4,7 @@ import logging
 import os
 import time
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from inspect import isgenerator
 from pathlib import Path
 from typing import Any, Final, TypeVar
@@ -31,10 +31,11 @@ _TICK: Final = 1.0
 
 @dataclass(frozen=True)
 class _Handler:
-    function: Callable[..., Any]
-    params: type
-    on_file: bool
-    outlives_edits: bool
+    params: Any
+    on_file: bool = False
+    outlives_edits: bool = True
+    background: bool = False
+    function: Any = None
 
 
 class Server:
@@ -64,28 +65,31 @@ class Server:
         self._client_process: int | None = None
 
     def request(
-        self, method: str, options: object = None, params: type | None = None, outlives_edits: bool = False
+        self,
+        method: str,
+        options: object = None,
+        params: type | None = None,
+        outlives_edits: bool = False,
+        background: bool = False,
     ) -> Callable[[F], F]:
         """Declare `handler(file, params)`, which finds `file.document` parsed and returns a result or a `Job`.
 
         An edit ends the request with ContentModified, or restarts it if it `outlives_edits`. `params` is
         the class of the parameters, for a method that LSP does not define. An `InputError` is a refusal.
+        A `background` request runs only while there is nothing else to do.
         """
-        return self._declare(self._requests, method, options, params, True, outlives_edits)
+        return self._declare(self._requests, method, options, _Handler(params, True, outlives_edits, background))
 
     def workspace_request(self, method: str, options: object = None, params: type | None = None) -> Callable[[F], F]:
         """Declare `handler(params)`, as for `request`. Any edit restarts it."""
-        return self._declare(self._requests, method, options, params, False, True)
+        return self._declare(self._requests, method, options, _Handler(params))
 
     def notification(self, method: str, options: object = None) -> Callable[[F], F]:
-        return self._declare(self._notifications, method, options, None, False, False)
+        return self._declare(self._notifications, method, options, _Handler(None))
 
-    def _declare(
-        self, table: dict[str, _Handler], method: str, options: object, params: type | None, on_file: bool, lasts: bool
-    ) -> Callable[[F], F]:
+    def _declare(self, table: dict[str, _Handler], method: str, options: object, how: _Handler) -> Callable[[F], F]:
         def declare(function: F) -> F:
-            kind: Any = params or types.METHOD_TO_TYPES[method][2]
-            table[method] = _Handler(function, kind, on_file, lasts)
+            table[method] = replace(how, function=function, params=how.params or types.METHOD_TO_TYPES[method][2])
             if options is not None:
                 self._options[method] = options
             return function
@@ -222,10 +226,11 @@ class Server:
         def outdated() -> None:
             self._fail(id, method, file, rpc.JsonRpcContentModified("the document changed"))
 
-        task = Task(answer, lambda error: self._fail(id, method, file, error), file)
+        task = Task(answer, lambda error: self._fail(id, method, file, error), file, background=handler.background)
         task.on_edit = None if handler.outlives_edits else outdated
         self._pending[id] = self.scheduler.add(task)
-        self.scheduler.run(task)
+        if not handler.background:
+            self.scheduler.run(task)
 
     def _fail(self, id: MessageId, method: str, file: OpenFile | None, error: Exception) -> None:
         if not isinstance(error, rpc.JsonRpcInvalidRequest):

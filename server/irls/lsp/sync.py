@@ -11,6 +11,8 @@ from irls.lsp.projects import Projects, path_of
 from irls.lsp.server import Server
 from irls.lsp.upkeep import Upkeep, refresh_hints
 from irls.workspace.document import Document
+from irls.workspace.loading import file_stamp
+from irls.workspace.stored import StoredFile, holds_bytecode
 
 log: Final = logging.getLogger(__name__)
 
@@ -19,12 +21,14 @@ class Sync:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._upkeep: dict[OpenFile, Upkeep] = {}
+        # The bytecode file last turned into text, which the client is about to open.
+        self.last_read: StoredFile | None = None
         self.projects = Projects(server, self._reconfigure)
         server.notification(types.TEXT_DOCUMENT_DID_OPEN)(self._open)
         server.notification(types.TEXT_DOCUMENT_DID_CHANGE)(self._change)
         server.notification(types.TEXT_DOCUMENT_DID_CLOSE)(self._close)
         server.on_fault.append(self._rebuild)
-        server.on_tick.append(self._report_problems)
+        server.on_tick.append(self._look_around)
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
@@ -34,6 +38,9 @@ class Sync:
         file = OpenFile(item.uri, path, item.version, Document(item.text, project.registry), self._server.encoding)
         file.settings = project.settings
         file.root, file.source_name = self.projects.place(item.uri, path)
+        file.read_only = path is not None and holds_bytecode(path)
+        if file.read_only:
+            file.stored, file.stored_stamp, self.last_read = self.last_read, file_stamp(path), None
         self._server.files[item.uri] = file
         self._upkeep[file] = Upkeep(self._server, file)
         self._upkeep[file].restart()
@@ -91,7 +98,10 @@ class Sync:
         if changed:
             refresh_hints(self._server)
 
-    def _report_problems(self) -> None:
-        """Packs load, and so fail, on first use."""
-        for file in self._upkeep:
+    def _look_around(self) -> None:
+        for file, upkeep in self._upkeep.items():
+            # Packs load, and so fail, on first use.
             self.projects.report(file.document.registry.problems)
+            if file.read_only and file.stored_stamp != (stamp := file_stamp(file.path)):
+                file.stored_stamp = stamp
+                upkeep.restart(text_changed=False)

@@ -7,6 +7,20 @@ from irls.base import limits
 from irls.base.diagnostic import InputError
 from irls.bytecode.versions import is_bytecode
 
+# A file's path, time and size; None if there is no such file.
+Stamp = tuple[str, int, int] | None
+
+
+def file_stamp(path: str | os.PathLike[str] | None) -> Stamp:
+    """Changes when the file does."""
+    if path is None:
+        return None
+    try:
+        status = os.stat(path)
+    except OSError:
+        return None
+    return str(path), status.st_mtime_ns, status.st_size
+
 
 def map_file(path: str | os.PathLike[str]) -> bytes | memoryview:
     """The file's contents. Bytecode in a regular file is mapped, so that its weights are never copied."""

@@ -1,0 +1,79 @@
+"""A bytecode file shown as text, with the sizes of the file itself and not those of its text."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Final
+
+from irls.analysis.isolation import restarts_numbering
+from irls.base.diagnostic import InputError
+from irls.base.job import Job
+from irls.bytecode.reader import read_bytecode
+from irls.bytecode.versions import is_bytecode
+from irls.bytecode.writer import Encoded
+from irls.dialects.registry import Registry
+from irls.ir.walk import walk
+from irls.workspace.document import Document
+from irls.workspace.loading import Stamp, file_stamp
+from irls.workspace.printing import print_stored
+
+# Its text would be more than twice as long, which no editor opens.
+LARGEST_FILE: Final = 2**28
+
+
+def holds_bytecode(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as stream:
+            return is_bytecode(stream.read(4))
+    except OSError:
+        return False
+
+
+@dataclass(frozen=True)
+class StoredFile:
+    """One reading of the file, for one document. The bytes are copied: a mapped file may be cut short meanwhile."""
+
+    stamp: Stamp
+    registry: Registry
+    text: str
+    encoded: Encoded
+    # Its producer isolated other ops than MLIR does today, and so numbered values otherwise.
+    numbered_otherwise: bool
+
+    def bind(self, document: Document) -> Encoded:
+        """Let the layout know the ops of `document`, which must be settled."""
+        if document.buffer.text().replace("\r\n", "\n").rstrip("\n") != self.text.rstrip("\n"):
+            raise InputError("this text is not that of the bytecode file on disk; open the file again")
+        layout = self.encoded.layout
+        # If the file's root is no module, the text has an implicit one before it.
+        ops = walk(document.parts[0].unit.root)[-len(layout.shapes) :]
+        if [op.name for op in ops] != [shape.name for shape in layout.shapes]:
+            raise InputError("the ops of this text cannot be matched to those of the bytecode file")
+        layout.ops = ops
+        return self.encoded
+
+
+def read_stored(path: Path, registry: Registry) -> Job[StoredFile]:
+    stamp = file_stamp(path)
+    if stamp is None or not holds_bytecode(path):
+        raise InputError(f"{path} is not a bytecode file that can be read")
+    if stamp[2] > LARGEST_FILE:
+        raise InputError(f"the file passes the limit of {LARGEST_FILE:,} bytes for showing it as text; try `irls size`")
+    try:
+        data = path.read_bytes()
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {(error.strerror or str(error)).lower()}") from None
+    loaded = yield from read_bytecode(data, registry)
+    if loaded.opaque is not None:
+        raise InputError(f"{loaded.opaque}; `irls size` and `irls dump` can still show its structure")
+    text = print_stored(loaded.unit, registry, custom=True, with_locations=True)
+    origin = loaded.unit.origin
+    differs = origin is None or any(
+        restarts_numbering(op) != (op in origin.isolated) for op in loaded.layout.ops if op.regions
+    )
+    # Only the ops of the text are ever looked up.
+    loaded.layout.ops = []
+    encoded = Encoded(loaded.layout)
+    encoded.chunks.append(data)
+    return StoredFile(stamp, registry, text, encoded, differs)
