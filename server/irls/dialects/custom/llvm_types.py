@@ -1,0 +1,197 @@
+"""The types of the `llvm` dialect.
+
+Inside one of them, another needs no `!llvm.` before it, and is printed without if LLVM has a counterpart for it.
+Each aggregate notes in its parameters whether that is so, which saves walking it again.
+"""
+
+from collections.abc import Sequence
+from typing import Final
+
+from irls.dialects.extension import TYPE_SYNTAXES
+from irls.dialects.term_formats_parameters import joined, parse_integer
+from irls.ir.attributes import DialectAttr, string_attr
+from irls.ir.terms import Pieces, Term, Type, stripped
+from irls.ir.types import DialectType, FloatType, IntegerType, OpaqueType, VectorType, dialect_type
+from irls.syntax.terms import TermParser
+
+VOID: Final = dialect_type("llvm", "void", (), {})
+_PLAIN_TYPES: Final = {name: dialect_type("llvm", name, (), {}) for name in ("void", "label", "metadata", "token")}
+_KEYWORDS: Final = frozenset({*_PLAIN_TYPES, "array", "func", "ppc_fp128", "ptr", "struct", "target", "x86_amx"})
+_FLOATS: Final = frozenset({"bf16", "f16", "f32", "f64", "f80", "f128"})
+_NOT_ELEMENTS: Final = frozenset({*_PLAIN_TYPES, "func"})
+# The names of the structs whose bodies are being read, which may refer to them by name alone.
+_open_structs: Final[list[str]] = []
+
+
+def mnemonic_of(type_: object) -> str:
+    """Empty unless it is a type of this dialect."""
+    return type_.mnemonic if isinstance(type_, DialectType) and type_.dialect == "llvm" else ""
+
+
+def is_compatible(type_: Type) -> bool:
+    """Whether LLVM IR has this type."""
+    if isinstance(type_, VectorType):
+        return len(type_.shape or ()) == 1 and is_compatible(type_.element)
+    if isinstance(type_, IntegerType):
+        return type_.prefix == "i"
+    if isinstance(type_, FloatType):
+        return type_.name in _FLOATS
+    if not isinstance(type_, DialectType):
+        return False
+    if (type_.dialect, type_.mnemonic) == ("ptr", "ptr"):
+        space = type_.parameters.get("memorySpace")
+        return isinstance(space, DialectAttr) and space.dialect == "llvm"
+    return type_.dialect == "llvm" and type_.parameters.get("compatible") is not False
+
+
+def may_be_compatible(type_: Type) -> bool:
+    """A type whose syntax we do not know gets the benefit of the doubt."""
+    return is_compatible(type_) or (isinstance(type_, OpaqueType) and not type_.exact)
+
+
+def _inner(type_: Type) -> Term:
+    # MLIR counts `ppc_fp128` among the floats, which keep their full name.
+    short = mnemonic_of(type_) not in ("", "ppc_fp128") and is_compatible(type_)
+    return stripped(type_, True) if short else type_
+
+
+def _listed(items: Sequence[str | Term]) -> Pieces:
+    return joined([(item,) for item in items])
+
+
+def _aggregate(
+    mnemonic: str, pieces: Sequence[str | Term], members: Sequence[Type], parameters: dict[str, object]
+) -> DialectType:
+    parameters["compatible"] = all(is_compatible(member) for member in members)
+    return dialect_type("llvm", mnemonic, tuple(pieces), parameters)
+
+
+def array_type(count: int, element: Type) -> DialectType:
+    pieces = (f"<{count} x ", _inner(element), ">")
+    return _aggregate("array", pieces, (element,), {"elementType": element, "numElements": count})
+
+
+def signature_type(result: Type, inputs: Sequence[Type], variadic: bool) -> DialectType:
+    listed = _listed([*[_inner(type_) for type_ in inputs], *["..."] * variadic])
+    parameters: dict[str, object] = {"returnType": result, "params": tuple(inputs), "varArg": variadic}
+    return _aggregate("func", ("<", _inner(result), " (", *listed, ")>"), (result, *inputs), parameters)
+
+
+def member_type(container: Type, position: int) -> Type | None:
+    """The type at `position` in an array or struct, or None if there is no such place."""
+    parameters = container.parameters if isinstance(container, DialectType) and mnemonic_of(container) else {}
+    count, body = parameters.get("numElements"), parameters.get("body")
+    found = None
+    if isinstance(count, int) and 0 <= position < count:
+        found = parameters["elementType"]
+    elif isinstance(body, tuple) and 0 <= position < len(body):
+        found = body[position]
+    return found if isinstance(found, Type) else None
+
+
+def _parse_inner(p: TermParser, barred: frozenset[str] = frozenset(), role: str = "") -> Type:
+    start = p.pos
+    found = None
+    if p.peek_keyword() in _KEYWORDS:
+        p.enter()
+        try:
+            found = p.dialects.parse_type(p, "llvm")
+        finally:
+            p.leave()
+    if found is None:
+        found = p.type()
+    else:
+        p.record(start, found)
+    if mnemonic_of(found) in barred:
+        raise p.error(f"this type cannot be {role}", start, "bad-type")
+    return found
+
+
+def _register_plain(name: str) -> None:
+    TYPE_SYNTAXES.add(f"llvm.{name}")(lambda p: _PLAIN_TYPES[name])
+
+
+for _name in _PLAIN_TYPES:
+    _register_plain(_name)
+
+
+@TYPE_SYNTAXES.add("llvm.array")
+def parse_array(p: TermParser) -> Type:
+    p.expect("<")
+    count = parse_integer(p, 64, signed=False)
+    p.expect_keyword("x")
+    element = _parse_inner(p, _NOT_ELEMENTS, "an array's element")
+    p.expect(">")
+    return array_type(count, element)
+
+
+@TYPE_SYNTAXES.add("llvm.func")
+def parse_signature_type(p: TermParser) -> Type:
+    p.expect("<")
+    result = _parse_inner(p, frozenset({"func", "label", "metadata"}), "a function's result")
+    p.expect("(")
+    inputs: list[Type] = []
+    variadic = False
+    while not variadic and p.more(")", not inputs):
+        variadic = p.accept("...")
+        if variadic:
+            p.expect(")")
+        else:
+            inputs.append(_parse_inner(p, frozenset({"func", "void"}), "a function's argument"))
+    p.expect(">")
+    return signature_type(result, inputs, variadic)
+
+
+@TYPE_SYNTAXES.add("llvm.struct")
+def parse_struct(p: TermParser) -> Type:
+    p.expect("<")
+    start = p.pos
+    name = p.optional_string()
+    head: tuple[str | Term, ...] = ("<",)
+    if name is not None:
+        if p.accept(">"):
+            if name not in _open_structs:
+                raise p.error("only a struct inside itself can go without a body", start, "bad-type")
+            return _aggregate("struct", ("<", string_attr(name), ">"), (), {"name": name, "body": ()})
+        if name in _open_structs:
+            raise p.error(f"a struct around this one is already called `{name}`", start, "bad-type")
+        p.expect(",")
+        head = ("<", string_attr(name), ", ")
+        if p.accept_keyword("opaque"):
+            p.expect(">")
+            return _aggregate("struct", (*head, "opaque>"), (), {"name": name, "body": ()})
+    packed = p.accept_keyword("packed")
+    body = _parse_struct_body(p, name)
+    p.expect(">")
+    pieces = (*head, "packed (" if packed else "(", *_listed([_inner(member) for member in body]), ")>")
+    return _aggregate("struct", pieces, body, {"name": name or "", "body": tuple(body), "packed": packed})
+
+
+def _parse_struct_body(p: TermParser, name: str | None) -> list[Type]:
+    depth = len(_open_structs)
+    body: list[Type] = []
+    if name is not None:
+        _open_structs.append(name)
+    try:
+        p.expect("(")
+        while p.more(")", not body):
+            body.append(_parse_inner(p, _NOT_ELEMENTS, "a struct's member"))
+    finally:
+        del _open_structs[depth:]
+    return body
+
+
+@TYPE_SYNTAXES.add("llvm.target")
+def parse_target(p: TermParser) -> Type:
+    p.expect("<")
+    name = p.string()
+    types: list[Type] = []
+    numbers: list[int] = []
+    while p.more(">", False):
+        if numbers or p.peek().isdigit() or p.at("-"):
+            numbers.append(parse_integer(p, 32, signed=False))
+        else:
+            types.append(_parse_inner(p))
+    pieces = ("<", *_listed([string_attr(name), *types, *[str(number) for number in numbers]]), ">")
+    parameters: dict[str, object] = {"extTypeName": name, "typeParams": tuple(types), "intParams": tuple(numbers)}
+    return _aggregate("target", pieces, types, parameters)
