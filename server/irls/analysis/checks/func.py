@@ -1,0 +1,93 @@
+"""Checks for the `func` dialect."""
+
+from typing import Final
+
+from irls.analysis import views
+from irls.analysis.agreement import differ
+from irls.analysis.checks.common import (
+    expect_handed,
+    expect_type,
+)
+from irls.analysis.rules import Checks, Context, Invalid, Unjudged, count, show
+from irls.ir.attributes import (
+    StringAttr,
+)
+from irls.ir.core import Op
+from irls.ir.findings import Place
+from irls.ir.forms import OpForm
+from irls.ir.handles import Function, symbol_name
+from irls.ir.terms import Type
+from irls.ir.types import (
+    FunctionType,
+)
+from irls.printer.literals import symbol_text
+
+CHECKS: Final = Checks("func")
+CHECKS.complete.update(CHECKS.names("func return call call_indirect constant"))
+
+
+@CHECKS.op("func")
+def _declaration(op: Op, context: Context) -> None:
+    visibility = op.get("sym_visibility")
+    if Function(op).is_external and (not isinstance(visibility, StringAttr) or visibility.value == "public"):
+        raise Invalid("a function without a body must be `private`", "invalid-symbol")
+
+
+@CHECKS.op("return")
+def _return(op: Op, context: Context) -> None:
+    function = views.parent(op)
+    expect_handed(op, op.form.operand_types, Function(function).result_types, function)
+
+
+def _callee(op: Op, context: Context, key: str) -> tuple[Op, FunctionType]:
+    reference = views.reference(op.get(key))
+    target = context.symbol(op, reference)
+    if target.name != "func.func":
+        message = f"{show(reference)} must be a `func.func`, but is a `{target.name}`"
+        raise Invalid(message, "symbol-kind", symbol_text(reference.root), ((Place(target), "it is defined here"),))
+    signature = Function(target).type
+    if not isinstance(signature, FunctionType):
+        raise Unjudged
+    return target, signature
+
+
+def _difference(noun: str, actual: tuple[Type, ...], expected: tuple[Type, ...]) -> str:
+    if len(actual) != len(expected):
+        return f"has {count(len(expected), noun)}, but this use has {len(actual)}"
+    for index, type_ in enumerate(actual):
+        if differ(type_, expected[index]):
+            return f"has {show(expected[index])} as {noun} {index}, but this use has {show(type_)}"
+    return ""
+
+
+def _check_signature(target: Op, signature: FunctionType, inputs: tuple[Type, ...], results: tuple[Type, ...]) -> None:
+    problem = _difference("argument", inputs, signature.inputs) or _difference("result", results, signature.results)
+    if problem:
+        name = symbol_text(symbol_name(target) or "")
+        notes = ((Place(target, name), f"`{name}` is defined here"),)
+        raise Invalid(f"`{name}` {problem}", "signature-mismatch", name, notes)
+
+
+@CHECKS.op("call")
+def _call(op: Op, context: Context) -> None:
+    target, signature = _callee(op, context, "callee")
+    _check_signature(target, signature, op.form.operand_types, op.form.result_types)
+
+
+@CHECKS.op("constant")
+def _constant(op: Op, context: Context) -> None:
+    target, signature = _callee(op, context, "value")
+    stated = views.result_type(op.form)
+    if isinstance(stated, FunctionType):
+        _check_signature(target, signature, stated.inputs, stated.results)
+    expect_type("the result", stated, signature)
+
+
+@CHECKS.form("call_indirect")
+def _call_indirect(form: OpForm) -> None:
+    signature = form.operand_types[0]
+    if isinstance(signature, FunctionType):
+        problem = _difference("argument", form.operand_types[1:], signature.inputs)
+        problem = problem or _difference("result", form.result_types, signature.results)
+        if problem:
+            raise Invalid(f"the callee {problem}", "signature-mismatch")

@@ -1,0 +1,38 @@
+"""Checks for the `llvm` dialect, so far as control flow and symbols go."""
+
+from typing import Final
+
+from irls.analysis import views
+from irls.analysis.agreement import is_vague
+from irls.analysis.checks.common import (
+    check_branch,
+    check_conditional_branch,
+    check_switch,
+    expect_handed,
+)
+from irls.analysis.rules import Checks, Context
+from irls.ir.core import Op
+from irls.ir.handles import Function
+
+CHECKS: Final = Checks("llvm")
+CHECKS.op("br")(check_branch)
+CHECKS.op("cond_br")(check_conditional_branch)
+CHECKS.op("switch")(check_switch)
+
+
+@CHECKS.op("return")
+def _return(op: Op, context: Context) -> None:
+    function = views.parent(op)
+    signature = Function(function).type
+    if function.name == "llvm.func" and signature is not None and not is_vague(signature):
+        expect_handed(op, op.form.operand_types, Function(function).result_types, function)
+
+
+@CHECKS.op("call")
+def _call(op: Op, context: Context) -> None:
+    context.symbol(op, views.reference(op.get("callee")))
+
+
+@CHECKS.op("mlir.addressof")
+def _address(op: Op, context: Context) -> None:
+    context.symbol(op, views.reference(op.get("global_name")))

@@ -1,0 +1,178 @@
+"""Typed access to an op by the names in its definition.
+
+Each function raises `Unjudged` if the op is not as asked, so a check need not guard its reads.
+"""
+
+from irls.analysis.rules import Unjudged
+from irls.dialects.spec import OpSpec
+from irls.ir.affine import AffineDim, AffineMapAttr
+from irls.ir.attributes import (
+    ArrayAttr,
+    DenseArrayAttr,
+    DialectAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+)
+from irls.ir.core import Op, Region, Value
+from irls.ir.forms import OpForm
+from irls.ir.terms import Attribute, Type
+from irls.ir.types import FloatType, IntegerType, MemRefType, ShapedType, TensorType, VectorType
+
+
+def positions(form: OpForm, name: str) -> range:
+    """Where the operands called `name` are."""
+    spec = form.name
+    if isinstance(spec, OpSpec) and not form.opaque:
+        groups = spec.operand_groups(form)
+        if groups is not None:
+            for index, operand in enumerate(spec.operands):
+                if operand.name == name:
+                    return groups[index]
+    raise Unjudged
+
+
+def operands(op: Op, name: str) -> tuple[Value, ...]:
+    group = positions(op.form, name)
+    return op.operands[group.start : group.stop]
+
+
+def operand_types(form: OpForm, name: str) -> tuple[Type, ...]:
+    group = positions(form, name)
+    return form.operand_types[group.start : group.stop]
+
+
+def operand_type(form: OpForm, name: str) -> Type:
+    return only(operand_types(form, name))
+
+
+def only(types: tuple[Type, ...]) -> Type:
+    if len(types) != 1:
+        raise Unjudged
+    return types[0]
+
+
+def result_type(form: OpForm) -> Type:
+    return only(form.result_types)
+
+
+def shaped(type_: Type) -> ShapedType:
+    if not isinstance(type_, ShapedType):
+        raise Unjudged
+    return type_
+
+
+def shape(type_: Type) -> tuple[int, ...]:
+    extents = shaped(type_).shape
+    if extents is None:
+        raise Unjudged
+    return extents
+
+
+def rank(type_: Type) -> int:
+    return len(shape(type_))
+
+
+def memref(type_: Type) -> MemRefType:
+    if not isinstance(type_, MemRefType):
+        raise Unjudged
+    return type_
+
+
+def tensor(type_: Type) -> TensorType:
+    if not isinstance(type_, TensorType):
+        raise Unjudged
+    return type_
+
+
+def vector(type_: Type) -> VectorType:
+    if not isinstance(type_, VectorType):
+        raise Unjudged
+    return type_
+
+
+def bit_width(type_: Type) -> int:
+    if not isinstance(type_, (IntegerType, FloatType)):
+        raise Unjudged
+    return type_.width
+
+
+def integer_list(stored: object) -> tuple[int, ...]:
+    """`array<i64: ...>`, `[1, 2]` or a native list."""
+    if isinstance(stored, DenseArrayAttr):
+        return stored.values
+    if isinstance(stored, ArrayAttr):
+        stored = stored.elements
+    if not isinstance(stored, tuple):
+        raise Unjudged
+    return tuple([integer(element) for element in stored])
+
+
+def integers(form: OpForm, name: str) -> tuple[int, ...]:
+    """A list of integers, which is empty if the attribute is absent."""
+    stored = form.get(name)
+    return () if stored is None else integer_list(stored)
+
+
+def integer(stored: object) -> int:
+    """An integer attribute, a native integer, or the value of an enum attribute."""
+    if isinstance(stored, DialectAttr) and len(stored.parameters) == 1:
+        stored = next(iter(stored.parameters.values()))
+    if isinstance(stored, IntegerAttr):
+        return stored.value
+    if isinstance(stored, int):
+        return stored
+    raise Unjudged
+
+
+def enum_case(stored: object) -> str:
+    """The keyword of an enum attribute such as `#vector.kind<add>`."""
+    if isinstance(stored, StringAttr):
+        return stored.value
+    if not isinstance(stored, DialectAttr):
+        raise Unjudged
+    return "".join([piece for piece in stored.pieces if isinstance(piece, str)]).strip("<> ")
+
+
+def elements(stored: object) -> tuple[Attribute, ...]:
+    if not isinstance(stored, ArrayAttr):
+        raise Unjudged
+    return stored.elements
+
+
+def map_of(stored: object) -> AffineMapAttr:
+    if not isinstance(stored, AffineMapAttr):
+        raise Unjudged
+    return stored
+
+
+def dimensions(map_: AffineMapAttr) -> tuple[int, ...]:
+    """The dimension that each result is, or -1 where it is any other expression."""
+    return tuple([result.position if isinstance(result, AffineDim) else -1 for result in map_.results])
+
+
+def held_type(stored: object) -> Type:
+    if not isinstance(stored, TypeAttr):
+        raise Unjudged
+    return stored.value
+
+
+def reference(stored: object) -> SymbolRefAttr:
+    if not isinstance(stored, SymbolRefAttr):
+        raise Unjudged
+    return stored
+
+
+def parent(op: Op) -> Op:
+    owner = op.parent_op
+    if owner is None or owner.form.opaque:
+        raise Unjudged
+    return owner
+
+
+def argument_types(region: Region) -> tuple[Type, ...]:
+    entry = region.entry
+    if entry is None:
+        raise Unjudged
+    return tuple([argument.type for argument in entry.arguments])
