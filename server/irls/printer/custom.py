@@ -1,0 +1,171 @@
+"""IR in the ops' own syntax. An op stays in generic form wherever that syntax would lose anything."""
+
+from collections.abc import Callable
+from typing import Final, NamedTuple
+
+from irls.dialects.extension import OP_PRINTERS
+from irls.dialects.registry import Registry
+from irls.dialects.spec import OpSpec
+from irls.ir.affine import AffineMapAttr, AffineSetAttr
+from irls.ir.attributes import DialectAttr, DistinctAttr
+from irls.ir.core import NO_TEXT, Block, Op, Region, Value
+from irls.ir.forms import OpName
+from irls.ir.implicit import LocationSource
+from irls.ir.locations import UNKNOWN_LOCATION, Location
+from irls.ir.offsets import offset_in_owner
+from irls.ir.runs import items_of, next_item
+from irls.ir.terms import Term
+from irls.ir.unit import Unit
+from irls.printer.custom_check import Omissions, RoundTrip
+from irls.printer.custom_formats import FormatPrinter
+from irls.printer.custom_writer import Body, Indent, OpWriter, Template
+from irls.printer.file_text import FileTerms, resources_text
+from irls.printer.generic import GenericPrinter
+
+Step = str | tuple[Op, int, int]
+
+
+def indentation(depth: int) -> str:
+    return "  " * min(depth, 64)
+
+
+_ALIAS_STEMS: Final[dict[type, str]] = {AffineMapAttr: "map", AffineSetAttr: "set", DistinctAttr: "distinct"}
+
+
+def print_custom(unit: Unit, registry: Registry, locations: LocationSource | None = None) -> str:
+    """The whole unit with its resources, and with locations if `locations` is given."""
+    terms = _AliasedTerms(unit)
+    body = _CustomPrinter(registry, locations, terms, False).print(unit.root)
+    return f"{terms.header()}{body}\n{resources_text(unit.resources())}"
+
+
+def print_op_custom(
+    op: Op, registry: Registry, locations: LocationSource | None = None, aliases: dict[Term, str] | None = None
+) -> str | None:
+    """One op that can stand in place of its own text, or None if it needs the generic form.
+
+    Values and blocks keep their names, and a term that has one of `aliases` is printed as that.
+    """
+    terms = FileTerms(None)
+    terms.printer.aliases.update(aliases or {})
+    terms.named.update({name: term for term, name in terms.printer.aliases.items()})
+    printer = _CustomPrinter(registry, locations, terms, True)
+    text = printer.print(op)
+    return text if printer.root_is_custom else None
+
+
+class _AliasedTerms(FileTerms):
+    def alias_stem(self, term: Term) -> str:
+        if isinstance(term, Location):
+            return "" if term is UNKNOWN_LOCATION else "loc"
+        if isinstance(term, DialectAttr) and (term.dialect, term.mnemonic) == ("sparse_tensor", "encoding"):
+            return "sparse"
+        return _ALIAS_STEMS.get(type(term)) or super().alias_stem(term)
+
+
+class _Checked(NamedTuple):
+    template: Template
+    omissions: dict[Region, Omissions]
+
+
+class _CustomPrinter(GenericPrinter):
+    def __init__(
+        self, registry: Registry, locations: LocationSource | None, terms: FileTerms, keep_names: bool
+    ) -> None:
+        super().__init__(registry, locations, terms, keep_names)
+        self.root_is_custom = False
+        self._round_trip = RoundTrip(registry, terms.named, locations is not None)
+        self._printers: dict[OpName, Callable[[OpWriter, Op], None] | None] = {}
+        # For ops without regions, which repeat.
+        self._known: dict[tuple[object, ...], _Checked | None] = {}
+        # The regions in which ops of their owner's default dialect go by their bare names.
+        self._prefixes: dict[Region | None, str] = {}
+
+    def _op(self, op: Op, depth: int, start: int) -> list[Step]:
+        checked = self._checked(op)
+        if checked is None:
+            return super()._op(op, depth, start)
+        self.root_is_custom |= depth == 0
+        prefix = "builtin." if depth == 0 and not self.keep_names else self._prefixes.get(op.parent_region, "")
+        name = op.name.removeprefix(prefix) if op.name.count(".") == 1 else op.name
+        template = checked.template
+        steps: list[Step] = []
+        text = f"{indentation(depth)}{self._results(op)}{name}{template.texts[0]}"
+        for hole, after in zip(template.holes(op), template.texts[1:], strict=True):
+            if isinstance(hole, Value):
+                text += self.names.get(hole) or hole.name
+            elif isinstance(hole, Block):
+                text += self.labels.get(hole) or hole.label
+            elif isinstance(hole, Indent):
+                text += indentation(depth + hole.extra)
+            elif isinstance(hole, Body):
+                self._prefixes[hole.region] = f"{op.form.name.default_dialect}."
+                steps += [text + "{\n", *self._contents(hole.region, checked.omissions[hole.region], depth, start)]
+                text = indentation(depth) + "}"
+            elif self.locations is not None and isinstance(hole.argument.owner, Block):
+                text += self._location(self.locations.of_argument(hole.argument.owner, hole.argument.index))
+            text += after
+        if self.locations is not None:
+            written = op.location is None and op.at != NO_TEXT
+            text += self._location(self.locations.at(start + op.at) if written else self.locations.of_op(op))
+        steps.append(text + "\n" if depth else text)
+        return steps
+
+    def _contents(self, region: Region, omissions: Omissions, depth: int, start: int) -> list[Step]:
+        steps: list[Step] = []
+        offset = start + offset_in_owner(region)
+        items = items_of(region)
+        for item in items[:-1] if omissions.terminator else items:
+            if isinstance(item, Op):
+                steps.append((item, depth + 1, offset))
+            elif isinstance(item, Block) and not (omissions.entry_label and item is items[0]):
+                steps.append(indentation(depth) + self._label(item))
+            offset += item.width
+        return steps
+
+    def _checked(self, op: Op) -> _Checked | None:
+        follower = self._follower(op)
+        if op.regions:
+            return self._write(op, follower)
+        # A syntax may take a name that repeats as one operand.
+        given: list[Value | Block] = [*op.operands, *op.successors]
+        last = {subject: position for position, subject in enumerate(given)}
+        key = (op.form, follower, *[last[subject] for subject in given])
+        if key in self._known:
+            return self._known[key]
+        checked = self._write(op, follower)
+        if checked is None or all([isinstance(hole, Indent) for hole in checked.template.others]):
+            self._known[key] = checked
+        return checked
+
+    def _follower(self, op: Op) -> str:
+        """A token like the one after the op, which an optional part at the end of its syntax might take."""
+        if self.locations is not None:
+            return "loc(unknown)"
+        following = None if op.run is None else next_item(op)
+        if isinstance(following, Op):
+            return "%next" if following.results else '"next"'
+        return "^next" if isinstance(following, Block) else "}"
+
+    def _write(self, op: Op, follower: str) -> _Checked | None:
+        printer = self._printer(op.form.name)
+        if printer is None or op.form.opaque:
+            return None
+        out = OpWriter(op, self.registry, self.terms)
+        try:
+            printer(out, op)
+            template = out.template()
+            return _Checked(template, self._round_trip.check(op, template, follower))
+        # Bytecode may hold any invalid op and printers come from plugins too, but the generic form is always right.
+        except Exception:
+            return None
+
+    def _printer(self, name: OpName) -> Callable[[OpWriter, Op], None] | None:
+        if name not in self._printers:
+            found: Callable[[OpWriter, Op], None] | None = None
+            if self.registry.syntax(name) is not None:
+                found = OP_PRINTERS.get(name.name)
+                if found is None and isinstance(name, OpSpec) and name.format is not None:
+                    found = FormatPrinter(name).print
+            self._printers[name] = found
+        return self._printers[name]
