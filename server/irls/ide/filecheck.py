@@ -15,7 +15,7 @@ _CAPTURE = r"(?:\[:\w+:\]|\\.|\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\]|[^\[\]\\\n])*+"
 _PATTERN = re.compile(
     rf"\{{\{{(?P<regex>.*?)\}}\}}(?!\}})|\[\[(?P<name>{_NAME})(?::(?P<capture>{_CAPTURE}))?\]\]|\[\[#(?P<number>[^\[\]\n]*+)\]\]"
 )
-_NUMERIC_NAME = re.compile(rf"(?<![\w%@#.])({_NAME})(?!\s*\()(\s*:)?")
+_NUMERIC_NAME = re.compile(rf"(?<![\w%@.])({_NAME})(?!\s*\()(\s*:)?")
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,92 @@
+"""Code actions: fixes for the diagnostics in a range, and rewrites of the op at its start."""
+
+from difflib import get_close_matches
+
+from irls.base.diagnostic import Diagnostic, Span
+from irls.base.job import Job
+from irls.ide.completion import complete
+from irls.ide.cursor import Token, cursor_at
+from irls.ide.diagnostics import diagnostics
+from irls.ide.edits import Action, Edit
+from irls.ide.expectation_fix import expectation_edits
+from irls.ide.navigation import name_span
+from irls.ide.op_rewrites import rewrites
+from irls.ide.static_actions import static_actions
+from irls.workspace.document import Document
+
+_FIXED_AT_ONCE = 10
+
+
+def code_actions(document: Document, span: Span) -> Job[list[Action]]:
+    """The document must be checked."""
+    actions: list[Action] = []
+    here = [found for found in diagnostics(document) if found.span.start <= span.end and span.start <= found.span.end]
+    for diagnostic in here[:_FIXED_AT_ONCE]:
+        actions += yield from _respellings(document, diagnostic)
+        if diagnostic.code == "stale-expectation":
+            actions.append(
+                Action("Remove the expectation", (_removal(document, diagnostic.span),), "quickfix", diagnostic)
+            )
+        elif diagnostic.severity == "error" and (edits := expectation_edits(document, diagnostic)):
+            actions.append(Action("Expect this error", edits, "quickfix", diagnostic))
+    cursor = cursor_at(document, _first_code(document, span))
+    if cursor.op is not None and cursor.op is cursor.item:
+        yield
+        actions += static_actions(document, cursor.op)
+        actions += rewrites(document, cursor.part, cursor.op)
+    return actions
+
+
+def _first_code(document: Document, span: Span) -> int:
+    """A range that starts in a line's indentation means the op on that line."""
+    rest = document.buffer.text(span.start, span.start + 256)
+    return span.start + len(rest) - len(rest.lstrip(" \t"))
+
+
+def _removal(document: Document, expectation: Span) -> Edit:
+    buffer = document.buffer
+    line = buffer.line_of(expectation.start)
+    start, end = buffer.line_start(line), buffer.line_end(line)
+    lead = buffer.text(start, expectation.start).rstrip()
+    if not lead.endswith("//") or buffer.text(expectation.end, end).strip():
+        return Edit(expectation, "")
+    code = lead.removesuffix("//").rstrip()
+    return Edit(Span(start + len(code), end if code else buffer.line_start(line + 1)), "")
+
+
+def _respellings(document: Document, diagnostic: Diagnostic) -> Job[list[Action]]:
+    """The names that completion would offer there, and that are close to the one written."""
+    token = cursor_at(document, diagnostic.span.start).token
+    if token is None or not (diagnostic.code == "syntax" or diagnostic.code.startswith(("undefined-", "unknown-"))):
+        return []
+    span = name_span(token)
+    if token.kind == "op_name" and token.text[0] == '"':
+        span = Span(span.start + 1, span.end - 1)
+    written = document.buffer.text(span.start, span.end)
+    candidates = yield from _candidates(document, token, span, written)
+    if written in candidates:
+        return []
+    # Without their shared dialect, or all of its ops would be close.
+    dialect = written.partition(".")[0] + "."
+    shared = dialect if all(candidate.startswith(dialect) for candidate in candidates) else ""
+    rests = [candidate.removeprefix(shared) for candidate in candidates]
+    close = get_close_matches(written.removeprefix(shared), rests, 3, 0.6)
+    return [
+        Action(f"Did you mean `{shared}{rest}`?", (Edit(span, shared + rest),), "quickfix", diagnostic)
+        for rest in close
+    ]
+
+
+def _candidates(document: Document, token: Token, span: Span, written: str) -> Job[list[str]]:
+    registry = document.registry
+    dialect, dot, rest = written.partition(".")
+    if token.kind == "op_name" and dot:
+        if registry.knows_dialect(dialect):
+            return list(registry.op_names(dialect))
+        similar = get_close_matches(dialect, list(registry.dialect_names()), 3, 0.7)
+        return [name for other in similar if (name := f"{other}.{rest}") in registry.op_names(other)]
+    if token.kind in ("string", "number", "comment", "punctuation"):
+        return []
+    typed = len(dialect) + 1 if token.kind == "dialect_term" and dot else int(written[0] in "%^@#!")
+    found = yield from complete(document, span.start + typed)
+    return [choice.label for choice in found.choices if choice.kind != "dialect"] if found.span == span else []

@@ -1,0 +1,115 @@
+"""Where a part's symbols are defined and named.
+
+Mentions come from the text and not from attributes, so those in opaque ops, in broken ones and in
+the terms of unknown dialects count too.
+"""
+
+import re
+from dataclasses import dataclass
+
+from irls.base.diagnostic import ParseError, Span
+from irls.base.job import Job
+from irls.ide.cursor import Cursor, Token, cursor_at
+from irls.ide.pieces import gather
+from irls.ide.search import search, text_from
+from irls.ir.core import Item, Op
+from irls.ir.walk import ancestors
+from irls.syntax.scanner import STRING_PATTERN, WORD_PATTERN, unescape
+from irls.workspace.document import Document
+from irls.workspace.parts import Part
+
+_SPELLING = re.compile(rf"@({WORD_PATTERN})|(?:@|sym_name\s*=\s*)({STRING_PATTERN})")
+# Mangled C++ names run to thousands of characters.
+_NAME_LENGTHS = (128, 65536)
+
+
+@dataclass(frozen=True)
+class Mention:
+    """`path` ends with the name that `token` spells."""
+
+    item: Item
+    token: Token
+    path: tuple[str, ...]
+    is_definition: bool
+
+    @staticmethod
+    def under(cursor: Cursor) -> "Mention | None":
+        if not cursor.symbol or cursor.item is None or cursor.token is None:
+            return None
+        return Mention(cursor.item, cursor.token, cursor.symbol, cursor.is_definition)
+
+
+class SymbolIndex:
+    """Good for one revision. The mentions of a name are read when that name is first asked for."""
+
+    def __init__(self, document: Document, spellings: list[tuple[int, str]]) -> None:
+        self.document = document
+        self.spellings = spellings
+        self._offsets: dict[str, list[int]] = {}
+        for offset, name in spellings:
+            self._offsets.setdefault(name, []).append(offset)
+        self._mentions: dict[str, list[Mention]] = {}
+        # By name, and then by the op that holds the definition.
+        self._definitions: dict[str, dict[Op | None, Mention]] = {}
+
+    def named(self, name: str) -> Job[list[Mention]]:
+        if name not in self._mentions:
+            mentions = yield from gather(self._offsets.get(name, ()), self._mention_at)
+            self._mentions[name] = mentions
+            self._definitions[name] = {found.item.parent_op: found for found in mentions[::-1] if found.is_definition}
+        return self._mentions[name]
+
+    def _mention_at(self, offset: int) -> list[Mention]:
+        mention = Mention.under(cursor_at(self.document, offset))
+        return [mention] if mention is not None and mention.token.start == offset else []
+
+    def defined_in(self, table: Op | None, name: str) -> Job[Mention | None]:
+        yield from self.named(name)
+        return self._definitions[name].get(table)
+
+    def resolve(self, mention: Mention) -> Job[Mention | None]:
+        """The definition that `mention` means. Dialects differ in where they look, so every op around is tried."""
+        if mention.is_definition:
+            return mention
+        item, (root, *nested) = mention.item, mention.path
+        yield from self.named(root)
+        definitions = self._definitions[root]
+        scopes = [item, *ancestors(item)] if isinstance(item, Op) else ancestors(item)
+        found = next((definitions[scope] for scope in scopes if scope in definitions), None)
+        # An alias is read in other scopes than its own, and an unknown op has its own rules.
+        if found is None and len(definitions) == 1 and (not isinstance(item, Op) or not item.form.name.registered):
+            (found,) = definitions.values()
+        for name in nested:
+            if found is None or not isinstance(found.item, Op):
+                return None
+            found = yield from self.defined_in(found.item, name)
+        return found
+
+    def mentions_of(self, mention: Mention) -> Job[list[Mention]]:
+        """All that mean what `mention` does. Those of an undefined name belong together."""
+        target = yield from self.resolve(mention)
+        same: list[Mention] = []
+        for other in (yield from self.named(mention.path[-1])):
+            if (yield from self.resolve(other)) == target:
+                same.append(other)
+                if len(same) % 256 == 0:
+                    yield
+        return same
+
+
+def index_symbols(document: Document, part: Part) -> Job[SymbolIndex]:
+    buffer, span = document.buffer, Span(part.start, part.end)
+
+    def spelling_at(offset: int) -> list[tuple[int, str]]:
+        for length in _NAME_LENGTHS:
+            found = _SPELLING.match(text_from(buffer, offset, length))
+            if found and found.end() < length:
+                start = offset if found.group()[0] == "@" else offset + found.start(2)
+                try:
+                    return [(start, found[1] or unescape(found[2]))]
+                except ParseError:
+                    return [(start, found[2][1:-1])]
+        return []
+
+    offsets = (yield from search(buffer, "@", span)) + (yield from search(buffer, "sym_name", span))
+    return SymbolIndex(document, (yield from gather(sorted(offsets), spelling_at)))

@@ -1,0 +1,84 @@
+"""Semantic tokens, inlay hints and code lenses."""
+
+from collections.abc import Iterator
+
+from lsprotocol import types
+
+from irls.base.diagnostic import Span
+from irls.base.job import Job
+from irls.ide import hints
+from irls.ide.highlighting import ROLES, Colour, colours
+from irls.ide.pieces import gather, whole
+from irls.lsp.files import OpenFile
+from irls.lsp.server import Server
+
+LEGEND = types.SemanticTokensLegend(token_types=list(ROLES), token_modifiers=["declaration"])
+# Sending the tokens of more text than this in one message would hold up the next edit.
+COLOURED_LENGTH = 2**21
+_ROLE_NUMBERS = {role: number for number, role in enumerate(ROLES)}
+
+
+def register(server: Server) -> None:
+    server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND, background=True)(all_tokens)
+    server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)(tokens_in_range)
+    server.request(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintOptions(), background=True)(inlay_hints)
+    server.request(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), background=True)(code_lenses)
+
+
+def all_tokens(file: OpenFile, params: types.SemanticTokensParams) -> Job[types.SemanticTokens | None]:
+    if file.document.buffer.length > COLOURED_LENGTH:
+        return None
+    return (yield from _tokens(file, whole(file.document)))
+
+
+def tokens_in_range(file: OpenFile, params: types.SemanticTokensRangeParams) -> Job[types.SemanticTokens]:
+    return (yield from _tokens(file, file.span(params.range)))
+
+
+def _tokens(file: OpenFile, span: Span) -> Job[types.SemanticTokens]:
+    found = yield from colours(file.document, span)
+    return types.SemanticTokens((yield from gather(found, _TokenEncoder(file).encode)))
+
+
+class _TokenEncoder:
+    """Gives each token's place relative to the one before, as the protocol wants."""
+
+    def __init__(self, file: OpenFile) -> None:
+        self.file = file
+        self.line = self.column = self.line_start = 0
+        self.line_end = -1
+        self.is_ascii = True
+
+    def encode(self, colour: Colour) -> tuple[int, int, int, int, int]:
+        line = self.line
+        if colour.start > self.line_end:
+            buffer = self.file.document.buffer
+            line = buffer.line_of(colour.start)
+            self.line_start, self.line_end = buffer.line_start(line), buffer.line_end(line)
+            self.is_ascii = buffer.text(self.line_start, self.line_end).isascii()
+        start, end = self._column(colour.start), self._column(colour.end)
+        lines, columns = line - self.line, start - self.column if line == self.line else start
+        self.line, self.column = line, start
+        return lines, columns, end - start, _ROLE_NUMBERS[colour.role], int(colour.is_definition)
+
+    def _column(self, offset: int) -> int:
+        return offset - self.line_start if self.is_ascii else self.file.position(offset).character
+
+
+def inlay_hints(file: OpenFile, params: types.InlayHintParams) -> Job[list[types.InlayHint]]:
+    def convert(hint: hints.Hint) -> Iterator[types.InlayHint]:
+        is_type = hint.kind == "type"
+        kind = types.InlayHintKind.Type if is_type else None
+        yield types.InlayHint(file.position(hint.offset), hint.label, kind, padding_left=not is_type)
+
+    found = yield from hints.inlay_hints(file.document, file.span(params.range), file.settings, file.layout_if_ready)
+    return (yield from gather(found, convert))
+
+
+def code_lenses(file: OpenFile, params: types.CodeLensParams) -> Job[list[types.CodeLens]]:
+    if not file.settings.code_lens:
+        return []
+    found = yield from hints.code_lenses(file.document, file.layout_if_ready)
+    return (
+        yield from gather(found, lambda lens: [types.CodeLens(file.range(lens.span), types.Command(lens.title, ""))])
+    )

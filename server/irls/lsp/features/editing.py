@@ -1,0 +1,113 @@
+"""Completion, signature help, rename, formatting and code actions."""
+
+from collections.abc import Iterable
+from functools import partial
+
+from lsprotocol import types
+
+from irls.base.job import Job
+from irls.ide import rename
+from irls.ide.actions import code_actions
+from irls.ide.completion import complete
+from irls.ide.edits import Edit
+from irls.ide.formatting import format_edits
+from irls.ide.pieces import gather
+from irls.ide.signatures import signature_at
+from irls.lsp.files import OpenFile
+from irls.lsp.server import Server
+
+_COMPLETION_KINDS = {
+    "value": types.CompletionItemKind.Variable,
+    "block": types.CompletionItemKind.Reference,
+    "symbol": types.CompletionItemKind.Function,
+    "dialect": types.CompletionItemKind.Module,
+    "op": types.CompletionItemKind.Method,
+    "type": types.CompletionItemKind.Struct,
+    "attribute": types.CompletionItemKind.Constant,
+    "property": types.CompletionItemKind.Property,
+    "case": types.CompletionItemKind.EnumMember,
+    "keyword": types.CompletionItemKind.Keyword,
+}
+
+
+def register(server: Server) -> None:
+    completion_options = types.CompletionOptions(trigger_characters=list('%^@#!.<"'))
+    signature_options = types.SignatureHelpOptions(trigger_characters=list("(,"), retrigger_characters=[" "])
+    action_options = types.CodeActionOptions([types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite])
+    server.request(types.TEXT_DOCUMENT_COMPLETION, completion_options)(partial(completion, server))
+    server.request(types.TEXT_DOCUMENT_SIGNATURE_HELP, signature_options)(signature_help)
+    server.request(types.TEXT_DOCUMENT_PREPARE_RENAME)(prepare_rename)
+    server.request(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))(rename_name)
+    server.request(types.TEXT_DOCUMENT_FORMATTING)(format_document)
+    server.request(types.TEXT_DOCUMENT_RANGE_FORMATTING)(format_range)
+    server.request(types.TEXT_DOCUMENT_CODE_ACTION, action_options)(actions)
+
+
+def _text_edits(file: OpenFile, edits: Iterable[Edit]) -> Job[list[types.TextEdit]]:
+    return gather(edits, lambda edit: [types.TextEdit(file.range(edit.span), edit.text)])
+
+
+def completion(server: Server, file: OpenFile, params: types.CompletionParams) -> Job[types.CompletionList]:
+    found = yield from complete(file.document, file.offset(params.position))
+    replaced = file.range(found.span)
+    takes_snippets = server.supports("text_document.completion.completion_item.snippet_support")
+    items = []
+    for rank, choice in enumerate(found.choices):
+        snippet = choice.snippet if takes_snippets else ""
+        item = types.CompletionItem(
+            label=choice.label,
+            kind=_COMPLETION_KINDS[choice.kind],
+            detail=choice.detail or None,
+            sort_text=f"{rank:04}",
+            text_edit=types.TextEdit(replaced, snippet or choice.label),
+            insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
+        )
+        items.append(item)
+    return types.CompletionList(is_incomplete=found.is_partial, items=items)
+
+
+def signature_help(file: OpenFile, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+    found = signature_at(file.document, file.offset(params.position))
+    if found is None:
+        return None
+
+    def units(end: int) -> int:
+        return len(found.label[:end].encode("utf-16-le", "replace")) // 2
+
+    parameters = [types.ParameterInformation((units(p.start), units(p.end)), p.note or None) for p in found.parameters]
+    signature = types.SignatureInformation(found.label, found.note or None, parameters)
+    return types.SignatureHelp([signature], 0, found.active)
+
+
+def prepare_rename(file: OpenFile, params: types.PrepareRenameParams) -> types.Range | None:
+    span = rename.renamable_span(file.document, file.offset(params.position))
+    return None if span is None else file.range(span)
+
+
+def rename_name(file: OpenFile, params: types.RenameParams) -> Job[types.WorkspaceEdit]:
+    edits = yield from rename.rename(file.document, file.offset(params.position), params.new_name)
+    return types.WorkspaceEdit(changes={file.uri: (yield from _text_edits(file, edits))})
+
+
+def format_document(file: OpenFile, params: types.DocumentFormattingParams) -> Job[list[types.TextEdit]]:
+    # After an edit to a brace, only the settled IR is sure to nest as the text does.
+    yield from file.settled()
+    return (yield from _text_edits(file, (yield from format_edits(file.document))))
+
+
+def format_range(file: OpenFile, params: types.DocumentRangeFormattingParams) -> Job[list[types.TextEdit]]:
+    return (yield from _text_edits(file, (yield from format_edits(file.document, file.span(params.range)))))
+
+
+def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.CodeAction]]:
+    if file.read_only:
+        return []
+    yield from file.checked()
+    wanted = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
+    offered = []
+    for action in (yield from code_actions(file.document, file.span(params.range))):
+        if not wanted or f"{action.kind}.".startswith(wanted):
+            edit = types.WorkspaceEdit(changes={file.uri: (yield from _text_edits(file, action.edits))})
+            fixes = None if action.fixes is None else [file.lsp_diagnostic(action.fixes)]
+            offered.append(types.CodeAction(action.title, action.kind, fixes, edit=edit))
+    return offered

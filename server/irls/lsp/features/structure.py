@@ -1,0 +1,104 @@
+"""Document and workspace symbols, folding and selection ranges."""
+
+import heapq
+from collections.abc import Sequence
+from functools import partial
+from itertools import islice
+
+from lsprotocol import types
+
+from irls.base.job import Job
+from irls.ide import ranges
+from irls.ide.outline import Entry, flattened, outline
+from irls.ide.pieces import gather
+from irls.ide.stored_symbols import matches, stored_symbols
+from irls.lsp.files import OpenFile
+from irls.lsp.server import Server
+
+SYMBOL_KINDS = {
+    "dump": types.SymbolKind.Event,
+    "module": types.SymbolKind.Module,
+    "function": types.SymbolKind.Function,
+    "global": types.SymbolKind.Variable,
+    "op": types.SymbolKind.Object,
+    "type": types.SymbolKind.Struct,
+    "attribute": types.SymbolKind.Constant,
+}
+WORKSPACE_SYMBOL_LIMIT = 1000
+
+
+def register(server: Server) -> None:
+    server.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, background=True)(partial(document_symbols, server))
+    server.workspace_request(types.WORKSPACE_SYMBOL)(partial(workspace_symbols, server))
+    server.request(types.TEXT_DOCUMENT_FOLDING_RANGE, background=True)(partial(folding_ranges, server))
+    server.request(types.TEXT_DOCUMENT_SELECTION_RANGE)(selection_ranges)
+
+
+def document_symbols(
+    server: Server, file: OpenFile, params: types.DocumentSymbolParams
+) -> Job[list[types.DocumentSymbol] | list[types.SymbolInformation]]:
+    entries = yield from outline(file.document)
+    if server.supports("text_document.document_symbol.hierarchical_document_symbol_support"):
+        return (yield from _tree(file, entries))
+    return (yield from gather(flattened(entries), lambda found: [_information(file, *found)]))
+
+
+def _tree(file: OpenFile, entries: Sequence[Entry]) -> Job[list[types.DocumentSymbol]]:
+    symbols = []
+    for entry in entries:
+        symbol = types.DocumentSymbol(
+            name=entry.name,
+            kind=SYMBOL_KINDS[entry.kind],
+            range=file.range(entry.span),
+            selection_range=file.range(entry.name_span),
+            detail=entry.detail or None,
+        )
+        symbol.children = yield from _tree(file, entry.children)
+        symbols.append(symbol)
+        yield
+    return symbols
+
+
+def _information(file: OpenFile, entry: Entry, container: str) -> types.SymbolInformation:
+    location = types.Location(file.uri, file.range(entry.span))
+    return types.SymbolInformation(
+        location=location, name=entry.name, kind=SYMBOL_KINDS[entry.kind], container_name=container or None
+    )
+
+
+def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> Job[list[types.SymbolInformation]]:
+    """Those of the open files, and then those that a search of the text finds in the workspace's other files."""
+    symbols: list[types.SymbolInformation] = []
+    opened = list(server.files.values())
+    for file in opened:
+        yield from file.parsed()
+        entries = flattened((yield from outline(file.document)))
+        matching = (found for found in entries if found[0].name[0] in "@#!" and matches(found[0].name, params.query))
+        symbols += [_information(file, *found) for found in islice(matching, WORKSPACE_SYMBOL_LIMIT - len(symbols))]
+    skipped = {file.path for file in opened if file.path is not None}
+    for found in (
+        yield from stored_symbols(server.roots, skipped, params.query, WORKSPACE_SYMBOL_LIMIT - len(symbols))
+    ):
+        position = types.Position(found.line, found.column)
+        location = types.Location(found.path.as_uri(), types.Range(position, position))
+        symbols.append(types.SymbolInformation(location=location, name=found.name, kind=SYMBOL_KINDS[found.kind]))
+    return symbols
+
+
+def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangeParams) -> Job[list[types.FoldingRange]]:
+    folds = yield from ranges.folds(file.document)
+    abilities = server.client.text_document
+    limit = abilities.folding_range.range_limit if abilities and abilities.folding_range else None
+    if limit and len(folds) > limit:
+        folds = sorted(heapq.nlargest(limit, folds, key=lambda fold: fold.last - fold.first))
+    return (yield from gather(folds, lambda f: [types.FoldingRange(f.first, f.last, kind=f.kind or None)]))
+
+
+def selection_ranges(file: OpenFile, params: types.SelectionRangeParams) -> Job[list[types.SelectionRange]]:
+    def nested(position: types.Position) -> list[types.SelectionRange]:
+        selection = None
+        for span in reversed(ranges.selection_ranges(file.document, file.offset(position))):
+            selection = types.SelectionRange(file.range(span), selection)
+        return [selection or types.SelectionRange(types.Range(position, position))]
+
+    return (yield from gather(params.positions, nested))
