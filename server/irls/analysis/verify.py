@@ -174,6 +174,8 @@ class Checker:
         self._checks.dominance.order.clear()
         if self._current is not None:
             self._queue_region(self._current)
+        for item in change.removed:
+            self._forget(item)
         for item in change.rebound:
             self._items[item] = None
         for region, name in change.renamed:
@@ -184,8 +186,6 @@ class Checker:
             self._note_adoption(old, new)
         for item in change.added:
             self._note_added(item)
-        for item in change.removed:
-            self._forget(item)
         if self._checks.plans.looks_through:
             self._queue_far_users(change.added + change.rebound)
 

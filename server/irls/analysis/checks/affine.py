@@ -19,7 +19,7 @@ from irls.ir.affine import (
     AffineMapAttr,
     AffineSetAttr,
 )
-from irls.ir.core import Op, Region, Value
+from irls.ir.core import Block, Op, Region, Value
 from irls.ir.forms import OpForm
 from irls.ir.type_id import token
 from irls.ir.types import (
@@ -50,12 +50,25 @@ def _inner_regions(op: Op) -> list[Region]:
     return regions
 
 
+def _is_counter(value: Value) -> bool:
+    block = value.owner
+    loop = block.region.owner if isinstance(block, Block) and block.region is not None else None
+    return loop is not None and (loop.name == "affine.parallel" or (loop.name == "affine.for" and value.index == 0))
+
+
+def _misuse(value: Value, as_symbol: bool) -> Invalid:
+    rule = "a symbol: it must be fixed throughout its function" if as_symbol else "a dimension: it is not affine"
+    return Invalid(
+        f"`{value.name}` cannot be {rule}", "affine-operand", value.name.partition("#")[0], definition_note(value)
+    )
+
+
 def _may_be_valid(value: Value, as_symbol: bool, inner: list[Region], depth: int) -> bool:
     owner, region = value.owner, value.region
     if region is None or region not in inner or value.type is not INDEX:
         return True
     if not isinstance(owner, Op):
-        return not as_symbol and region.owner is not None and region.owner.name in _LOOPS
+        return not as_symbol and _is_counter(value)
     if owner.form.opaque or depth == LOOK_THROUGH or owner.name in _EXTENTS:
         return True
     if not owner.form.name.registered or owner.name in _IMPURE:
@@ -69,9 +82,7 @@ def _check_identifiers(op: Op, values: tuple[Value, ...], dims: int) -> None:
     inner = _inner_regions(op) if values else []
     for index, value in enumerate(values):
         if not _may_be_valid(value, index >= dims, inner, 0):
-            rule = "be fixed throughout its function" if index >= dims else "be affine in the loops around it"
-            message = f"`{value.name}` cannot be a {'symbol' if index >= dims else 'dimension'}: it must {rule}"
-            raise Invalid(message, "affine-operand", value.name.partition("#")[0], definition_note(value))
+            raise _misuse(value, index >= dims)
 
 
 def _expect_inputs(form: OpForm, key: str, given: int) -> AffineMapAttr:
@@ -89,7 +100,10 @@ def _application(form: OpForm) -> None:
 
 @CHECKS.op("apply")
 def _apply(op: Op, context: Context) -> None:
-    _check_identifiers(op, op.operands, views.map_of(op.get("map")).dims)
+    """This takes any index, except that a dimension cannot stand for a symbol."""
+    for value in op.operands[views.map_of(op.get("map")).dims :]:
+        if _is_counter(value) and value.region in _inner_regions(op):
+            raise _misuse(value, as_symbol=True)
 
 
 @CHECKS.form("load store vector_load vector_store prefetch")
@@ -107,7 +121,7 @@ def _access(form: OpForm) -> None:
 @CHECKS.op("load store vector_load vector_store prefetch")
 def _subscripts(op: Op, context: Context) -> None:
     indices = op.operands[2 if op.name.endswith("store") else 1 :]
-    _check_identifiers(op, indices, len(indices))
+    _check_identifiers(op, indices, views.map_of(op.get("map")).dims)
 
 
 @CHECKS.form("for")

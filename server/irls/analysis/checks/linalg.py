@@ -200,8 +200,8 @@ def _contraction(form: OpForm) -> None:
     left, right, output = [set(axes) for axes in used]
     if not (left & right) - output:
         raise Invalid("some dimension must be in both inputs and not in the output", "indexing-map")
-    if not (left ^ right) <= output or not output <= (left | right):
-        raise Invalid("each dimension must be in at least two operands", "indexing-map")
+    if not (left ^ right) <= output:
+        raise Invalid("a dimension that is in only one input must be in the output", "indexing-map")
 
 
 @CHECKS.op(_STRUCTURED)

@@ -93,11 +93,11 @@ def _expect_no_layout(type_: MemRefType) -> None:
 @CHECKS.form("alloc alloca")
 def _alloc(form: OpForm) -> None:
     expect_dynamic_sizes(form, "dynamicSizes")
-    layout = views.memref(views.result_type(form)).layout
-    if isinstance(layout, StridedLayoutAttr):
-        symbols = (*layout.strides, layout.offset).count(DYNAMIC)
+    result = views.memref(views.result_type(form))
+    if isinstance(result.layout, StridedLayoutAttr):
+        symbols = (*result.layout.strides, result.layout.offset).count(DYNAMIC)
     else:
-        symbols = 0 if layout is None else views.map_of(layout).symbols
+        symbols = 0 if _has_plain_layout(result) else views.map_of(result.layout).symbols
     expect_count("operands for the layout's symbols", len(views.positions(form, "symbolOperands")), symbols)
 
 
