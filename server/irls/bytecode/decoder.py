@@ -301,7 +301,8 @@ class Decoder:
         type_ = reader.type()
         if not isinstance(type_, ShapedType):
             raise reader.damaged("a shaped type")
-        head = bytes(reader.blob()[:_SKIMMED])
+        payload = self.file.layout.unread[next(reversed(self._path))] = reader.blob()
+        head = bytes(payload[:_SKIMMED])
         reader.cursor.expect_end("entry")
         children += reader.children
         release_pages(self.file.view, end - start)
@@ -310,5 +311,6 @@ class Decoder:
     def _stand_in(self, kind: int, dialect: str, start: int, end: int, what: str) -> Term:
         cursor = self.file.cursor(start, min(end, start + _SKIMMED), _SECTION)
         cursor.note_bytes(0, end - start, what)
+        self.file.layout.unread[next(reversed(self._path))] = self.file.view[start:end]
         release_pages(self.file.view, end - start)
         return encoded_type(dialect, cursor.data) if kind == TYPES else encoded_attr(dialect, cursor.data)

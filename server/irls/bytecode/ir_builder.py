@@ -76,6 +76,7 @@ class IRBuilder(Listener):
     def open_op(self, isolated: bool) -> None:
         self._holders.append((self.ops[-1], self._values))
         if isolated:
+            self._origin.isolated.add(self.ops[-1])
             self._values = []
 
     def open_region(self, blocks: int, values: int) -> None:

@@ -137,6 +137,8 @@ class Layout:
         self.resources: list[StoredResource] = []
         # False if some entry or record could not be read, so that not all references are known.
         self.complete = True
+        # By node, the payloads and texts that skimming left unread. Their terms hold only the first bytes.
+        self.unread: dict[int, bytes | memoryview] = {}
         self.term_indices: dict[Term, int] = {}
         # The attribute or type at an index, if it can be known.
         self.term_at: Callable[[int, int], Term | None] = _no_term

@@ -9,7 +9,7 @@ from typing import Final
 from irls.base.job import Job
 from irls.bytecode import versions
 from irls.bytecode.container import BytecodeFile, section_label
-from irls.bytecode.cursor import Cursor, Field
+from irls.bytecode.cursor import Cursor
 from irls.bytecode.decoder import Decoder
 from irls.bytecode.encoding import Encoding
 from irls.bytecode.encodings._builtin_codes import FILE_POSITION
@@ -36,14 +36,6 @@ class Loaded:
         self.unit = unit
         self.layout = layout
         self.opaque = opaque
-
-
-class Skimmed:
-    def __init__(self, file: BytecodeFile, op_starts: list[int]) -> None:
-        self.file = file
-        self.layout = file.layout
-        # Where each op starts in the file.
-        self.op_starts = op_starts
 
 
 def read_bytecode(data: bytes | memoryview, registry: Registry, callbacks: tuple[Encoding, ...] = ()) -> Job[Loaded]:
@@ -76,17 +68,18 @@ def read_bytecode(data: bytes | memoryview, registry: Registry, callbacks: tuple
     return Loaded(unit, file.layout, _opaque_reason(decoder, forms, scanner))
 
 
-def skim_bytecode(data: bytes | memoryview, registry: Registry, trace: list[Field] | None = None) -> Job[Skimmed]:
-    """The layout alone. It builds no IR, leaves weights unread, and bears with records that do not fit."""
-    file = BytecodeFile(data, trace)
-    yield
+def skim_bytecode(file: BytecodeFile, registry: Registry) -> Job[list[int]]:
+    """Complete `file.layout`, and return where each op starts.
+
+    It builds no IR, leaves weights unread, and bears with records that do not fit.
+    """
     scanner = Scanner(file, None)
     while scanner.advance(_SLICE):
         yield
     decoder = Decoder(file, registry, (), True)
     forms = FormReader(decoder, _producers_registry(file, registry), registry)
     yield from _link(decoder, forms, scanner, _PositionSkimmer(decoder))
-    return Skimmed(file, scanner.starts)
+    return scanner.starts
 
 
 def _producers_registry(file: BytecodeFile, registry: Registry) -> Registry:

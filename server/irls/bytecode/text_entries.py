@@ -27,7 +27,7 @@ def text_entry(term: Term) -> TextEntry:
     text = printer.text(term)
     for doubtful in printer.inexact:
         raise Refusal(_reason(doubtful))
-    distincts = [distinct for distinct in printer._distinct if isinstance(distinct, DistinctAttr)]
+    distincts = [distinct for distinct in printer.distincts if isinstance(distinct, DistinctAttr)]
     return TextEntry(string_bytes(text) + b"\0", distincts, printer.resources)
 
 

@@ -3,10 +3,11 @@
 They depend on the structure of the IR alone, so the history of edits never reaches the bytes.
 """
 
+from itertools import accumulate
 from typing import Final
 
 from irls.base.job import Job
-from irls.bytecode.outline import Outline
+from irls.bytecode.outline import Holder, Outline
 from irls.bytecode.varint import flagged, varint
 from irls.ir.core import Value
 from irls.ir.origin import UseOrder
@@ -23,9 +24,10 @@ def parsed_use_orders(outline: Outline) -> Job[dict[Value, UseOrder]]:
     if not outline.disordered:
         return orders
     uses: dict[Value, list[tuple[int, int, int]]] = {value: [] for value in outline.disordered}
+    shifts = _shifts(outline)
     position = 0
     for start in range(0, len(outline.ops), _SLICE):
-        position = _gather(outline, start, position, uses)
+        position = _gather(outline, shifts, start, position, uses)
         yield
     for count, (value, found) in enumerate(uses.items()):
         order = _order(found, outline.forward_uses) if len(found) > 1 else None
@@ -36,13 +38,29 @@ def parsed_use_orders(outline: Outline) -> Job[dict[Value, UseOrder]]:
     return orders
 
 
-def _gather(outline: Outline, start: int, position: int, uses: dict[Value, list[tuple[int, int, int]]]) -> int:
+def _shifts(outline: Outline) -> list[int]:
+    """How far each op is from its place in pre-order, as a syntax may write its regions in another order."""
+    steps = [0] * (len(outline.ops) + 1)
+    for holder in outline.marks:
+        if isinstance(holder, Holder) and len(holder.regions) > 1:
+            bounds = [*[mark.before for mark in holder.regions], outline.ends[holder.index]]
+            start = bounds[0]
+            for _, number in sorted([(mark.region.at, number) for number, mark in enumerate(holder.regions)]):
+                steps[bounds[number]] += start - bounds[number]
+                steps[bounds[number + 1]] -= start - bounds[number]
+                start += bounds[number + 1] - bounds[number]
+    return list(accumulate(steps))
+
+
+def _gather(
+    outline: Outline, shifts: list[int], start: int, position: int, uses: dict[Value, list[tuple[int, int, int]]]
+) -> int:
     for index in range(start, min(start + _SLICE, len(outline.ops))):
         for operand in outline.ops[index].operands:
             found = uses.get(operand)
             if found is not None:
                 # These sort by creation: an op comes after all that it holds.
-                found.append((outline.ends[index], -index, position))
+                found.append((outline.ends[index] + shifts[index], -index, position))
             position += 1
     return position
 

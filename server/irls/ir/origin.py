@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from irls.ir.core import Value
+from irls.ir.core import Op, Value
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,8 @@ class Origin:
         self.producer = producer
         self.version = version
         self.use_orders: dict[Value, UseOrder] = {}
+        # The ops that the file marks as isolated. Older producers mark only those that declare it.
+        self.isolated: set[Op] = set()
         self.dialect_versions: dict[str, bytes] = {}
         # Whether the producer knew each op. Versions below 5 do not say.
         self.registered: dict[str, bool] = {}

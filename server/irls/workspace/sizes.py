@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from irls.base.job import Job
 from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
+from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.implicit import LocationSource
 from irls.ir.offsets import item_start
@@ -21,15 +22,28 @@ def encode_part(document: Document, part: Part, options: EncodeOptions, source_n
     if part in _LATEST and _LATEST[part][0] == key:
         return _LATEST[part][1]
     _LATEST.pop(part, None)
-    _refuse_unsound(document, part)
-    locations = LocationSource(document.buffer.text(), part.start, source_name)
-    locations.later_part = part is not document.parts[0]
+    refuse_unsound(document, part)
+    locations = part_locations(document, part, source_name)
     encoded = yield from write_bytecode(part.unit, document.registry, options, locations)
     _LATEST[part] = (key, encoded)
     return encoded
 
 
-def _refuse_unsound(document: Document, part: Part) -> None:
+def part_locations(document: Document, part: Part, source_name: str) -> LocationSource:
+    locations = LocationSource(document.buffer.text(), part.start, source_name)
+    locations.later_part = part is not document.parts[0]
+    return locations
+
+
+def position_of(document: Document, op: Op) -> tuple[int, int]:
+    """The line and column, from 1, of the op's name, or of its nearest parent with text."""
+    offset = document.span_of(Place(op)).start
+    line = document.buffer.line_of(offset)
+    return line + 1, offset - document.buffer.line_start(line) + 1
+
+
+def refuse_unsound(document: Document, part: Part) -> None:
+    """Raise `Refusal` unless the IR of a settled part is valid and wholly known."""
     for finding in document.findings(part):
         if finding.severity == "error":
             raise Refusal(f"the file has errors, such as: {finding.message}", finding.place)

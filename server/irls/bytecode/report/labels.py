@@ -1,0 +1,66 @@
+"""Short names for the rows of a layout's tables."""
+
+from typing import Final
+
+from irls.bytecode.layout import ATTRIBUTES, RECORDS, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, Layout
+from irls.ir.attributes import DenseElementsAttr, EncodedAttr
+from irls.ir.types import EncodedType
+from irls.printer.terms import quoted, short_text
+
+# By table.
+ROW_KINDS: Final = ("attribute", "type", "string", "properties record", "resource", "op name")
+TABLE_NAMES: Final = ("attributes", "types", "strings", "properties", "resources", "op names")
+
+_LENGTH: Final = 72
+_SHOWN_PAYLOAD: Final = 16
+
+
+def shortened(text: str, limit: int = _LENGTH) -> str:
+    return text if len(text) <= limit else text[: limit - 3] + "..."
+
+
+def dialect_at(layout: Layout, table: int, index: int) -> str:
+    found = ""
+    for start, dialect in layout.tables[table].dialects:
+        if start > index:
+            break
+        found = dialect
+    return found
+
+
+def label(layout: Layout, row: int) -> str:
+    """What the row holds. It does not name its index, so that the rows of two files can be matched."""
+    table = row & TABLE_MASK
+    index = row >> TABLE_BITS
+    if table in (ATTRIBUTES, TYPES):
+        return _term_label(layout, table, index)
+    if table == STRINGS:
+        return "string " + shortened(quoted(layout.strings[index][:_LENGTH]))
+    if table == RECORDS:
+        return "properties " + shortened(layout.records[index][:_LENGTH].hex(" "))
+    if table == RESOURCES:
+        resource = layout.resources[index]
+        return "resource " + shortened(f"{resource.group}.{resource.key}" if resource.external else resource.key)
+    mnemonic = layout.strings[layout.tables[table].children_of(index)[0] >> TABLE_BITS]
+    return shortened(f"{dialect_at(layout, table, index)}.{mnemonic}")
+
+
+def detail(layout: Layout, row: int) -> str:
+    table = row & TABLE_MASK
+    index = row >> TABLE_BITS
+    text = f"{ROW_KINDS[table]} #{index}"
+    references = layout.tables[table].references[index]
+    if layout.complete and references:
+        text += ", used once" if references == 1 else f", used {references:,} times"
+    return text + (", stored as text" if index in layout.tables[table].textual else "")
+
+
+def _term_label(layout: Layout, table: int, index: int) -> str:
+    term = layout.term_at(table, index)
+    if isinstance(term, (EncodedAttr, EncodedType)):
+        if index in layout.tables[table].textual:
+            return shortened(term.data.decode("utf-8", "surrogateescape"))
+        return shortened(f"opaque {term.dialect} bytes {term.data[:_LENGTH].hex(' ')}")
+    if isinstance(term, DenseElementsAttr) and len(term.data) > _SHOWN_PAYLOAD:
+        return f"dense<...> : {short_text(term.type, _LENGTH)}"
+    return "" if term is None else short_text(term, _LENGTH)

@@ -1,0 +1,106 @@
+"""Finds the table rows that only one symbol uses, or that only locations do."""
+
+from typing import Final
+
+from irls.bytecode.layout import ATTRIBUTES, STRINGS, TABLE_BITS, TABLE_MASK, Layout, OpShape, node
+from irls.printer.terms import symbol_text
+
+UNUSED: Final = -2
+SHARED: Final = -1
+# The owners that `location_owners` tells apart.
+LOCATIONS: Final = 0
+_OTHERS: Final = 1
+# Deeply nested symbols keep only the end of their path.
+_LONGEST_PATH: Final = 400
+
+
+class Owners:
+    """Each row has one owner, or is `SHARED` or `UNUSED`. A row passes its owner on to all it refers to."""
+
+    def __init__(self, layout: Layout) -> None:
+        self._layout = layout
+        # By table and index.
+        self.rows = [[UNUSED] * len(table.sizes) for table in layout.tables]
+        # The first op that needs each row.
+        self.first_ops = [[-1] * len(table.sizes) for table in layout.tables]
+        dialects = {dialect for table in layout.tables for _, dialect in table.dialects}
+        for index, string in enumerate(layout.strings):
+            if string in dialects:
+                self.rows[STRINGS][index] = SHARED
+
+    def claim(self, row: int, owner: int, op: int) -> None:
+        stack = [row]
+        while stack:
+            row = stack.pop()
+            table = row & TABLE_MASK
+            index = row >> TABLE_BITS
+            known = self.rows[table][index]
+            if known == UNUSED:
+                self.rows[table][index] = owner
+                self.first_ops[table][index] = op
+            elif known in (owner, SHARED):
+                continue
+            else:
+                self.rows[table][index] = SHARED
+            stack += self._layout.tables[table].children_of(index)
+
+
+class Symbol:
+    """`op` is its index, or -1 for the stand-in that holds the ops outside any symbol."""
+
+    def __init__(self, name: str, op: int) -> None:
+        self.name = name
+        self.op = op
+        # For each op name in it but not in a nested symbol: the count, their own bytes and the first one.
+        self.ops: dict[str, list[int]] = {}
+
+
+def symbols_of(layout: Layout) -> tuple[list[Symbol], Owners]:
+    """Owners are positions in the list. In a layout that is not complete, nothing owns a row."""
+    symbols = [Symbol("(outside any symbol)", -1)]
+    owners = Owners(layout)
+    claimed: dict[OpShape, int] = {}
+    # The symbols around the current op, each with the index at which it ends.
+    around = [(0, len(layout.shapes))]
+    own, ends, locations = layout.own.tolist(), layout.ends.tolist(), layout.locations.tolist()
+    for index, shape in enumerate(layout.shapes):
+        while index >= around[-1][1]:
+            around.pop()
+        # A root module's name is no part of a reference to what it holds.
+        if shape.symbol is not None and (index or shape.name != "builtin.module"):
+            outer = symbols[around[-1][0]].name[-_LONGEST_PATH:] + "::" if len(around) > 1 else ""
+            around.append((len(symbols), ends[index]))
+            symbols.append(Symbol(outer + symbol_text(shape.symbol), index))
+        owner = around[-1][0]
+        tally = symbols[owner].ops.get(shape.name)
+        if tally is None:
+            tally = symbols[owner].ops[shape.name] = [0, 0, index]
+        tally[0] += 1
+        tally[1] += own[index]
+        if not layout.complete:
+            continue
+        if claimed.get(shape) != owner:
+            claimed[shape] = owner
+            for row in shape.nodes:
+                owners.claim(row, owner, index)
+        owners.claim(node(ATTRIBUTES, locations[index]), owner, index)
+        if index in layout.argument_nodes:
+            for row in layout.argument_nodes[index]:
+                owners.claim(row, owner, index)
+    return symbols, owners
+
+
+def location_owners(layout: Layout) -> Owners:
+    """A row's owner is `LOCATIONS` if only the locations of ops and arguments need it."""
+    owners = Owners(layout)
+    if not layout.complete:
+        return owners
+    for location in set(layout.locations):
+        owners.claim(node(ATTRIBUTES, location), LOCATIONS, -1)
+    for nodes in layout.argument_nodes.values():
+        for row in nodes:
+            owners.claim(row, LOCATIONS if row & TABLE_MASK == ATTRIBUTES else _OTHERS, -1)
+    for shape in set(layout.shapes):
+        for row in shape.nodes:
+            owners.claim(row, _OTHERS, -1)
+    return owners

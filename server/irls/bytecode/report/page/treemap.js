@@ -1,0 +1,49 @@
+// Names come from the file being measured, so they reach the page only as text, never as markup.
+"use strict";
+const data = JSON.parse(document.getElementById("data").textContent);
+const editor = typeof acquireVsCodeApi === "function" ? acquireVsCodeApi() : null;
+const bytes = (size) => `${size.toLocaleString("en")} B`;
+
+document.getElementById("title").textContent = data.title;
+document.getElementById("subtitle").textContent =
+  `${data.subtitle} · scroll to zoom, drag to move, click a tile to ${editor ? "go to its source" : "fill the view"}`;
+
+function tooltip(tile) {
+  const box = document.createElement("div");
+  box.style.cssText = "max-width: 60ch; white-space: pre-wrap; overflow-wrap: anywhere";
+  const share = ((100 * tile.value) / data.total).toFixed(1);
+  const lines = [tile.name, `${bytes(tile.value)}, ${share}%`, tile.detail, tile.line && `line ${tile.line}`];
+  box.textContent = lines.filter(Boolean).join("\n");
+  return box;
+}
+
+const chart = echarts.init(document.getElementById("chart"), null, { renderer: "svg" });
+chart.setOption({
+  animation: false,
+  color: ["#3b6ea5", "#a8562d", "#3f7d58", "#7a559e", "#a34760", "#2f7c86", "#86702b", "#5c6677"],
+  tooltip: { confine: true, formatter: (item) => tooltip({ ...item.data, name: item.name, value: item.value }) },
+  series: [
+    {
+      type: "treemap",
+      name: "whole file",
+      data: data.tiles,
+      left: 0,
+      right: 0,
+      top: 0,
+      bottom: 32,
+      nodeClick: editor ? false : "zoomToNode",
+      label: { formatter: (item) => `${item.name}\n${bytes(item.value)}`, color: "#fff" },
+      upperLabel: { show: true, height: 22, formatter: (item) => ` ${item.name} · ${bytes(item.value)}`, color: "#fff" },
+      levels: [
+        { itemStyle: { gapWidth: 3, borderColor: "transparent" }, upperLabel: { show: false } },
+        { itemStyle: { gapWidth: 1, borderWidth: 2, borderColor: "#303643" } },
+        {},
+      ],
+    },
+  ],
+});
+
+chart.on("click", ({ data: tile }) => {
+  if (editor && tile?.line) editor.postMessage({ command: "reveal", line: tile.line, column: tile.column });
+});
+window.addEventListener("resize", () => chart.resize());
