@@ -7,7 +7,6 @@ from lsprotocol import types
 
 from irls.base.job import Job
 from irls.ide import rename
-from irls.ide.actions import code_actions
 from irls.ide.completion import complete
 from irls.ide.edits import Edit
 from irls.ide.formatting import format_edits
@@ -100,6 +99,9 @@ def format_range(file: OpenFile, params: types.DocumentRangeFormattingParams) ->
 
 
 def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.CodeAction]]:
+    # The printers that rewrite ops are not needed at start-up.
+    from irls.ide.actions import code_actions
+
     if file.read_only:
         return []
     yield from file.checked()
