@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from irls.analysis.rules import Unjudged
-from irls.analysis.static_values import add, multiply
+from irls.analysis.static_values import add, compatible_shapes, merge_extents, multiply
 from irls.ir.affine import AffineBinary, AffineDim, AffineExpr, AffineMapAttr
 from irls.ir.affine_algebra import evaluate, is_symbolic
 from irls.ir.attributes import StridedLayoutAttr, strided_layout_attr
@@ -69,6 +69,29 @@ def _linear(expr: AffineExpr, rank: int) -> Strided:
             # MLIR simplifies first, which may remove a division.
             raise Unjudged
     return Strided(tuple(strides), offset)
+
+
+def cast_conflict(source: MemRefType, result: MemRefType) -> str:
+    """Why `memref.cast` cannot turn one into the other, or nothing if it can."""
+    if source.element is not result.element:
+        return "their element types differ"
+    if source.space is not result.space:
+        return "their memory spaces differ"
+    if source.shape is None and result.shape is None:
+        return "one of them must be ranked"
+    if not compatible_shapes(source.shape, result.shape):
+        return "their shapes conflict"
+    if source.shape is None or result.shape is None or source.layout is result.layout:
+        return ""
+    before, after = strided(source), strided(result)
+    if before is None or after is None:
+        return "layouts that differ must both be strided"
+    if merge_extents(before.offset, after.offset) is None:
+        return "their offsets conflict"
+    for axis, stride in enumerate(before.strides):
+        if merge_extents(stride, after.strides[axis]) is None and 1 not in (source.shape[axis], result.shape[axis]):
+            return "their strides conflict"
+    return ""
 
 
 def sliced(source: Strided, offsets: Sequence[int], steps: Sequence[int]) -> Strided:

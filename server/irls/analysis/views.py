@@ -18,7 +18,7 @@ from irls.ir.attributes import (
 from irls.ir.core import Op, Region, Value
 from irls.ir.forms import OpForm
 from irls.ir.terms import Attribute, Type
-from irls.ir.types import FloatType, IntegerType, MemRefType, ShapedType, TensorType, VectorType
+from irls.ir.types import INDEX, FloatType, IntegerType, MemRefType, ShapedType, TensorType, VectorType
 
 
 def positions(form: OpForm, name: str) -> range:
@@ -93,6 +93,9 @@ def vector(type_: Type) -> VectorType:
 
 
 def bit_width(type_: Type) -> int:
+    """An `index` has the 64 bits that it has without a data layout."""
+    if type_ is INDEX:
+        return 64
     if not isinstance(type_, (IntegerType, FloatType)):
         raise Unjudged
     return type_.width

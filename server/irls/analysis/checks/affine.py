@@ -19,6 +19,7 @@ from irls.ir.affine import (
     AffineMapAttr,
     AffineSetAttr,
 )
+from irls.ir.attributes import DenseElementsAttr
 from irls.ir.core import Block, Op, Region, Value
 from irls.ir.forms import OpForm
 from irls.ir.type_id import token
@@ -155,7 +156,12 @@ def _if(op: Op, context: Context) -> None:
 
 @CHECKS.op("parallel")
 def _parallel(op: Op, context: Context) -> None:
-    expect_arguments(op.regions[0], (INDEX,) * len(views.integers(op.form, "steps")))
+    loops = len(views.integers(op.form, "steps"))
+    expect_arguments(op.regions[0], (INDEX,) * loops)
+    for side in ("lower", "upper"):
+        groups = op.get(f"{side}BoundsGroups")
+        if isinstance(groups, DenseElementsAttr):
+            expect_count(f"{side} bounds", groups.type.element_count() or 0, loops)
     expect_count("reductions", len(views.elements(op.get("reductions"))), len(op.results))
     lower, upper = views.map_of(op.get("lowerBoundsMap")), views.map_of(op.get("upperBoundsMap"))
     _check_identifiers(op, op.operands[: lower.dims + lower.symbols], lower.dims)

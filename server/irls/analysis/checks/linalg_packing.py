@@ -6,7 +6,6 @@ from irls.analysis.checks.common import (
     expect_count,
     expect_mixed_list,
     expect_permutation,
-    expect_same_element,
     expect_shape,
     expect_type,
 )
@@ -23,7 +22,6 @@ def check_packing(form: OpForm) -> None:
     plain, packed = form.operand_types[:2] if packs else form.operand_types[1::-1]
     shape, tiles = views.shape(plain), expect_mixed_list(form, "static_inner_tiles", "inner_tiles")
     axes, order = views.integers(form, "inner_dims_pos"), views.integers(form, "outer_dims_perm")
-    expect_same_element(plain, packed)
     if 0 in tiles:
         raise Invalid("a tile's size cannot be 0")
     expect_axes("inner_dims_pos", axes, len(shape))

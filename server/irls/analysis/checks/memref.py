@@ -22,13 +22,11 @@ from irls.analysis.checks.common import (
     expect_shape,
     expect_type,
 )
-from irls.analysis.layouts import Strided, collapsed, expanded, strided
+from irls.analysis.layouts import Strided, cast_conflict, collapsed, expanded, strided
 from irls.analysis.rules import Checks, Context, Invalid, count, show
 from irls.analysis.slices import right_subview_type, subview_axes
 from irls.analysis.static_values import (
-    compatible_shapes,
     list_text,
-    merge_extents,
 )
 from irls.ir.affine import (
     AffineMapAttr,
@@ -157,22 +155,9 @@ def _alignment(form: OpForm) -> None:
 
 @CHECKS.form("cast")
 def _cast(form: OpForm) -> None:
-    source, result = _source_and_result(form)
-    if source.element is not result.element:
-        raise bad_cast(form, "their element types differ")
-    _expect_same_space(form)
-    if source.shape is None and result.shape is None:
-        raise bad_cast(form, "one of them must be ranked")
-    if not compatible_shapes(source.shape, result.shape):
-        raise bad_cast(form, "their shapes conflict")
-    if source.shape is None or result.shape is None or source.layout is result.layout:
-        return
-    before, after = _strided(source), _strided(result)
-    if merge_extents(before.offset, after.offset) is None:
-        raise bad_cast(form, "their offsets conflict")
-    for axis, stride in enumerate(before.strides):
-        if merge_extents(stride, after.strides[axis]) is None and 1 not in (source.shape[axis], result.shape[axis]):
-            raise bad_cast(form, "their strides conflict")
+    conflict = cast_conflict(*_source_and_result(form))
+    if conflict:
+        raise bad_cast(form, conflict)
 
 
 @CHECKS.form("memory_space_cast")

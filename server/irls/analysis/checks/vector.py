@@ -212,6 +212,12 @@ def _contract(form: OpForm) -> None:
     _check_kind(form, element_type(views.result_type(form)))
 
 
+@CHECKS.form("deinterleave")
+def _deinterleave(form: OpForm) -> None:
+    if product(views.shape(form.operand_types[0])[-1:]) % 2:
+        raise Invalid(f"the last dimension of {show(form.operand_types[0])} must be even", "type-constraint")
+
+
 @CHECKS.form("create_mask")
 def _create_mask(form: OpForm) -> None:
     expect_count("operands", len(form.operand_types), max(views.rank(views.result_type(form)), 1))

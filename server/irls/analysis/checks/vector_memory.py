@@ -78,6 +78,8 @@ def _load_or_store(form: OpForm) -> None:
         expect_type("the vector", moved, base.element)
     else:
         expect_same_element(moved, base)
+    if not isinstance(base.element, VectorType) and views.rank(moved) > views.rank(base):
+        raise Invalid(f"{show(moved)} cannot have a higher rank than {show(base)}", "type-relation")
     layout = strided(base)
     single = moved.element_count() == 1 and not any(moved.scalable)
     if not single and (layout is None or layout.strides[-1:] not in ((), (1,))):
