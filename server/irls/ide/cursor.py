@@ -146,12 +146,9 @@ def value_of(item: Item, token: Token) -> tuple[Value | None, bool]:
             return block.arguments[block.argument_ats.index(token.at)], True
     if not isinstance(item, Op):
         return None, False
-    for value in item.operands:
-        if value.name == name:
-            return value, False
-    found = lookup(item.parent_region, name)
+    found = next((value for value in item.operands if value.name == name), None) or lookup(item.parent_region, name)
     for region in item.regions:
-        if found is None and region.guesses is not None and name in region.guesses:
+        if (found is None or found.owner is None) and region.guesses is not None and name in region.guesses:
             return region.guesses[name], True
     return found, False
 

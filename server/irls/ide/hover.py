@@ -82,10 +82,9 @@ def _value(value: ValueFacts, style: Style) -> list[str]:
     name, uses = style.code(_cut(value.name)), counted(value.uses, "use")
     if value.role is None:
         return [f"{name} is not defined{_DOT}{uses}"]
+    role = "probably an argument" if value.index is None else f"{value.role} {value.index}"
     type_ = "unknown type" if value.type is None else style.code(_cut(value.type))
-    lines = [
-        f"{name}: {type_}, {value.role} {value.index} of {style.code(_cut(value.owner or ''))} (line {value.line})"
-    ]
+    lines = [f"{name}: {type_}, {role} of {style.code(_cut(value.owner or ''))} (line {value.line})"]
     if value.constant is not None:
         lines.append(f"constant {style.code(_cut(str(value.constant)))}")
     if value.id is None:

@@ -16,7 +16,7 @@ from irls.ide.inspect_ops import OpFacts, op_facts, scope_name
 from irls.ide.inspect_terms import TermFacts, term_facts, type_text
 from irls.ide.static_facts import constant_of
 from irls.ir.attributes import symbol_ref_attr
-from irls.ir.core import Block, Item, Op, Value
+from irls.ir.core import GUESSED, Block, Item, Op, Value
 from irls.ir.findings import Place, definition_place
 from irls.ir.handles import Function
 from irls.ir.runs import ops_of
@@ -103,7 +103,7 @@ def value_facts(document: Document, unit: Unit, value: Value, names: PrintedName
         uses=len(value.users),
         constant=constant_of(value),
         role="result" if isinstance(owner, Op) else "argument",
-        index=value.index,
+        index=None if value.index == GUESSED else value.index,
         owner=owner_name,
         line=_line(document, place),
         scope=None if root is None else scope_name(root),

@@ -1,20 +1,25 @@
 """The requests that LSP does not define, but for `irls/inspect`. docs/protocol.md describes them."""
 
 import base64
+from functools import partial
 
 import attrs
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.bytecode.writer import Encoded
+from irls.ide.cursor import cursor_at
 from irls.ide.render import counted
+from irls.ir.findings import Place
 from irls.lsp.files import OpenFile
 from irls.lsp.projects import path_of
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
 from irls.workspace.document import Document
 from irls.workspace.printing import PART_SEPARATOR, print_part
-from irls.workspace.sizes import encode_part
+from irls.workspace.sizes import encode_part, position_of
 from irls.workspace.stored import read_stored
 
 
@@ -22,6 +27,17 @@ from irls.workspace.stored import read_stored
 class PartParams:
     text_document: types.TextDocumentIdentifier
     position: types.Position | None = None
+
+
+@attrs.frozen
+class RowParams(PartParams):
+    by: str = "symbol"
+    top: int | None = None
+
+
+def _encoded(file: OpenFile, params: PartParams) -> Job[Encoded]:
+    yield from file.settled()
+    return (yield from file.encoded(file.document.part_at(_offset(file, params))))
 
 
 def _offset(file: OpenFile, params: PartParams) -> int:
@@ -61,3 +77,40 @@ def register(server: Server, sync: Sync) -> None:
     def file_size(file: OpenFile, params: PartParams) -> Job[object]:
         sizes = yield from file.sizes_at(_offset(file, params))
         return {"size": None, "reason": sizes} if isinstance(sizes, str) else {"size": sizes.total, "reason": None}
+
+    @server.request("irls/sizeRows", params=RowParams, outlives_edits=True)
+    def size_rows(file: OpenFile, params: RowParams) -> Job[object]:
+        from irls.bytecode.report.views import VIEWS, Report
+
+        if params.by not in VIEWS or (params.top is not None and params.top < 1):
+            raise JsonRpcInvalidParams(f"`by` must be one of {', '.join(VIEWS)}, and `top` must be positive")
+        layout = (yield from _encoded(file, params)).layout
+        rows = []
+        for row in Report(layout).rows(params.by, params.top):
+            place = None if row.op < 0 else file.range(file.document.span_of(Place(layout.ops[row.op])))
+            rows.append({"name": row.name, "bytes": row.size, "range": place})
+            yield
+        return {"total": layout.total, "rows": rows}
+
+    @server.request("irls/treemap", params=PartParams, outlives_edits=True)
+    def treemap(file: OpenFile, params: PartParams) -> Job[object]:
+        from irls.bytecode.report.treemap import treemap_page
+        from irls.bytecode.report.views import Report
+
+        layout = (yield from _encoded(file, params)).layout
+        return {"output": treemap_page(Report(layout), file.source_name, partial(position_of, file.document))}
+
+    @server.request("irls/opBytes", params=types.TextDocumentPositionParams)
+    def op_bytes(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[object]:
+        from irls.bytecode.report.listing import Listing
+
+        encoded = yield from _encoded(file, PartParams(params.text_document, params.position))
+        op = cursor_at(file.document, file.offset(params.position)).op
+        index = None if op is None else encoded.layout.index_of(op)
+        if index is None:
+            raise InputError("there is no op at this position")
+        listing = Listing(encoded.data)
+        yield from listing.read(file.document.registry)
+        if listing.error is not None:
+            raise listing.error
+        return {"output": "".join(f"{line}\n" for line in listing.op_lines(index))}

@@ -1,0 +1,107 @@
+"""The requests that editors use for sizes and for bytecode files."""
+
+import base64
+
+import pytest
+
+from lsp_client import Client, Refused, position, position_of
+from outside import mlir_opt
+
+TEXT = """\
+func.func @small() {
+  return
+}
+func.func @large(%a: i32) -> i32 {
+  %b = arith.addi %a, %a : i32
+  %c = arith.muli %a, %b : i32
+  return %c : i32
+}
+"""
+
+
+@pytest.fixture(scope="module")
+def client():
+    with Client() as client:
+        yield client.initialize()
+
+
+@pytest.fixture
+def uri(client):
+    """A document with the name that mlir-opt gives to its standard input."""
+    return client.open("untitled:%3Cstdin%3E", TEXT)
+
+
+def ask(client, method, uri, **more):
+    return client.request(method, {"textDocument": {"uri": uri}, **more})
+
+
+def test_file_size_is_exact_or_has_a_reason(client, uri):
+    assert ask(client, "irls/fileSize", uri) == {"size": len(mlir_opt(TEXT, "--emit-bytecode")), "reason": None}
+    client.edit(uri, (4, 18), (4, 20), "%x")
+    answer = ask(client, "irls/fileSize", uri)
+    assert answer["size"] is None
+    assert "%x" in answer["reason"]
+
+
+def test_parts_have_their_own_sizes_but_convert_as_one_file(client, uri):
+    text = TEXT.replace("}\nfunc", "}\n// -----\nfunc")
+    client.edit(uri, None, None, text)
+    parts = mlir_opt(text, "--emit-bytecode", "--split-input-file").split(b"// -----\n")
+    sizes = [ask(client, "irls/fileSize", uri, position=position(line, 0))["size"] for line in (0, 5)]
+    assert sizes == [len(part) for part in parts]
+    whole = client.request("mlir/convertToBytecode", {"uri": uri})["output"]
+    assert base64.b64decode(whole) == mlir_opt(text, "--emit-bytecode")
+
+
+def test_size_rows_add_up_and_point_at_their_symbols(client, uri):
+    answer = ask(client, "irls/sizeRows", uri)
+    assert sum(row["bytes"] for row in answer["rows"]) == answer["total"] == len(mlir_opt(TEXT, "--emit-bytecode"))
+    lines = {row["name"]: row["range"]["start"]["line"] for row in answer["rows"] if row["name"].startswith("@")}
+    assert lines == {"@small": 0, "@large": 3}
+    assert len(ask(client, "irls/sizeRows", uri, by="op", top=2)["rows"]) == 2
+    with pytest.raises(Refused, match="`by` must be"):
+        ask(client, "irls/sizeRows", uri, by="colour")
+
+
+def test_treemap_has_tiles_with_lines(client, uri):
+    page = ask(client, "irls/treemap", uri)["output"]
+    assert '"name":"@large"' in page
+    assert '"line":4' in page
+
+
+def test_generic_form_is_the_same_ir(client, uri):
+    generic = ask(client, "irls/genericForm", uri)["output"]
+    assert '"arith.addi"' in generic
+    assert mlir_opt(generic) == mlir_opt(TEXT)
+
+
+def test_listed_bytes_of_an_op_are_at_their_offsets_in_mlir_opts_file(client, uri):
+    data = mlir_opt(TEXT, "--emit-bytecode")
+    lines = client.at("irls/opBytes", uri, position_of(TEXT, "arith.muli"))["output"].splitlines()
+    assert "arith.muli" in lines[0]
+    for line in lines:
+        assert data[int(line[:8], 16) :].startswith(bytes.fromhex(line[10:36]))
+
+
+@pytest.mark.parametrize("scheme", ["file:", "irls-bytecode:"])
+def test_bytecode_file_opens_as_text_with_the_sizes_on_disk(client, tmp_path, scheme):
+    data = mlir_opt(TEXT, "--emit-bytecode", "--emit-bytecode-version=1")
+    path = tmp_path / "stored.mlirbc"
+    path.write_bytes(data)
+    text = client.request("mlir/convertFromBytecode", {"uri": path.as_uri()})["output"]
+    assert mlir_opt(text, "--mlir-print-debuginfo") == mlir_opt(data, "--mlir-print-debuginfo")
+
+    uri = client.open(path.as_uri().replace("file:", scheme), text)
+    assert client.diagnostics(uri) == []
+    assert f"of {len(data)} B" in client.hover(uri, position_of(text, "arith.muli"))
+    assert base64.b64decode(client.request("mlir/convertToBytecode", {"uri": uri})["output"]) == data
+    client.edit(uri, (0, 0), (0, 0), "// edited\n")
+    assert "not that of the bytecode file" in ask(client, "irls/fileSize", uri)["reason"]
+
+
+def test_damaged_or_missing_bytecode_is_refused(client, tmp_path):
+    (tmp_path / "cut.mlirbc").write_bytes(mlir_opt(TEXT, "--emit-bytecode")[:40])
+    for name in ("cut.mlirbc", "absent.mlirbc"):
+        with pytest.raises(Refused) as caught:
+            client.request("mlir/convertFromBytecode", {"uri": (tmp_path / name).as_uri()})
+        assert caught.value.code == -32803

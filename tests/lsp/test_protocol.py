@@ -1,0 +1,135 @@
+"""Every request gets one reply, whatever it holds, and the server ends when it should."""
+
+import subprocess
+import sys
+
+import pytest
+
+from lsp_client import TIMEOUT, Client, Refused, position
+
+TEXT = "%a = arith.constant 1 : i32\n"
+LONG_TEXT = "".join(f'%v{n} = "demo.op"() {{n = {n}}} : () -> i{n % 999 + 1}\n' for n in range(60_000))
+# Handlers that misbehave, planted beside the real ones.
+FAULTS = """
+import irls.lsp.extensions as extensions
+from lsprotocol.types import TextDocumentIdentifier as Uri
+register = extensions.register
+def with_faults(server, projects):
+    register(server, projects)
+    server.request("fault/print", params=Uri)(lambda file, params: print("noise", flush=True))
+    server.request("fault/result", params=Uri)(lambda file, params: object())
+    server.request("fault/identity", params=Uri)(lambda file, params: hasattr(file.document, "marked"))
+    server.request("fault/mark", params=Uri)(lambda file, params: setattr(file.document, "marked", True))
+    server.request("fault/raise", params=Uri)(lambda file, params: 1 / 0)
+extensions.register = with_faults
+"""
+
+
+@pytest.fixture(scope="module")
+def client():
+    capabilities = {"window": {"workDoneProgress": True}}
+    with Client(prelude=FAULTS) as client:
+        yield client.initialize(capabilities=capabilities)
+
+
+def refusal(client, method, params=None):
+    with pytest.raises(Refused) as caught:
+        client.request(method, params)
+    return caught.value.code
+
+
+def hover_params(uri, line=0, character=1):
+    return {"textDocument": {"uri": uri}, "position": position(line, character)}
+
+
+@pytest.mark.parametrize("character", [-1, 2**31, "x", None])
+def test_bad_parameters_are_refused(client, character):
+    uri = client.open("untitled:a", TEXT)
+    assert refusal(client, "textDocument/hover", hover_params(uri, 0, character)) == -32602
+
+
+@pytest.mark.parametrize("method", ["no/such", "$/x"])
+def test_unknown_request_without_parameters_is_refused(client, method):
+    client.send({"id": "text id", "method": method})
+    assert client.wait(lambda message: message.get("id") == "text id")["error"]["code"] == -32601
+
+
+@pytest.mark.parametrize(("body", "code"), [(b"{oops", -32700), (b"\xff\xfe\xfd", -32700), (b"[1]", -32600)])
+def test_malformed_message_is_refused_and_the_server_goes_on(client, body, code):
+    client.send_bytes(body)
+    assert client.wait(lambda message: message.get("id", 0) is None)["error"]["code"] == code
+    assert "i32" in client.hover(client.open("untitled:a", TEXT), position(0, 1))
+    assert not [message for message in client.unread if message.get("method") == "window/showMessage"]
+
+
+def test_request_on_a_document_that_is_not_open_says_so(client):
+    with pytest.raises(Refused, match="not open"):
+        client.request("textDocument/hover", hover_params("untitled:never"))
+
+
+def test_result_that_cannot_be_serialised_is_an_error_reply(client):
+    assert refusal(client, "fault/result", {"uri": client.open("untitled:a", TEXT)}) == -32603
+
+
+def test_stray_print_does_not_reach_the_protocol(client):
+    uri = client.open("untitled:a", TEXT)
+    assert client.request("fault/print", {"uri": uri}) is None
+    assert "i32" in client.hover(uri, position(0, 1))
+
+
+def test_internal_error_rebuilds_only_its_document(client):
+    broken, other = ({"uri": client.open(f"untitled:{name}", TEXT)} for name in "bc")
+    client.edit(broken["uri"], (0, 25), (0, 27), "16")
+    for document in (broken, other):
+        client.request("fault/mark", document)
+    assert refusal(client, "fault/raise", broken) == -32603
+    assert [client.request("fault/identity", document) for document in (broken, other)] == [False, True]
+    assert "i16" in client.hover(broken["uri"], position(0, 1))
+
+
+def test_long_parse_shows_progress_and_does_not_hold_up_other_work(client):
+    long = client.open("untitled:long", LONG_TEXT)
+    cancelled, outdated = (client.begin("textDocument/hover", hover_params(long)) for _ in range(2))
+    assert "i32" in client.hover(client.open("untitled:a", TEXT), position(0, 1))
+    client.notify("$/cancelRequest", {"id": cancelled})
+    client.edit(long, (0, 0), (0, 0), " ")
+    for id, code in ((cancelled, -32800), (outdated, -32801)):
+        with pytest.raises(Refused) as caught:
+            client.result(id)
+        assert caught.value.code == code
+
+    token = client.received("$/progress", lambda params: params["value"]["kind"] == "begin")["token"]
+    client.notify("textDocument/didClose", {"textDocument": {"uri": long}})
+    assert client.received("$/progress", lambda params: params["value"]["kind"] == "end")["token"] == token
+
+
+def test_requests_are_refused_before_initialize_and_after_shutdown():
+    with Client() as client:
+        assert refusal(client, "textDocument/hover", hover_params("untitled:a")) == -32002
+        client.initialize()
+        assert client.request("shutdown") is None
+        assert refusal(client, "textDocument/hover", hover_params("untitled:a")) == -32600
+        client.notify("exit", None)
+        assert client.process.wait(TIMEOUT) == 0
+
+
+def test_exit_without_shutdown_is_status_1():
+    with Client() as client:
+        client.notify("exit", None)
+        assert client.process.wait(TIMEOUT) == 1
+
+
+def test_server_exits_when_its_input_ends_during_a_parse():
+    with Client() as client:
+        client.initialize().open("untitled:long", LONG_TEXT)
+        client.process.stdin.close()
+        assert client.process.wait(TIMEOUT) == 1
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="only the end of the input is watched there")
+def test_server_exits_when_the_client_process_dies():
+    with subprocess.Popen([sys.executable, "-c", "input()"], stdin=subprocess.PIPE) as editor, Client() as client:
+        client.initialize(processId=editor.pid)
+        editor.kill()
+        editor.wait()
+        assert client.process.wait(TIMEOUT) == 1
