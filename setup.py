@@ -1,5 +1,75 @@
-"""Finds the packages."""
+"""Compiles the hot modules with mypyc where a C compiler works. `IRLS_PURE=1` and editable installs stay pure."""
+
+import os
+import shutil
+import sys
+import sysconfig
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 from setuptools import find_packages, setup
+from setuptools.command.build_ext import build_ext
+from setuptools.errors import BaseError, CCompilerError
 
-setup(packages=[*find_packages("server"), "irls.grammar"], package_dir={"": "server", "irls.grammar": "grammar"})
+# Each module adds to the time that an install takes, so only those that profiles show are here.
+COMPILED = {
+    "base": "buffer job",
+    "ir": "affine attributes build core dispose forms implicit locations names offsets runs terms types walk",
+    "syntax": "aliases literals locations memo numbers scanner terms types",
+    "dialects": "api spec",
+    "parse": "binder declarations fragment generic opaque ops reader regions templates",
+    "analysis": "dominance item_checks name_checks plans verify",
+    "bytecode": "cursor entry_writer ir_section op_plans scan sink table_sections tables use_order varint writer",
+}
+
+
+class BuildAllOrNothing(build_ext):
+    """The modules share one library, so half of them would be no use."""
+
+    def run(self):
+        try:
+            super().run()
+        except (BaseError, CCompilerError) as error:
+            self.warn(f"installing as pure Python, because compiling failed: {error}")
+            for output in self.get_outputs():
+                Path(output).unlink(missing_ok=True)
+            self.extensions = []
+
+    def build_extensions(self):
+        compile_files = self.compiler.compile
+
+        def compile_in_parallel(sources, **options):
+            with ThreadPoolExecutor(os.cpu_count()) as pool:
+                return [made for (made,) in pool.map(lambda source: compile_files([source], **options), sources)]
+
+        self.compiler.compile = compile_in_parallel
+        super().build_extensions()
+
+
+def has_compiler():
+    command = os.environ.get("CC") or sysconfig.get_config_var("CC")
+    return not command or shutil.which(command.split()[0])
+
+
+def extensions(folder):
+    if os.environ.get("IRLS_PURE") or "bdist_wheel" not in sys.argv or not has_compiler():
+        return []
+    from mypyc.build import mypycify
+
+    flags = ["--ignore-missing-imports", "--follow-imports=silent", f"--cache-dir={folder}/cache"]
+    paths = [f"server/irls/{layer}/{name}.py" for layer, names in COMPILED.items() for name in names.split()]
+    return mypycify(
+        flags + paths, group_name="irls_native", multi_file=True, opt_level="1", debug_level="0", target_dir=folder
+    )
+
+
+# A fresh folder, because after a failed compile setuptools would ship the libraries of an older one.
+with tempfile.TemporaryDirectory() as build:
+    setup(
+        packages=[*find_packages("server"), "irls.grammar"],
+        package_dir={"": "server", "irls.grammar": "grammar"},
+        ext_modules=extensions(os.path.join(build, "c")),
+        cmdclass={"build_ext": BuildAllOrNothing},
+        options={"build": {"build_base": build}},
+    )

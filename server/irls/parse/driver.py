@@ -25,9 +25,8 @@ def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit
     unit = Unit(registry.form(OpState(registry.op("builtin.module"))))
     layout: Layout | None = None
     while True:
-        reader = Reader(text, context, unit.body, 0, AliasScope())
+        reader = Reader(text, context, unit.body, 0, AliasScope(), layout)
         reader.in_log = in_log
-        reader.layout = layout
         fragment = reader.fragment
         context.garbage.append(fragment.written)
         try:

@@ -15,6 +15,7 @@ from irls.ir.types import UNKNOWN_TYPE
 from irls.parse.context import ParseContext
 from irls.parse.fragment import Draft, Fragment
 from irls.parse.generic import add_results, generic_form, read_results
+from irls.parse.layout import Layout, indentation
 from irls.parse.opaque import OpaqueScanner, leading_symbol, mentions
 from irls.parse.regions import fill_written
 from irls.syntax.scanner import SUFFIX_PATTERN, unescape
@@ -29,8 +30,9 @@ _NAME: Final = re.compile(rf"[%^]{SUFFIX_PATTERN}(?:#[0-9]++)?")
 class OpReader:
     """`dialect` is the default dialect around the op. `broken_aliases` are defined, but by text that does not parse."""
 
-    def __init__(self, p: OpParser, context: ParseContext, fragment: Fragment) -> None:
+    def __init__(self, p: OpParser, context: ParseContext, fragment: Fragment, layout: Layout | None) -> None:
         self.p = p
+        self.layout = layout
         self.context = context
         self.registry = context.registry
         self.fragment = fragment
@@ -178,8 +180,13 @@ class OpReader:
         while scanner.to_region():
             # The syntax may have looked inside the region, where edits do not read this op again.
             draft.unsure = draft.unsure or failure.start >= p.pos
-            yield self.opaque_region(draft, guesses, seen)
+            yield self._opaque_region(draft, guesses, seen)
             seen = p.end
+        # A broken op with deeper lines after it has lost its `{`, if the text has a `}` too many.
+        lost_brace = draft.error is not None and not draft.regions
+        if lost_brace and self.layout is not None and self.layout.is_deeper(p, indentation(p.text, draft.first)):
+            draft.unsure = True
+            yield self._opaque_region(draft, guesses, seen)
         if draft.state is not None and (failure.start > p.pos or not scanner.balanced):
             draft.unsure = True
         if draft.name is None and draft.error is not None:
@@ -187,7 +194,7 @@ class OpReader:
         if draft.error is None and scanner.open_string >= 0:
             draft.error = ParseError("this string has no closing quote", scanner.open_string, scanner.open_string + 1)
 
-    def opaque_region(self, draft: Draft, guesses: dict[str, Value], start: int) -> Region:
+    def _opaque_region(self, draft: Draft, guesses: dict[str, Value], start: int) -> Region:
         """A region of an opaque op. Any value that the op has named, since `start` too, may be an argument of it."""
         region = Region()
         name = draft.name
@@ -234,7 +241,7 @@ class OpReader:
             return p.trailing_location()
         except ParseError as error:
             if draft.error is None and error.code != UNKNOWN_SYNTAX and self.broken_aliases.isdisjoint(draft.aliases):
-                draft.error = error
+                draft.error = as_parse_error(error, end, end)
         p.advance_to(end)
         scanner = OpaqueScanner(p, self.is_op, True)
         scanner.take_token()
@@ -273,7 +280,8 @@ class OpReader:
 def as_parse_error(error: Exception, start: int, end: int) -> ParseError:
     """Syntaxes come from plugins too, so a fault in one must cost only its own op."""
     if isinstance(error, ParseError):
-        return error
+        # A copy, because the traceback would tie the whole reader into a cycle.
+        return ParseError(error.message, error.start, error.end, error.code)
     if isinstance(error, InputError):
         return ParseError(str(error), start, end, "invalid-op")
     return ParseError(f"irls failed to read this, which is a bug: {error!r}", start, end, "internal-error")

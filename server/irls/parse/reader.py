@@ -29,10 +29,12 @@ _SLOW_ITEM: Final = 8
 class Reader:
     """Reads items for `region`, which it does not change, from the start of `text`."""
 
-    def __init__(self, text: str, context: ParseContext, region: Region, depth: int, aliases: AliasScope) -> None:
+    def __init__(
+        self, text: str, context: ParseContext, region: Region, depth: int, aliases: AliasScope, layout: Layout | None
+    ) -> None:
         self.fragment = Fragment()
         self.p = OpParser(text, 0, context.registry, aliases)
-        self.ops = OpReader(self.p, context, self.fragment)
+        self.ops = OpReader(self.p, context, self.fragment, layout)
         self.ops.dialect = region.default_dialect
         self.templates = context.templates
         self.region = region
@@ -43,7 +45,7 @@ class Reader:
         self.position = 0
 
         self.in_log = False
-        self.layout: Layout | None = None
+        self.layout = layout
         # The indentation of the op that owns `region`.
         self.indent = -1
         # The braces that were found to be missing or extra.
@@ -119,36 +121,16 @@ class Reader:
         """Read an op to its end, or into its next region that cannot be adopted."""
         p = self.p
         while True:
-            if draft.opaque and self._open_braceless_region(draft):
-                return
             step = self.ops.resume(draft)
             if isinstance(step, Op):
                 self.items.append(step)
                 self.position = p.end
                 return
             draft.regions.append(step)
-            draft.region_starts.append(p.pos + 1)
+            draft.region_starts.append(p.pos + 1 if p.at("{") else p.end)
             if not self._adopt(draft, step):
                 self._open_region(draft, step)
                 return
-
-    def _open_braceless_region(self, draft: Draft) -> bool:
-        """A broken op with deeper lines after it has lost its `{`, if the text has a `}` too many."""
-        p = self.p
-        if self.layout is None or self.layout.extra <= 0 or draft.error is None or draft.regions:
-            return False
-        end = p.end
-        if OpaqueScanner(p, self.ops.is_op, True).to_region() or not self.layout.is_deeper(
-            p, indentation(p.text, draft.first)
-        ):
-            p.advance_to(end)
-            return False
-        region = self.ops.opaque_region(draft, {}, draft.name_end)
-        draft.unsure = True
-        draft.regions.append(region)
-        draft.region_starts.append(p.end)
-        self._open_region(draft, region)
-        return True
 
     def _open_region(self, draft: Draft, region: Region) -> None:
         self.position = draft.region_starts[-1]

@@ -145,10 +145,9 @@ class _Attempt:
     def run(self, by_layout: bool) -> Job[Change | None]:
         try:
             yield from self._include_previous()
-            reader = self._reader(self.start, self.old)
+            reader = self._reader(self.start, self.old, Layout(_UNLIMITED, _UNLIMITED) if by_layout else None)
             reader.stops_at = self._at_old_boundary
             if by_layout:
-                reader.layout = Layout(_UNLIMITED, _UNLIMITED)
                 reader.indent = self._owner_indentation()
             self.context.garbage.append(reader.fragment.written)
             yield from reader.read()
@@ -174,7 +173,7 @@ class _Attempt:
             if self.damage.start > seen:
                 return
         if previous not in self.unit.syntax_errors and previous not in self.unit.unsure:
-            reader = self._reader(self.start - previous.width, [previous])
+            reader = self._reader(self.start - previous.width, [previous], None)
             reader.stops_at = bool
             self.context.garbage.append(reader.fragment.written)
             yield from reader.read()
@@ -186,7 +185,7 @@ class _Attempt:
         self.start -= previous.width
         self.after = previous_written(previous)
 
-    def _reader(self, start: int, items: list[Item]) -> Reader:
+    def _reader(self, start: int, items: list[Item], layout: Layout | None) -> Reader:
         """A reader for the new text from `start`, where `items` stood."""
         end = self.boundary
         following = self._next()
@@ -202,7 +201,7 @@ class _Attempt:
         depth = 0 if owner is None else len(ancestors(owner))
         anchor = (items[0] if items else None) if owner is None or not depth else ancestor_in(self.unit.body, owner)
         aliases = _EarlierAliases(self.unit, anchor)
-        reader = Reader(text, self.context, self.region, depth, AliasScope(aliases.value))
+        reader = Reader(text, self.context, self.region, depth, AliasScope(aliases.value), layout)
         reader.ops.broken_aliases = aliases.broken
         reader.in_log = self.source.in_log and not depth
         reader.budget = _BUDGET + self.damage.new_end - self.damage.start

@@ -153,9 +153,9 @@ class Document:
                 yield from part.checker.run()
 
     def _tidy(self) -> Job[None]:
-        for index, part in enumerate(self.parts):
+        for part in self.parts:
             if part.provisional:
-                yield from self._parse_again(self.buffer, index)
+                yield from self._parse_again(self.buffer, part)
         yield from self._sweep()
 
     def _sweep(self) -> Job[None]:
@@ -173,10 +173,10 @@ class Document:
         self._context.garbage.pop()
         return Part(division, unit, checker)
 
-    def _parse_again(self, buffer: Buffer, index: int) -> Job[None]:
-        old = self.parts[index]
-        self.parts[index] = yield from self._parse_part(buffer, Division(old.start, old.end, old.dump, old.in_log))
-        self._context.garbage.append([old.unit.top])
+    def _parse_again(self, buffer: Buffer, part: Part) -> Job[None]:
+        fresh = yield from self._parse_part(buffer, Division(part.start, part.end, part.dump, part.in_log))
+        self._context.garbage.append([part.unit.top])
+        part.unit, part.checker, part.provisional = fresh.unit, fresh.checker, False
 
     def _divide_anew(self, buffer: Buffer, divisions: list[Division], intact: dict[Division, Part]) -> Job[None]:
         parts: list[Part] = []
@@ -219,7 +219,7 @@ class Document:
             repaired = yield from self._repair_part(part, buffer, damage)
         part.provisional = bool(part.unit.unsure)
         if not repaired or (part.provisional and part.end - part.start <= self.short_part):
-            yield from self._parse_again(buffer, first)
+            yield from self._parse_again(buffer, part)
 
     def _repair_part(self, part: Part, buffer: Buffer, damage: Damage) -> Job[bool]:
         base = part.start

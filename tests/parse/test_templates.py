@@ -1,0 +1,76 @@
+"""An op read through a template equals the same op read by its syntax."""
+
+import random
+
+import pytest
+
+from fuzz_edits import random_edits
+from irls.base.job import finish
+from irls.dialects.api import OpParser
+from irls.dialects.registry import load_registry
+from irls.parse.context import ParseContext
+from irls.parse.driver import parse_in
+from irls.parse.fragment import Fragment
+from irls.syntax.aliases import AliasScope
+from samples import SAMPLES
+from snapshot import snapshot
+from support import document
+
+
+def without_templates(text):
+    # A comment at the end of a line keeps it from being learnt.
+    return text.replace("  \n", "//\n")
+
+
+def check_lines(*lines):
+    text = "".join(f"{line}  \n" for line in lines)
+    assert described(text) == described(without_templates(text))
+
+
+def described(text):
+    return snapshot(document(text))
+
+
+def test_templates_are_learnt_and_used():
+    def learnt_from(text):
+        context = ParseContext(load_registry())
+        finish(parse_in(context, text))
+        parser = OpParser("%x = arith.addi %y, %z : i8\n%w = a.b", 0, context.registry, AliasScope())
+        return context.templates.apply(parser, 0, "builtin", Fragment())
+
+    assert learnt_from("%a = arith.addi %b, %c : i8\n%d = a.b").results[0].name == "%x"
+    assert learnt_from("%a = arith.addi %b, %c : i8 //\n%d = a.b") is None
+
+
+def test_equal_names_change_an_affine_map():
+    loads = [
+        f"%v{n} = affine.load %m[{indices}] : memref<4x4xf32>" for n, indices in enumerate(["%i, %i", "%i, %j"] * 3)
+    ]
+    check_lines("func.func @f(%m: memref<4x4xf32>, %i: index, %j: index) {", *loads, "return", "}")
+
+
+def test_names_in_strings_are_not_blanks():
+    check_lines(*[f'%v{n} = "a.b"() {{text = "%s{n}"}} : () -> i1' for n in range(4)])
+
+
+def test_sigils_and_result_numbers_are_not_blanks():
+    branches = ["cf.br ^a", "^a:", "cf.br ^b", "^b:", "cf.br %a", "^c:", "cf.br ^a#1", "^d:", "return"]
+    check_lines("func.func @f() {", *branches, "}")
+    check_lines(*[f'{name} = "a.b"() : () -> i1' for name in ["%a", "%b", "%c#1", "^d", "%e"]])
+
+
+def test_the_next_token_can_change_where_an_op_ends():
+    check_lines("func.func @f(%a: i1) -> i1 {", "return", '%x = "a.b"() : () -> i1', "return", "%a : i1", "}")
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_edited_samples_read_the_same_either_way(seed):
+    chance = random.Random(seed)
+    for sample in SAMPLES:
+        text = sample + sample
+        for start, end, replacement in random_edits(chance, text, 4):
+            text = text[:start] + replacement + text[end:]
+        # Only strings that are closed can have a comment after them.
+        if all(line.count('"') % 2 == 0 for line in text.splitlines()):
+            text = text.replace("\n", "  \n")
+            assert described(text) == described(without_templates(text))

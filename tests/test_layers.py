@@ -1,0 +1,68 @@
+"""Imports point down the layers, and each outside library stays behind its one door."""
+
+import ast
+import subprocess
+import sys
+
+import pytest
+
+from outside import ROOT
+
+PACKAGE = ROOT / "server" / "irls"
+LAYERS = [
+    "base",
+    "ir",
+    "syntax",
+    "dialects",
+    "printer",
+    "parse",
+    "analysis",
+    "bytecode",
+    "workspace",
+    "ide",
+    "lsp",
+    "cli",
+]
+NEVER_PARSE = {"analysis", "bytecode"}
+DOORS = {"pygls": "lsp/", "lsprotocol": "lsp/", "asyncio": "lsp/", "parsimonious": "syntax/peg.py"}
+MODULES = sorted(path.relative_to(PACKAGE).as_posix() for layer in LAYERS for path in (PACKAGE / layer).rglob("*.py"))
+
+
+def imports(module):
+    for node in ast.walk(ast.parse((PACKAGE / module).read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name.split(".") for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{module} has a relative import"
+            yield from ([*node.module.split("."), alias.name] for alias in node.names)
+
+
+def test_every_package_is_a_layer():
+    assert {path.parent.name for path in PACKAGE.glob("*/__init__.py")} == set(LAYERS)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_down(layer):
+    allowed = set(LAYERS[: LAYERS.index(layer) + 1]) - ({"parse"} if layer in NEVER_PARSE else set())
+    wrong = [
+        (module, ".".join(name))
+        for module in MODULES
+        if module.startswith(f"{layer}/")
+        for name in imports(module)
+        if name[0] == "irls" and name[1] in LAYERS and name[1] not in allowed
+    ]
+    assert wrong == []
+
+
+def test_libraries_stay_behind_their_doors():
+    wrong = [(m, name[0]) for m in MODULES for name in imports(m) if not m.startswith(DOORS.get(name[0], ""))]
+    assert wrong == []
+
+
+def test_checking_a_file_loads_no_heavy_library(tmp_path):
+    (tmp_path / "a.mlir").write_text("func.func @f(%a: i32) -> i32 {\n  return %a : i32\n}\n")
+    command = [sys.executable, "-X", "importtime", "-m", "irls", "check", "a.mlir"]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=True)
+    loaded = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
+    assert "irls.cli.main" in loaded
+    assert loaded.isdisjoint({"numpy", "rich", "pygls", "lsprotocol", "asyncio"})
