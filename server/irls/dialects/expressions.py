@@ -38,9 +38,10 @@ def is_kind(term: Term, kind: str, terms: TermSource) -> bool | None:
         return False
     find = terms.type_spec if isinstance(term, Type) else terms.attribute_spec
     spec = find(term.dialect, term.mnemonic)
-    if spec is not None and kind in spec.traits:
-        return True
-    return False if spec is not None and (kind in OPEN_KINDS or kind in DECLARED_INTERFACES) else None
+    if spec is None or kind in spec.traits:
+        return None if spec is None else True
+    declares_a_rival = kind in DECLARED_INTERFACES and not DECLARED_INTERFACES.isdisjoint(spec.traits)
+    return False if kind in OPEN_KINDS or declares_a_rival else None
 
 
 def type_of(value: Any) -> Any:

@@ -102,7 +102,8 @@ OPEN_KINDS: Final = frozenset(
     {"ShapedType", "FloatType", "ValueSemantics", "TypedAttr", "ElementsAttr", "LocationAttr"}
     | {"MemRefLayoutAttrInterface"}
 )
-# Interfaces that only a definition declares. Any other may be attached to a type or attribute by C++ elsewhere.
+# C++ may attach an interface to any type or attribute. These, it attaches to no builtin one, nor to one that declares
+# another of them.
 DECLARED_INTERFACES: Final = frozenset(
     {"TransformHandleTypeInterface", "TransformParamTypeInterface", "TransformValueHandleTypeInterface"}
     | {"DeviceMappingAttrInterface", "DeviceMaskingAttrInterface", "PoisonAttrInterface", "DistributeLayoutAttr"}

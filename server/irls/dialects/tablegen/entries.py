@@ -188,7 +188,11 @@ class EntryMaker:
         value_type = record.optional("valueType")
         if value_type is not None and value_type.text("builderCall"):
             entry["value_type"] = self.translator.code(value_type.text("builderCall"))
-        if record.text("defaultValue") and entry.get("storage") != "UnitAttr":
+        if entry.get("storage") == "UnitAttr" and record.text("defaultValue") == "false":
+            entry["optional"] = True
+        elif entry.get("storage") == "UnitAttr" and record.text("defaultValue") == "true":
+            entry["default"] = [["attribute", "unit"]]
+        elif record.text("defaultValue"):
             builder = record.text("constBuilderCall")
             entry["default"] = [self.translator.code(builder.replace("$0", record.text("defaultValue")))]
         return pruned(entry)
