@@ -110,6 +110,9 @@ def dense_from_bytes(type_: ShapedType, data: bytes | memoryview) -> DenseElemen
         return _collapsed(type_, data) if len(data) in (size, size * count) else None
     if len(data) == 1 and (count == 1 or data[0] in (0, 0xFF)):
         return _bit_splat(type_, data[0] != 0)
+    if len(data) == count > 1 and max(data) <= 1:
+        # Since MLIR 23, hexadecimal text has a whole byte for each of these.
+        return dense_from_values(type_, data)
     if len(data) != (count + 7) // 8:
         return None
     bits = int.from_bytes(data, "little")

@@ -20,7 +20,7 @@ from irls.printer.literals import quoted
 _DEEPEST_INDENT: Final = 64
 
 # Finished text, or an op with its depth and the offset of its source text.
-_Step: TypeAlias = str | tuple[Op, int, int]
+Step: TypeAlias = str | tuple[Op, int, int]
 
 
 def print_unit(unit: Unit, registry: Registry, locations: LocationSource | None = None) -> str:
@@ -51,7 +51,7 @@ class GenericPrinter:
     def print(self, root: Op) -> str:
         self._name(nested_items([root]))
         out: list[str] = []
-        stack: list[_Step] = [(root, 0, item_start(root))]
+        stack: list[Step] = [(root, 0, item_start(root))]
         while stack:
             step = stack.pop()
             if isinstance(step, str):
@@ -76,21 +76,19 @@ class GenericPrinter:
                     self.names[result] = f"{prefix}{results}" + (f"#{result.index}" if len(item.results) > 1 else "")
                 results += 1
 
-    def _op(self, op: Op, depth: int, start: int) -> list[_Step]:
+    def _op(self, op: Op, depth: int, start: int) -> list[Step]:
         name, properties, tail = self.forms.get(op.form) or self._form(op.form)
-        indent = "  " * min(depth, _DEEPEST_INDENT)
+        indent = indentation(depth)
         operands = ", ".join([self.names.get(value) or value.name for value in op.operands])
         head = f"{indent}{self._results(op)}{name}({operands})"
         if op.successors:
             head += "[" + ", ".join([self.labels.get(block) or block.label for block in op.successors]) + "]"
-        if self.locations is not None:
-            written = op.location is None and op.at != NO_TEXT
-            tail += self._location(self.locations.at(start + op.at) if written else self.locations.of_op(op))
+        tail += self._trailing_location(op, start)
         if depth:
             tail += "\n"
         if not op.regions:
             return [head + properties + tail]
-        steps: list[_Step] = [head + properties]
+        steps: list[Step] = [head + properties]
         for index, region in enumerate(op.regions):
             steps.append(", {\n" if index else " ({\n")
             offset = start + offset_in_owner(region)
@@ -132,9 +130,19 @@ class GenericPrinter:
             arguments.append(f"{self.names[argument]}: {self.terms.text(argument.type)}{location}")
         return f"{self.labels[block]}({', '.join(arguments)}):\n" if arguments else f"{self.labels[block]}:\n"
 
+    def _trailing_location(self, op: Op, start: int) -> str:
+        if self.locations is None:
+            return ""
+        written = op.location is None and op.at != NO_TEXT
+        return self._location(self.locations.at(start + op.at) if written else self.locations.of_op(op))
+
     def _location(self, location: Location) -> str:
         return " " + self.terms.location(location)
 
 
 def needs_label(block: Block, region: Region) -> bool:
     return block is not region.entry or bool(block.arguments or block.users) or last_op(block) is None
+
+
+def indentation(depth: int) -> str:
+    return "  " * min(depth, _DEEPEST_INDENT)
