@@ -78,13 +78,17 @@ class ClassIndex:
         cases = enum.records("enumerants")
         value_type = enum.optional("valueType")
         width = enum.number("bitwidth") or (value_type.number("bitwidth") if value_type else 0) or 32
-        entry: dict[str, Any] = {"cases": [[case.text("str"), case.number("value") % 2**width] for case in cases]}
+        values: list[int] = []
+        for case in cases:
+            # A negative value leaves the choice to C++, which counts on.
+            values.append(case.number("value") if case.number("value") >= 0 else values[-1] + 1 if values else 0)
+        entry: dict[str, Any] = {"cases": [[case.text("str"), x] for case, x in zip(cases, values, strict=True)]}
         entry["width"] = width
         if enum.isa("BitEnumBase", "BitEnumAttr"):
             entry["separator"] = enum.fields["separator"]
             entry["groups_first"] = enum.flag("printBitEnumPrimaryGroups")
             entry["quoted"] = enum.fields.get("printBitEnumQuoted", 1) != 0
-        symbols = {case.text("symbol"): case.number("value") % 2**width for case in cases}
+        symbols = {case.text("symbol"): value for case, value in zip(cases, values, strict=True)}
         name = class_of_enum(enum)
         self.add(name, CppClass("enum", name, [], entry, symbols))
         if enum.flag("genSpecializedAttr"):

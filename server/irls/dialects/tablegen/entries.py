@@ -37,7 +37,8 @@ _INTEGER_ALIASES: Final = {
     "long": "int64_t",
 }
 _SIMPLE_KINDS: Final = {"bool": "bool", "StringRef": "string", "string": "string", "double": "float", "float": "float"}
-_WRAPPED_ATTRIBUTES: Final = {"AffineMap": "AffineMapAttr", "IntegerSet": "IntegerSetAttr", "Location": "LocationAttr"}
+# C++ values that irls holds as attributes.
+_WRAPPED_ATTRIBUTES: Final = ("AffineMap", "IntegerSet", "Location")
 _EMPTY_VALUES: Final[Entry] = {"integer": 0, "enum": 0, "bool": False, "string": "", "array": ["list"]}
 _CONTAINER: Final = re.compile(r"[\w:]*?(ArrayRef|SmallVector|vector|optional)<(.*?)(?:, *\d+)?>")
 _BLOCK_COUNT: Final = re.compile(r"\(?(?:::)?llvm::hasNItems(OrMore|OrLess|)\(\$_self, (\d+)\)\)?")
@@ -299,7 +300,9 @@ class EntryMaker:
             return {"kind": "integer", "storage": name, "width": int(integer.group(2)), "unsigned": bool(integer[1])}
         if name in _SIMPLE_KINDS or name == "APInt":
             return {"kind": _SIMPLE_KINDS.get(name, "integer"), "storage": name}
-        found = self.translator.find(_WRAPPED_ATTRIBUTES.get(name, class_name))
+        if name in _WRAPPED_ATTRIBUTES:
+            return {"kind": "attribute", "storage": name}
+        found = self.translator.find(class_name)
         if found is None or found.kind == "op":
             # By MLIR's convention, as for the base classes that only C++ defines.
             kind = "attribute" if name.endswith("Attr") else "unknown"
@@ -307,7 +310,7 @@ class EntryMaker:
         if found.kind == "enum":
             return {"kind": "enum", "storage": name, "enum": self.use_enum(found)}
         is_type = found.kind == "type" or (found.kind != "attribute" and _names_a_type(found))
-        return {"kind": "type" if is_type else "attribute", **self._class(_WRAPPED_ATTRIBUTES.get(name, class_name))}
+        return {"kind": "type" if is_type else "attribute", **self._class(class_name)}
 
 
 def _names_a_type(found: CppClass) -> bool:
