@@ -67,7 +67,10 @@ class FileTerms:
             return "loc"
         if isinstance(term, NameLocation) and term.child is not UNKNOWN_LOCATION:
             return "loc"
-        return term.mnemonic if isinstance(term, DialectAttr) and term.mnemonic.startswith("di_") else ""
+        if not isinstance(term, DialectAttr) or not term.mnemonic.startswith("di_"):
+            return ""
+        # Without a body in angle brackets, it parses only inside the attribute that holds it.
+        return term.mnemonic if term.pieces and str(term.pieces[0]).startswith("<") else ""
 
     def _define(self, term: Term) -> None:
         if isinstance(term, (OpaqueAttr, OpaqueType)) and not term.exact:
