@@ -20,6 +20,7 @@ from irls.bytecode.layout import (
     Section,
     StoredResource,
     node,
+    op_name,
 )
 from irls.bytecode.mapping import release_pages
 from irls.bytecode.refusal import DamagedBytecode, Refusal
@@ -193,7 +194,7 @@ class BytecodeFile:
                 table.sizes.append(cursor.at - cursor.mark)
                 table.references.append(0)
                 registered = cursor.flag if layout.version >= versions.PROPERTIES else None
-                self.op_names.append(StoredName(f"{dialect}.{layout.strings[index]}", registered))
+                self.op_names.append(StoredName(op_name(dialect, layout.strings[index]), registered))
 
     def _read_entry_sizes(self) -> None:
         cursor = self.section(versions.ENTRY_SIZE_SECTION)

@@ -18,7 +18,8 @@ from irls.bytecode.mapping import release_pages
 from irls.bytecode.refusal import DamagedBytecode, Refusal
 from irls.bytecode.varint import WORD, unzigzag, varint
 from irls.dialects.registry import Registry
-from irls.ir.attributes import EncodedAttr, dense_elements_attr, encoded_attr, opaque_attr
+from irls.ir.attributes import DenseElementsAttr, EncodedAttr, dense_elements_attr, encoded_attr, opaque_attr
+from irls.ir.dense import dense_from_bytes
 from irls.ir.terms import Attribute, Term, Type
 from irls.ir.types import EncodedType, ShapedType, encoded_type, opaque_type
 
@@ -42,6 +43,7 @@ class FieldReader:
         self.release = decoder.release
         self.group = group
         self.dialect_versions = decoder.file.dialect_versions
+        self.registry = decoder.registry
         self.cursor = cursor
         # The nodes that were read.
         self.children: list[int] = []
@@ -105,6 +107,13 @@ class FieldReader:
     def attribute(self) -> Attribute:
         return self._attribute_at(self.cursor.number("attribute"))
 
+    def whole_attribute(self) -> Attribute:
+        found = self.attribute()
+        payload = self._layout.unread.get(self.children[-1])
+        if payload is None or not isinstance(found, DenseElementsAttr):
+            return found
+        return dense_from_bytes(found.type, payload) or found
+
     def optional_attribute(self) -> Attribute | None:
         index = self.cursor.flagged("optional attribute", "present")
         if not self.cursor.flag and index:
@@ -149,7 +158,7 @@ class Decoder:
         self.terms: dict[int, Term] = {}
         # Whether some entry is in an encoding that we do not know, and so may refer to anything.
         self.met_opaque = False
-        self._registry = registry
+        self.registry = registry
         self._callbacks = callbacks
         self._skim = skim
         self._run_starts = [[run[0] for run in file.layout.tables[kind].dialects] for kind in (ATTRIBUTES, TYPES)]
@@ -222,9 +231,9 @@ class Decoder:
         if not cursor.take(end - start, "text").endswith(b"\0"):
             raise cursor.damaged("the text of an entry, ending in NUL")
         text = decode_string(cursor.data[:-1])
-        if "distinct[" in text and self._registry.knows_dialect(dialect):
+        if "distinct[" in text and self.registry.knows_dialect(dialect):
             text = self._renumbered(text)
-        term = self._registry.read_type(text) if kind == TYPES else self._registry.read_attribute(text)
+        term = self.registry.read_type(text) if kind == TYPES else self.registry.read_attribute(text)
         if term is not None:
             return term
         # Another release may have another syntax. Where the text can be kept as it is, nothing is lost.

@@ -3,6 +3,7 @@
 from typing import Protocol
 
 from irls.bytecode.refusal import DamagedBytecode
+from irls.dialects.registry import Registry
 from irls.ir.terms import Attribute, Type
 
 
@@ -14,6 +15,7 @@ class EntryReader(Protocol):
     release: int
     group: str
     dialect_versions: dict[str, bytes]
+    registry: Registry
 
     def varint(self) -> int: ...
     def signed(self) -> int: ...
@@ -29,6 +31,9 @@ class EntryReader(Protocol):
     def signed_list(self) -> tuple[int, ...]: ...
     def attributes(self) -> tuple[Attribute, ...]: ...
     def types(self) -> tuple[Type, ...]: ...
+
+    def whole_attribute(self) -> Attribute:
+        """As `attribute`, for an encoding that looks at dense elements, which skimming may leave unread."""
 
     def length(self) -> int:
         """The length of a list, checked against the bytes that are left."""

@@ -41,6 +41,11 @@ def node(table: int, index: int) -> int:
     return (index << TABLE_BITS) | table
 
 
+def op_name(dialect: str, mnemonic: str) -> str:
+    """The name of an op from the two strings that store it. A name without a dot has an empty second one."""
+    return f"{dialect}.{mnemonic}" if mnemonic else dialect
+
+
 @dataclass(frozen=True)
 class Section:
     """The file's header, or a section with its own. `padding` is the part of `size` that only aligns."""

@@ -3,7 +3,6 @@
 They depend on the structure of the IR alone, so the history of edits never reaches the bytes.
 """
 
-from itertools import accumulate
 from typing import Final
 
 from irls.base.job import Job
@@ -21,10 +20,11 @@ _HASH_FACTOR: Final = 37
 def parsed_use_orders(outline: Outline) -> Job[dict[Value, UseOrder]]:
     """The order of each value whose uses the parser does not leave latest first."""
     orders: dict[Value, UseOrder] = {}
-    if not outline.disordered:
-        return orders
-    uses: dict[Value, list[tuple[int, int, int]]] = {value: [] for value in outline.disordered}
     shifts = _shifts(outline)
+    moved = [operand for index in shifts for operand in outline.ops[index].operands]
+    uses: dict[Value, list[tuple[int, int, int]]] = {value: [] for value in [*outline.disordered, *moved]}
+    if not uses:
+        return orders
     position = 0
     for start in range(0, len(outline.ops), _SLICE):
         position = _gather(outline, shifts, start, position, uses)
@@ -38,29 +38,30 @@ def parsed_use_orders(outline: Outline) -> Job[dict[Value, UseOrder]]:
     return orders
 
 
-def _shifts(outline: Outline) -> list[int]:
-    """How far each op is from its place in pre-order, as a syntax may write its regions in another order."""
-    steps = [0] * (len(outline.ops) + 1)
+def _shifts(outline: Outline) -> dict[int, int]:
+    """How far ops are from their place in pre-order, where a syntax writes its regions in another order."""
+    shifts: dict[int, int] = {}
     for holder in outline.marks:
         if isinstance(holder, Holder) and len(holder.regions) > 1:
             bounds = [*[mark.before for mark in holder.regions], outline.ends[holder.index]]
             start = bounds[0]
             for _, number in sorted([(mark.region.at, number) for number, mark in enumerate(holder.regions)]):
-                steps[bounds[number]] += start - bounds[number]
-                steps[bounds[number + 1]] -= start - bounds[number]
+                if start != bounds[number]:
+                    for index in range(bounds[number], bounds[number + 1]):
+                        shifts[index] = shifts.get(index, 0) + start - bounds[number]
                 start += bounds[number + 1] - bounds[number]
-    return list(accumulate(steps))
+    return shifts
 
 
 def _gather(
-    outline: Outline, shifts: list[int], start: int, position: int, uses: dict[Value, list[tuple[int, int, int]]]
+    outline: Outline, shifts: dict[int, int], start: int, position: int, uses: dict[Value, list[tuple[int, int, int]]]
 ) -> int:
     for index in range(start, min(start + _SLICE, len(outline.ops))):
         for operand in outline.ops[index].operands:
             found = uses.get(operand)
             if found is not None:
                 # These sort by creation: an op comes after all that it holds.
-                found.append((outline.ends[index] + shifts[index], -index, position))
+                found.append((outline.ends[index] + shifts.get(index, 0), -index, position))
             position += 1
     return position
 

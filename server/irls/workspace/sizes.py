@@ -3,6 +3,7 @@
 from typing import Final
 from weakref import WeakKeyDictionary
 
+from irls.base import limits
 from irls.base.job import Job
 from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.ir.core import Op
@@ -35,18 +36,21 @@ def part_locations(document: Document, part: Part, source_name: str) -> Location
     return locations
 
 
-def position_of(document: Document, op: Op) -> tuple[int, int]:
-    """The line and column, from 1, of the op's name, or of its nearest parent with text."""
-    offset = document.span_of(Place(op)).start
+def position_of(document: Document, where: Op | Place) -> tuple[int, int]:
+    """The line and column, from 1. An op is at its name, or at that of its nearest parent with text."""
+    offset = document.span_of(Place(where) if isinstance(where, Op) else where).start
     line = document.buffer.line_of(offset)
     return line + 1, offset - document.buffer.line_start(line) + 1
 
 
 def refuse_unsound(document: Document, part: Part) -> None:
     """Raise `Refusal` unless the IR of a settled part is valid and wholly known."""
-    for finding in document.findings(part):
-        if finding.severity == "error":
-            raise Refusal(f"the file has errors, such as: {finding.message}", finding.place)
+    errors = [finding for finding in document.findings(part) if finding.severity == "error"]
+    if errors:
+        error = min(
+            errors[: limits.DIAGNOSTICS_PER_FILE], key=lambda found: (document.span_of(found.place), found.message)
+        )
+        raise Refusal(f"the file has errors, such as: {error.message}", error.place)
     if part.unit.opaque_ops:
         first = min(part.unit.opaque_ops, key=item_start)
         raise Refusal(f"the syntax of `{first.name}` is not known", Place(first))

@@ -55,6 +55,13 @@ PLAIN_TYPES: Final[dict[int, Type]] = {
     8: FLOAT_TYPES["f128"],
     12: NONE,
 }
+# MLIR 23 gave codes to the float types that were stored as text, from this one on.
+FIRST_SMALL_FLOAT: Final = 21
+SMALL_FLOATS_RELEASE: Final = 23
+_SMALL_FLOATS: Final = (
+    "tf32 f8E5M2 f8E4M3 f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ f8E3M4 f4E2M1FN f6E2M3FN f6E3M2FN f8E8M0FNU"
+)
+PLAIN_TYPES.update({code: FLOAT_TYPES[name] for code, name in enumerate(_SMALL_FLOATS.split(), FIRST_SMALL_FLOAT)})
 
 
 def bit_width(type_: Type) -> int:

@@ -185,7 +185,9 @@ def _write_type(type_: Type, w: EntryWriter) -> bool:
     elif isinstance(type_, TupleType):
         w.varint(codes.TUPLE)
         w.types(type_.members)
-    elif type_ in _PLAIN_CODES:
+    elif type_ in _PLAIN_CODES and (
+        _PLAIN_CODES[type_] < codes.FIRST_SMALL_FLOAT or w.release >= codes.SMALL_FLOATS_RELEASE
+    ):
         w.varint(_PLAIN_CODES[type_])
     else:
         return False

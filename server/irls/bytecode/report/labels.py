@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from irls.bytecode.layout import ATTRIBUTES, RECORDS, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, Layout
+from irls.bytecode.layout import ATTRIBUTES, RECORDS, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, Layout, op_name
 from irls.ir.attributes import DenseElementsAttr, EncodedAttr
 from irls.ir.types import EncodedType
 from irls.printer.terms import quoted, short_text
@@ -42,7 +42,7 @@ def label(layout: Layout, row: int) -> str:
         resource = layout.resources[index]
         return "resource " + shortened(f"{resource.group}.{resource.key}" if resource.external else resource.key)
     mnemonic = layout.strings[layout.tables[table].children_of(index)[0] >> TABLE_BITS]
-    return shortened(f"{dialect_at(layout, table, index)}.{mnemonic}")
+    return shortened(op_name(dialect_at(layout, table, index), mnemonic))
 
 
 def detail(layout: Layout, row: int) -> str:

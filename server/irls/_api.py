@@ -1,0 +1,245 @@
+"""The public Python API: read-only views over the IR, which stays private and so may change."""
+
+import os
+import warnings
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeAlias, TypedDict, Unpack
+
+from irls._api_terms import Attribute, Callbacks, Type, as_encoding
+from irls.base.diagnostic import InputError
+from irls.base.job import finish
+from irls.bytecode import layout, versions
+from irls.bytecode.container import BytecodeFile
+from irls.bytecode.reader import read_bytecode, skim_bytecode
+from irls.bytecode.report.views import VIEWS, Report
+from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
+from irls.dialects.registry import Registry, load_registry
+from irls.ir import handles
+from irls.ir.core import Op
+from irls.ir.findings import Place
+from irls.ir.forms import NO_PROPERTIES
+from irls.ir.implicit import LocationSource
+from irls.ir.locations import UNKNOWN_LOCATION
+from irls.ir.unit import Unit
+from irls.ir.walk import walk
+from irls.workspace.document import Document
+from irls.workspace.loading import map_file
+from irls.workspace.sizes import part_locations, position_of, refuse_unsound
+
+_Folders: TypeAlias = Sequence[str | os.PathLike[str]]
+_Bytecode: TypeAlias = bytes | bytearray | memoryview | str | os.PathLike[str]
+
+
+class LossWarning(UserWarning):
+    """The bytecode is what `mlir-opt` would write, but reading it back would not give all of the IR."""
+
+
+class _Options(TypedDict, total=False):
+    version: int
+    producer: str
+    strip_locations: bool
+    elide_resources: bool
+    dialect_versions: Mapping[str, bytes]
+    callbacks: Sequence[Callbacks]
+
+
+class Module:
+    """The IR of one file. Get one from `parse` or `read`."""
+
+    def __init__(self, unit: Unit, registry: Registry, document: Document | None, name: str) -> None:
+        self._unit = unit
+        self._registry = registry
+        self._document = document
+        self._name = name
+        self._locations = LocationSource("", 0, "")
+        if document is not None:
+            self._locations = part_locations(document, document.parts[0], name)
+
+    @staticmethod
+    def parse(text: str, *, name: str = "<stdin>", dialects: _Folders = ()) -> "Module":
+        """Parse and verify text. `name` is the file name in implicit locations."""
+        document = Document(text, _registry(dialects), split=False)
+        finish(document.settle())
+        module = Module(document.parts[0].unit, document.registry, document, name)
+        try:
+            refuse_unsound(document, document.parts[0])
+        except Refusal as refusal:
+            raise InputError(module._located(refusal.message, refusal.place)) from None
+        return module
+
+    @staticmethod
+    def read(source: _Bytecode, *, callbacks: Sequence[Callbacks] = (), dialects: _Folders = ()) -> "Module":
+        """Read bytecode from bytes, or from a file, which is mapped and must not change while it is in use."""
+        registry = _registry(dialects)
+        encodings = tuple([as_encoding(item, registry) for item in callbacks])
+        return Module(finish(read_bytecode(_data(source), registry, encodings)).unit, registry, None, "")
+
+    @property
+    def root(self) -> "Operation":
+        return Operation(self._unit.root, self)
+
+    @property
+    def dialect_versions(self) -> dict[str, bytes]:
+        """Those in the bytecode that it was read from."""
+        return {} if self._unit.origin is None else dict(self._unit.origin.dialect_versions)
+
+    def walk(self) -> Iterator["Operation"]:
+        return self.root.walk()
+
+    def functions(self) -> list["Function"]:
+        """The function-like ops at any depth."""
+        return [Function(op) for op in self.walk() if handles.Function.of(op._op) is not None]
+
+    def encode(self, **options: Unpack[_Options]) -> bytes:
+        encoded = self._encoded(options)
+        for warning in encoded.warnings:
+            warnings.warn(self._located(warning.message, warning.place), LossWarning, stacklevel=2)
+        return encoded.data
+
+    def layout(self, **options: Unpack[_Options]) -> "Layout":
+        """The layout of what `encode` writes with the same options."""
+        return Layout(self._encoded(options).layout)
+
+    def _encoded(self, options: _Options) -> Encoded:
+        for key in options.keys() - _Options.__annotations__.keys():
+            raise TypeError(f"there is no option `{key}`")
+        chosen = EncodeOptions(
+            options.get("version", versions.LATEST),
+            options.get("producer", versions.DEFAULT_PRODUCER),
+            options.get("strip_locations", False),
+            options.get("elide_resources", False),
+            tuple(options.get("dialect_versions", {}).items()),
+            tuple([as_encoding(item, self._registry) for item in options.get("callbacks", ())]),
+        )
+        try:
+            return finish(write_bytecode(self._unit, self._registry, chosen, self._locations))
+        except Refusal as refusal:
+            raise InputError(self._located(refusal.message, refusal.place)) from None
+
+    def _located(self, message: str, place: Place | None) -> str:
+        if place is None or self._document is None:
+            return message
+        line, column = position_of(self._document, place)
+        return f"{self._name}:{line}:{column}: {message}"
+
+
+@dataclass(frozen=True, repr=False)
+class Operation:
+    """Two are equal if they are the same op."""
+
+    _op: Op
+    _module: Module = field(compare=False)
+
+    def __repr__(self) -> str:
+        return f"Operation({self.name!r})"
+
+    @property
+    def name(self) -> str:
+        return self._op.name
+
+    @property
+    def parent(self) -> "Operation | None":
+        parent = self._op.parent_op
+        return None if parent is None or self._op is self._module._unit.root else Operation(parent, self._module)
+
+    @property
+    def operand_types(self) -> list[Type]:
+        return [Type(operand.type) for operand in self._op.operands]
+
+    @property
+    def result_types(self) -> list[Type]:
+        return [Type(result.type) for result in self._op.results]
+
+    @property
+    def attributes(self) -> dict[str, Attribute]:
+        """The discardable ones, in `{...}` of the generic form."""
+        return {key: Attribute(value) for key, value in self._op.form.attributes.entries.items()}
+
+    @property
+    def properties(self) -> dict[str, Attribute]:
+        """As in `<{...}>` of the generic form."""
+        form = self._op.form
+        if form.properties is NO_PROPERTIES:
+            return {}
+        entries = self._module._registry.descriptor(form.name).entries(form.properties.data)
+        return {key: Attribute(value) for key, value in entries.items()}
+
+    @property
+    def location(self) -> Attribute:
+        return Attribute(self._module._unit.resolve(self._module._locations.of_op(self._op)) or UNKNOWN_LOCATION)
+
+    def walk(self) -> Iterator["Operation"]:
+        """This op and those inside it, each before its regions."""
+        return (Operation(op, self._module) for op in walk(self._op))
+
+
+@dataclass(frozen=True)
+class Function:
+    """Any function-like op, such as `func.func` or `llvm.func`."""
+
+    op: Operation
+
+    @property
+    def name(self) -> str:
+        return handles.Function(self.op._op).name
+
+    @property
+    def argument_types(self) -> list[Type]:
+        return [Type(type_) for type_ in handles.Function(self.op._op).argument_types]
+
+    @property
+    def result_types(self) -> list[Type]:
+        return [Type(type_) for type_ in handles.Function(self.op._op).result_types]
+
+    @property
+    def is_external(self) -> bool:
+        return handles.Function(self.op._op).is_external
+
+
+class Layout:
+    """Where the bytes of one bytecode file go. Get one from `Module.layout` or `read`."""
+
+    def __init__(self, inner: layout.Layout) -> None:
+        self._layout = inner
+        self._report = Report(inner)
+
+    @staticmethod
+    def read(source: _Bytecode, *, dialects: _Folders = ()) -> "Layout":
+        """That of existing bytecode as it is, without building its IR."""
+        file = BytecodeFile(_data(source))
+        finish(skim_bytecode(file, _registry(dialects)))
+        return Layout(file.layout)
+
+    @property
+    def total(self) -> int:
+        return self._layout.total
+
+    def rows(self, by: Literal["section", "symbol", "op", "dialect", "entry"] = "section") -> list[tuple[str, int]]:
+        """Names and bytes, largest first, as `irls size --by` gives them. They add up to `total`."""
+        if by not in VIEWS:
+            raise ValueError(f"there is no view by `{by}`")
+        return [(row.name, row.size) for row in self._report.rows(by)]
+
+    def size_of(self, subject: Operation | Attribute | Type) -> int | None:
+        """The bytes of an op with all inside it, or of a table entry. None if the layout does not have it."""
+        if isinstance(subject, Operation):
+            size = self._layout.op_size(subject._op)
+            return None if size is None else size.total
+        entry = self._layout.entry(subject._term)
+        return None if entry is None else entry.size
+
+
+def _registry(dialects: _Folders) -> Registry:
+    if isinstance(dialects, str):
+        raise TypeError("`dialects` is a list of folders")
+    registry = load_registry(tuple([Path(folder).resolve() for folder in dialects]))
+    if dialects and registry.problems:
+        raise InputError(registry.problems[0])
+    return registry
+
+
+def _data(source: _Bytecode) -> bytes | memoryview:
+    # A copy of any other buffer, because the IR refers to its blobs and must not see them change.
+    return map_file(source) if isinstance(source, str | os.PathLike) else bytes(source)
