@@ -20,7 +20,8 @@ COMPILED = {
     "dialects": "api spec",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",
     "analysis": "dominance item_checks name_checks plans verify",
-    "bytecode": "cursor entry_writer ir_section op_plans scan sink table_sections tables use_order varint writer",
+    "bytecode": "cursor decoder entry_writer ir_builder ir_section op_plans outline pools scan sink table_sections "
+    "tables use_order varint writer",
 }
 
 

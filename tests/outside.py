@@ -20,6 +20,11 @@ def program(name):
     return shutil.which(name) or missing(f"{name} is not on PATH")
 
 
+def jax_python():
+    """A Python that has jaxlib, which is too large to share an environment with the tests."""
+    return os.environ.get("IRLS_JAX_PYTHON") or missing("IRLS_JAX_PYTHON does not name a Python with jax==0.10.2")
+
+
 def shared(relative):
     path = ROOT.parent / "shared" / relative
     return path if path.exists() else missing(f"../shared/{relative} is not there")

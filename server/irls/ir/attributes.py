@@ -221,15 +221,9 @@ class DialectAttr(Attribute):
 
 
 def dialect_attr(
-    dialect: str,
-    mnemonic: str,
-    pieces: Pieces,
-    parameters: dict[str, object],
-    type: Type | None = None,
-    hidden: object = None,
+    dialect: str, mnemonic: str, pieces: Pieces, parameters: dict[str, object], type: Type | None = None
 ) -> DialectAttr:
-    """`hidden` is state that MLIR keeps but does not print, so that equal texts may be two attributes."""
-    return intern(DialectAttr(dialect, mnemonic, pieces, parameters, type), dialect, mnemonic, pieces, type, hidden)
+    return intern(DialectAttr(dialect, mnemonic, pieces, parameters, type), dialect, mnemonic, pieces, type)
 
 
 class OpaqueAttr(Attribute):
