@@ -48,6 +48,8 @@ class Holder(Mark):
         # What has no text inside it takes the position of `anchor`'s name.
         self.anchor: Holder = self if outer is None or op.at != NO_TEXT else outer.anchor
         self.site = NO_SITE
+        # By offset in the op's own text, where a syntax may name an argument once for several regions.
+        self.argument_sites: dict[int, int] = {}
 
 
 class HolderEnd(Mark):
@@ -222,7 +224,9 @@ class Outline:
             elif at == NO_TEXT:
                 added.locations.append(self._anchor_site(holder))
             elif block.at == NO_TEXT:
-                added.locations.append(self._new_site(holder.start + spread(holder.op, at)))
+                if at not in holder.argument_sites:
+                    holder.argument_sites[at] = self._new_site(holder.start + spread(holder.op, at))
+                added.locations.append(holder.argument_sites[at])
             else:
                 added.locations.append(self._new_site(start + at))
 
