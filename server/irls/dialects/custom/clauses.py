@@ -184,8 +184,13 @@ def all_elements(attribute: DenseElementsAttr) -> list[int]:
 def enum_of(name: OpName, key: str) -> EnumSpec:
     """The enum that the op's attribute `key` holds."""
     attribute = name.attribute(key) if isinstance(name, OpSpec) else None
-    assert attribute is not None and attribute.enum is not None
-    return attribute.enum
+    assert attribute is not None
+    enum = attribute.enum
+    if enum is None:
+        holder = attribute.constraint.terms.attribute_spec(*attribute.term.split(".", 1))
+        enum = None if holder is None else holder.parameters[0].enum
+    assert enum is not None
+    return enum
 
 
 def enum_text(op: Op, key: str) -> str:

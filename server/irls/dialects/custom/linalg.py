@@ -1,6 +1,6 @@
 """The `linalg` dialect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Final
 
 from irls.dialects.api import OpParser, OpState, Steps
@@ -53,7 +53,7 @@ _ELEMENTWISE_BODIES: Final = (
 )
 
 
-def _full_names(names: Sequence[str]) -> list[str]:
+def _full_names(names: Iterable[str]) -> list[str]:
     return [f"linalg.{name}" for name in names]
 
 
@@ -136,14 +136,18 @@ def _parse_named(p: OpParser, op: OpState, named: NamedOp) -> None:
     Body(p, op, scalars, start).run(named.body, unsigned)
 
 
-@OP_SYNTAXES.add(*_full_names(list(NAMED_OPS)))
+@OP_SYNTAXES.add(*_full_names(NAMED_OPS))
 def parse_named(p: OpParser, op: OpState) -> None:
     _parse_named(p, op, NAMED_OPS[op.name.name.removeprefix("linalg.")])
 
 
-@OP_PRINTERS.add(*_full_names(list(NAMED_OPS)))
-def print_named(out: OpPrinter, op: Op, elided: Sequence[str] = ()) -> None:
-    out.attr_dict(op, (MEMOIZED_MAPS, *elided))
+@OP_PRINTERS.add(*_full_names(NAMED_OPS))
+def print_named(out: OpPrinter, op: Op) -> None:
+    _print_named(out, op, (MEMOIZED_MAPS,))
+
+
+def _print_named(out: OpPrinter, op: Op, elided: Sequence[str]) -> None:
+    out.attr_dict(op, elided)
     _print_operands(out, operand_groups(op))
     write_arrow_types(out, op.form.result_types)
 
@@ -181,7 +185,7 @@ def _print_maps(out: OpPrinter, op: Op, default: ArrayAttr | None) -> None:
         out.write(" indexing_maps = ", maps)
 
 
-@OP_SYNTAXES.add(*_full_names(list(MATMUL_OPS)))
+@OP_SYNTAXES.add(*_full_names(MATMUL_OPS))
 def parse_matmul(p: OpParser, op: OpState) -> None:
     maps = _parse_optional_maps(p) or _default_matmul_maps(op.name.name)
     if maps is None:
@@ -190,10 +194,10 @@ def parse_matmul(p: OpParser, op: OpState) -> None:
     _parse_named(p, op, MATMUL_OPS[op.name.name.removeprefix("linalg.")])
 
 
-@OP_PRINTERS.add(*_full_names(list(MATMUL_OPS)))
+@OP_PRINTERS.add(*_full_names(MATMUL_OPS))
 def print_matmul(out: OpPrinter, op: Op) -> None:
     _print_maps(out, op, _default_matmul_maps(op.name))
-    print_named(out, op, ("indexing_maps",))
+    _print_named(out, op, ("indexing_maps",))
 
 
 def _identity_maps(types: Sequence[Type]) -> ArrayAttr:
@@ -219,7 +223,7 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
 def print_elementwise(out: OpPrinter, op: Op) -> None:
     out.write(" kind=", required(op.get("kind"), Attribute))
     _print_maps(out, op, _identity_maps(op.form.operand_types))
-    print_named(out, op, ("kind", "indexing_maps"))
+    _print_named(out, op, ("kind", "indexing_maps"))
 
 
 def _parse_destination_style(p: OpParser, op: OpState, key: str = "") -> None:

@@ -33,8 +33,8 @@ _BINARY_OPS: Final = {
     "div_unsigned": "- arith.divui - -",
     "max_signed": "arith.maximumf arith.maxsi arith.maxsi -",
     "min_signed": "arith.minimumf arith.minsi arith.minsi -",
-    "max_unsigned": "arith.maximumf arith.maxui arith.maxui -",
-    "min_unsigned": "arith.minimumf arith.minui arith.minui -",
+    "max_unsigned": "- arith.maxui - -",
+    "min_unsigned": "- arith.minui - -",
     "powf": "math.powf - - -",
 }
 _UNARY_OPS: Final = {"abs": "math.absf", "negf": "arith.negf"}

@@ -114,7 +114,8 @@ def _parse_tail(p: OpParser, op: OpState, uses: Sequence[Use], others: Sequence[
     p.add_operands(op, uses, (*pointer, *signature.inputs))
     op.result_types = signature.results
     add_signature_attributes(p, op, signature)
-    for group in (*others, bundles):
+    # MLIR's parser puts the bundles' operands before the others, though its sizes count them last.
+    for group in (bundles, *others):
         p.add_operands(op, group.uses, group.types)
     set_attribute(p, op, "op_bundle_sizes", dense_array_attr(I32, bundles.sizes))
     set_segments(op, len(uses), *[len(group.uses) for group in (*others, bundles)])

@@ -41,7 +41,8 @@ def parse_contract(p: OpParser, op: OpState) -> None:
     parse_trait_dictionary(p, op, "vector")
     uses = counted_operands(p, 3)
     p.attr_dict(op)
-    types = colon_types(p, 2)
+    # MLIR reads any number of types here, and uses the first two.
+    types = colon_types(p)[:2]
     p.expect_keyword("into")
     op.result_types = [p.type()]
     p.add_operands(op, uses, types + op.result_types)
@@ -81,11 +82,11 @@ def print_outer_product(out: OpPrinter, op: Op) -> None:
 def default_transfer_map(base: ShapedType, vector: VectorType) -> AffineMapAttr | None:
     """The map that moves the innermost dimensions, or None if `base` has too few."""
     rank = len(base.shape or ())
-    if rank == 0 and vector.shape == (1,):
-        return affine_map(0, 0, (affine_constant(0),))
     moved = len(_extents(vector)) - (len(_extents(base.element)) if isinstance(base.element, VectorType) else 0)
     if not 0 <= moved <= rank:
         return None
+    if rank == 0 and vector.shape == (1,):
+        return affine_map(0, 0, (affine_constant(0),))
     return affine_map(rank, 0, tuple([affine_dim(position) for position in range(rank - moved, rank)]))
 
 
