@@ -31,6 +31,8 @@ SHIPPED: Final = Path(importlib.import_module("irls.grammar").__path__[0]) / "di
 # Releases that change something, newest first. Any other release is served by the nearest of them.
 RELEASES: Final = (23, CURRENT_RELEASE, 19)
 
+# The folder of the shipped dialects that are not part of MLIR.
+_EVERY_RELEASE: Final = "openxla"
 _PRODUCER: Final = re.compile(r"MLIR(\d{1,4})")
 _COMMON_TYPES: Final[dict[str, Type]] = {"i1": I1, "i32": I32, "i64": I64, "index": INDEX, **FLOAT_TYPES}
 _UNREGISTERED: Final = UnregisteredDescriptor()
@@ -61,8 +63,8 @@ class Registry:
         self._makers: dict[OpName, FormMaker] = {}
         self._syntaxes: dict[OpName, OpSyntax | None] = {}
         self._terms: dict[tuple[str, str, str], TermSpec | None] = {}
-        for shipped in dict.fromkeys([release, CURRENT_RELEASE]):
-            for path in (SHIPPED / str(shipped)).glob("*.json"):
+        for shipped in dict.fromkeys([str(release), str(CURRENT_RELEASE), _EVERY_RELEASE]):
+            for path in (SHIPPED / shipped).glob("*.json"):
                 self._shipped.setdefault(path.stem, []).append(path)
         for folder in folders:
             if not folder.is_dir():
