@@ -70,24 +70,24 @@ class ItemChecks:
         self.hints = OpaqueHints(unit, registry)
         # The findings of the item in hand. The caller empties it.
         self.found = self.context.found
-        self._names = NameChecks(unit, self.dominance, self.found)
+        self.names = NameChecks(unit, self.dominance, self.found)
 
     def check(self, item: Item, region: Region, following: Item | None) -> None:
         if isinstance(item, Op):
             self._op(item, region, following)
         elif isinstance(item, Block):
-            self._names.block(item, region)
+            self.names.block(item, region)
             if not isinstance(following, (Op, Junk)) and _needs_terminators(region):
                 which = f"`{item.label}`" if item.label else "the block"
                 self.found.append(
                     Finding("missing-terminator", Place(item), f"{which} is empty, but needs a terminator")
                 )
         elif isinstance(item, Alias):
-            self._names.alias(item)
+            self.names.alias(item)
 
     def _op(self, op: Op, region: Region, following: Item | None) -> None:
         plan = self.plans.plan(op.form)
-        names = self._names
+        names = self.names
         names.definitions(op.results, region)
         if op.location is not None:
             names.location(op, op.location)

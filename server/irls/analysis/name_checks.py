@@ -24,6 +24,13 @@ def definition_note(value: Value, verb: str = "is defined") -> tuple[tuple[Place
     return () if place is None else ((place, f"{_spelt(value)} {verb} here"),)
 
 
+def _sees_names(region: Region) -> bool:
+    outer = region.parent_region
+    while outer is not None and not outer.names:
+        outer = outer.parent_region
+    return outer is not None
+
+
 class NameChecks:
     """Each method adds to `found`, and allocates nothing for a clean item."""
 
@@ -31,6 +38,14 @@ class NameChecks:
         self.unit = unit
         self.dominance = dominance
         self.found = found
+        # The last region seen, and whether a name defined in it may clash with another.
+        self._region: Region | None = None
+        self._may_clash = False
+
+    def reset(self) -> None:
+        """Forget what an edit may change."""
+        self._region = None
+        self.dominance.order.clear()
 
     def operands(self, op: Op, region: Region) -> bool:
         """Whether the operands have the types that the op states."""
@@ -106,6 +121,11 @@ class NameChecks:
         return (home, value.name) in self.unit.duplicates or self._earlier_outside(value, home) is not None
 
     def definitions(self, values: tuple[Value, ...], region: Region) -> None:
+        if region is not self._region:
+            self._region = region
+            self._may_clash = bool(self.unit.duplicates) or _sees_names(region)
+        if not self._may_clash:
+            return
         for value in values:
             name = value.name
             first = region.names.get(name) if self.unit.duplicates else None

@@ -4,7 +4,7 @@ from importlib import import_module
 from typing import Final
 
 from irls.analysis.agreement import is_vague
-from irls.analysis.rules import Checks, FormCheck, Invalid, OpCheck, Unjudged
+from irls.analysis.rules import FORMS_KEPT, Checks, FormCheck, Invalid, OpCheck, Unjudged
 from irls.analysis.spec_checks import check_against_spec
 from irls.analysis.trait_checks import trait_form_checks, trait_op_checks
 from irls.dialects.registry import Registry
@@ -18,7 +18,6 @@ _CHECKED_DIALECTS: Final = frozenset(
     "affine arith bufferization builtin cf complex func index linalg llvm memref scf tensor vector".split()  # noqa: SIM905
 )
 _NO_CHECKS: Final = Checks("")
-_FORMS_KEPT: Final = 4096
 
 
 def dialect_checks(dialect: str) -> Checks:
@@ -89,7 +88,7 @@ class Plans:
     def plan(self, form: OpForm) -> Plan:
         plan = self._plans.get(form)
         if plan is None:
-            if len(self._plans) > _FORMS_KEPT:
+            if len(self._plans) > FORMS_KEPT:
                 self._plans.clear()
                 self._vague.clear()
                 self._rules.clear()

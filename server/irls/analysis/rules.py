@@ -6,7 +6,7 @@ that the checker knows when to run it again it may read only:
 - of its regions, the block counts, the entry blocks' arguments and the last ops' names;
 - what defines its operands, and with `looks_through` what defines theirs, up to `LOOK_THROUGH` ops back;
 - the names of the ops around it, and which region of its parent it is in;
-- its parent's form, if it ends its block or the parent's checks say `shows_form`;
+- its parent's form, if it is a terminator without successors or the parent's checks say `shows_form`;
 - symbols, through `Context.symbol`.
 """
 
@@ -24,6 +24,8 @@ from irls.printer.literals import symbol_text
 from irls.printer.terms import short_text
 
 LOOK_THROUGH: Final = 4
+# The size of each cache by form, so that a long session of edits does not keep every form alive.
+FORMS_KEPT: Final = 2048
 _SHOWN_LENGTH: Final = 120
 
 

@@ -15,7 +15,8 @@ from irls.dialects.registry import Registry
 from irls.ir.core import Block, Item, Op, Region, Run, Value
 from irls.ir.findings import Finding
 from irls.ir.handles import symbol_name
-from irls.ir.runs import blocks_of, first_item, last_op, next_item, previous_item
+from irls.ir.runs import first_item, next_item, previous_item
+from irls.ir.traits import TERMINATOR
 from irls.ir.types import INDEX
 from irls.ir.unit import Alias, Change, Junk, Unit
 
@@ -42,14 +43,17 @@ class Checker:
         # Values whose users are due, and names whose definitions in and under a region are.
         self._values: list[Value] = []
         self._names: dict[Region, set[str]] = {}
+        # Regions whose owner has a new form, which the terminators that leave them read.
+        self._exits: dict[Region, None] = {}
         # The tree of regions as it was last seen.
         self._inner: dict[Region, set[Region]] = {}
         self._outer: dict[Region, Region] = {}
 
     @property
     def pending(self) -> bool:
-        queued = self._regions or self._items or self._values or self._names or self._checks.hints.unsettled
-        return self._current is not None or bool(queued)
+        if self._current is not None or self._regions or self._items:
+            return True
+        return bool(self._values or self._names or self._exits or self._checks.hints.unsettled)
 
     def check_all(self) -> Job[None]:
         self._regions = {self.unit.body: None}
@@ -62,6 +66,8 @@ class Checker:
             if self._names:
                 region, names = self._names.popitem()
                 done += self._queue_definitions(region, names)
+            elif self._exits:
+                done += self._queue_exits(self._exits.popitem()[0])
             elif self._values:
                 done += self._queue_users()
             elif self._items:
@@ -74,7 +80,7 @@ class Checker:
             if done >= _ITEMS_PER_SLICE:
                 done = 0
                 yield
-        self._checks.dominance.order.clear()
+        self._checks.names.reset()
 
     def _check(self, item: Item, region: Region, following: Item | None) -> None:
         checks = self._checks
@@ -135,6 +141,13 @@ class Checker:
         if self._current is region:
             self._current = None
 
+    def _queue_exits(self, region: Region) -> int:
+        for run in region.runs:
+            for item in run.items:
+                if isinstance(item, Op) and not item.successors and item.has(TERMINATOR):
+                    self._items[item] = None
+        return 1 + 4 * len(region.runs)
+
     def _queue_users(self) -> int:
         users = self._values.pop().users
         for user in users:
@@ -171,7 +184,7 @@ class Checker:
 
     def note(self, change: Change) -> None:
         """Queue what `change` may have affected. Call it after every change, before the next."""
-        self._checks.dominance.order.clear()
+        self._checks.names.reset()
         if self._current is not None:
             self._queue_region(self._current)
         for item in change.removed:
@@ -231,8 +244,7 @@ class Checker:
             if shown or not (alike and in_place):
                 self._queue_region(region)
                 continue
-            for block in blocks_of(region):
-                self._items[last_op(block) or block] = None
+            self._exits[region] = None
             entry = region.entry
             if entry is not None:
                 self._items[entry] = None
@@ -301,6 +313,7 @@ class Checker:
                 self._inner.pop(region, None)
                 self._regions.pop(region, None)
                 self._names.pop(region, None)
+                self._exits.pop(region, None)
                 checks.dominance.trees.pop(region, None)
                 checks.context.symbols.built.pop(region, None)
 

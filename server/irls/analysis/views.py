@@ -3,7 +3,9 @@
 Each function raises `Unjudged` if the op is not as asked, so a check need not guard its reads.
 """
 
-from irls.analysis.rules import Unjudged
+from functools import lru_cache
+
+from irls.analysis.rules import FORMS_KEPT, Unjudged
 from irls.dialects.spec import OpSpec
 from irls.ir.affine import AffineDim, AffineMapAttr
 from irls.ir.attributes import (
@@ -21,6 +23,7 @@ from irls.ir.terms import Attribute, Type
 from irls.ir.types import INDEX, FloatType, IntegerType, MemRefType, ShapedType, TensorType, VectorType
 
 
+@lru_cache(maxsize=FORMS_KEPT)
 def positions(form: OpForm, name: str) -> range:
     """Where the operands called `name` are."""
     spec = form.name

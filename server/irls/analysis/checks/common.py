@@ -6,7 +6,7 @@ from irls.analysis import views
 from irls.analysis.agreement import differ
 from irls.analysis.rules import Context, Invalid, count, show
 from irls.analysis.slices import LISTS, StaticSlice, slice_entries, slice_fault, sliced_shape, static_slice
-from irls.analysis.static_values import compatible_shapes, known, list_text, number_text, product
+from irls.analysis.static_values import compatible_shapes, constant, known, list_text, number_text, product
 from irls.ir.core import Op, Region
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
@@ -170,6 +170,8 @@ def check_slice_lists(form: OpForm) -> StaticSlice:
 
 def check_slice_constants(op: Op, context: Context) -> None:
     """MLIR accepts through a constant op what it rejects as a literal."""
+    if 0 not in views.integers(op.form, "static_strides") and all([constant(value) is None for value in op.operands]):
+        return
     offsets, sizes, strides = [known(entries) for entries in slice_entries(op)]
     shape = sliced_shape(op.form)
     fault = slice_fault(StaticSlice(offsets, sizes, strides), shape)

@@ -1,5 +1,6 @@
 """Checks for the `linalg` dialect."""
 
+from functools import lru_cache
 from typing import Final
 
 from irls.analysis import views
@@ -14,7 +15,7 @@ from irls.analysis.checks.common import (
     expect_type,
 )
 from irls.analysis.checks.linalg_packing import check_packing
-from irls.analysis.rules import Checks, Context, Invalid, Unjudged, count, show
+from irls.analysis.rules import FORMS_KEPT, Checks, Context, Invalid, Unjudged, count, show
 from irls.dialects.custom.linalg_named import MATMUL_OPS, NAMED_OPS, fixed_maps, indexing_maps
 from irls.ir.affine import (
     AffineDim,
@@ -204,11 +205,19 @@ def _contraction(form: OpForm) -> None:
         raise Invalid("a dimension that is in only one input must be in the output", "indexing-map")
 
 
+@lru_cache(maxsize=FORMS_KEPT)
+def _body_types(form: OpForm) -> tuple[tuple[Type, ...], tuple[Type, ...]]:
+    """What the body takes, and what it yields."""
+    return tuple([_element(type_) for type_ in form.operand_types]), tuple(
+        [_element(type_) for type_ in _outputs(form)]
+    )
+
+
 @CHECKS.op(_STRUCTURED)
 def _body(op: Op, context: Context) -> None:
     region = op.regions[0]
     expect_count("blocks in the body", region.block_count, 1)
-    expect_arguments(region, tuple([_element(type_) for type_ in op.form.operand_types]))
+    expect_arguments(region, _body_types(op.form)[0])
 
 
 def _structured_parent(op: Op) -> Op:
@@ -223,7 +232,7 @@ def _structured_parent(op: Op) -> Op:
 @CHECKS.op("yield")
 def _yield(op: Op, context: Context) -> None:
     owner = _structured_parent(op)
-    expect_handed(op, op.form.operand_types, tuple([_element(type_) for type_ in _outputs(owner.form)]), owner)
+    expect_handed(op, op.form.operand_types, _body_types(owner.form)[1], owner)
 
 
 @CHECKS.op("index")
