@@ -63,7 +63,7 @@ def _respellings(document: Document, diagnostic: Diagnostic) -> Job[list[Action]
     if token.kind == "op_name" and token.text[0] == '"':
         span = Span(span.start + 1, span.end - 1)
     written = document.buffer.text(span.start, span.end)
-    candidates = yield from _candidates(document, token, span, written)
+    candidates = (yield from _candidates(document, token, span, written)) if written else []
     if written in candidates:
         return []
     # Without their shared dialect, or all of its ops would be close.

@@ -13,6 +13,7 @@ from irls.base.diagnostic import Diagnostic, Span
 from irls.ide.expectations import Expectation, expected_errors, runs_a_pass
 from irls.ir.core import Item
 from irls.ir.findings import Finding
+from irls.ir.offsets import item_start
 from irls.ir.walk import ancestors, walk
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
@@ -33,7 +34,7 @@ def diagnostics(document: Document) -> list[Diagnostic]:
     for part in document.parts:
         findings = document.findings(part)
         if part.dump is not None:
-            findings = [finding for finding in findings if not _left_out_of_dump(document, part, finding)]
+            findings = [f for f in _before_output(part, findings) if not _left_out_of_dump(document, part, f)]
         if expected := expectations[bisect_left(starts, part.start) : bisect_left(starts, part.end)]:
             findings, unmet = _meet_expectations(document, part, findings, expected, only_verified)
             stale += map(_stale, unmet)
@@ -49,6 +50,17 @@ def diagnostics(document: Document) -> list[Diagnostic]:
     return result
 
 
+def _before_output(part: Part, findings: list[Finding]) -> list[Finding]:
+    """In a log made with `2>&1`, the program's output follows the last dump and defines its names again."""
+    repeats = [
+        item_start(finding.place.item)
+        for finding in findings
+        if finding.code in ("redefined-alias", "redefined-symbol") and finding.place.item.parent_op is part.unit.top
+    ]
+    end = min(repeats, default=None)
+    return findings if end is None else [finding for finding in findings if item_start(finding.place.item) < end]
+
+
 def _left_out_of_dump(document: Document, part: Part, finding: Finding) -> bool:
     unit, item = part.unit, finding.place.item
     if finding.code == "undefined-symbol":
@@ -58,7 +70,7 @@ def _left_out_of_dump(document: Document, part: Part, finding: Finding) -> bool:
     if finding.severity == "hint" or (item not in unit.syntax_errors and "resource" not in finding.code):
         return False
     text = document.own_text(item)
-    return any(mark in text for mark in _ELISION_MARKS)
+    return text.strip() == "..." or any(mark in text for mark in _ELISION_MARKS)
 
 
 def _meet_expectations(

@@ -5,6 +5,7 @@ note that it attaches must be expected too.
 """
 
 from irls.base.diagnostic import Diagnostic, Span
+from irls.ide.cursor import tokens
 from irls.ide.edits import Edit
 from irls.ide.formatting import line_ending
 from irls.ir.core import Op
@@ -16,7 +17,8 @@ _PARSER_CODES = (
     "undefined-value", "undefined-block", "undefined-alias", "type-mismatch", "redefined-value", "redefined-block",
     "redefined-alias", "not-a-location",
 )  # fmt: skip
-# Those to which MLIR attaches a note where irls has its first.
+_UNSURE_CODES = ("unbalanced-brace", "limit")
+# Those to which MLIR attaches a note where irls has its last.
 _NOTED_CODES = ("type-mismatch", "redefined-value", "redefined-symbol", "dominance", "isolation")
 
 
@@ -28,6 +30,8 @@ def expectation_edits(document: Document, diagnostic: Diagnostic) -> tuple[Edit,
         return ()
     (error,) = errors
     in_parser = error.code in _PARSER_CODES or error.place.item in part.unit.syntax_errors
+    if not _has_sure_line(document, error):
+        return ()
     comments: dict[int, list[str]] = {}
     for kind, place in _blamed(error):
         item = place.item
@@ -38,8 +42,25 @@ def expectation_edits(document: Document, diagnostic: Diagnostic) -> tuple[Edit,
     return tuple(_insertion(document, line, texts) for line, texts in comments.items())
 
 
+def _has_sure_line(document: Document, error: Finding) -> bool:
+    """MLIR finds that something is missing only further on, and may blame any use of a value in an op."""
+    item = error.place.item
+    if error.code in _UNSURE_CODES or (error.code == "bad-literal" and "decimal point" not in error.message):
+        return False
+    if error.code == "yield-mismatch":
+        return isinstance(item, Op) and item.name.endswith(".return")
+    if error.code == "syntax" and "but found `" not in error.message:
+        return False
+    uses = [token for token in tokens(document, item) if token.text == error.place.token]
+    return error.code != "type-mismatch" or len({document.buffer.line_of(use.start) for use in uses}) < 2
+
+
 def _blamed(error: Finding) -> list[tuple[str, Place]]:
-    notes = [place for place, _ in error.notes[:1]] if error.code in _NOTED_CODES else []
+    notes = [place for place, _ in error.notes[-1:]] if error.code in _NOTED_CODES else []
+    if error.code == "bad-literal":
+        notes = [error.place]
+    elif error.code == "signature-mismatch" and " as result " in error.message:
+        notes = [error.place] * 2
     return [("error", error.place), *(("note", place) for place in notes)]
 
 

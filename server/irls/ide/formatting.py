@@ -25,7 +25,7 @@ _BODY_TOKEN = re.compile(rf"{STRING_PATTERN}|->|[<>]")
 _LINE = re.compile(r"([ \t]*+)([^\r\n]*+)(\r\n?|\n|\Z)")
 # Without any of these a piece is formatted already, as nearly all compiler output is.
 _UNTIDY = re.compile(r"[\t\r\n]| [ ,)\]]|[(\[] |[,=>:](?<![^-]>)[^ ]|[^ ][={](?<!\(\{)|[^ ]->|[^ ]:")
-_CLOSERS = {")": "(", "]": "[", "}": "{", "#-}": "{-#"}
+_CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<", "#-}": "{-#"}
 
 
 def format_edits(document: Document, span: Span | None = None) -> Job[list[Edit]]:
@@ -52,9 +52,15 @@ class _Formatter:
     def __init__(self, document: Document) -> None:
         self.buffer = document.buffer
         self.directive = directive_pattern(document.buffer)
+        # Where braces do not balance, indentation is the only record of what was meant.
+        self.unbalanced = {
+            part
+            for part in document.parts
+            if any(error.code == "unbalanced-brace" for error in part.unit.syntax_errors.values())
+        }
 
     def edits(self, piece: Piece) -> list[Edit]:
-        if isinstance(piece.item, Junk):
+        if isinstance(piece.item, Junk) or piece.part in self.unbalanced:
             return []
         text = self.buffer.text(piece.start, piece.end)
         first = skip_trivia(text, 0)
@@ -116,7 +122,7 @@ def _token_gaps(text: str, first: int, old_indent: int | None, indent: int) -> I
     brackets = [""]
     for index in range(1, len(spans)):
         left, right = words[index - 1], words[index]
-        if left in ("(", "[", "{", "{-#"):
+        if left in _CLOSERS.values():
             brackets.append(left)
         elif _CLOSERS.get(left) == brackets[-1]:
             brackets.pop()
@@ -132,7 +138,7 @@ def _token_gaps(text: str, first: int, old_indent: int | None, indent: int) -> I
                 yield *line.span(1), ""
                 continue
             if old_indent is not None and not (right.startswith("//") and not line[1]):
-                least = 0 if right in _CLOSERS or right in ("{", ">") else INDENT
+                least = 0 if right in _CLOSERS or right == "{" else INDENT
                 offset = _width(line[1]) - old_indent
                 yield *line.span(1), " " * (indent + (offset if offset > 0 else least))
             break
@@ -144,6 +150,9 @@ def _spacing(words: list[str], index: int, gap: str, bracket: str) -> str:
     if right.startswith("//"):
         return gap or " "
     if right in (",", ")", "]") or left in ("(", "["):
+        return ""
+    if left == "," and bracket == "<" and not gap and right.isidentifier():
+        # MLIR prints some sets of flags so, as in `fastmath<nnan,nsz>`.
         return ""
     if left in (",", "->") or right == "->":
         return " "

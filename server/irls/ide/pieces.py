@@ -16,7 +16,7 @@ from irls.workspace.parts import Part
 
 T = TypeVar("T")
 R = TypeVar("R")
-_SLICE = 48
+_SLICE = 16
 
 
 class Piece(NamedTuple):

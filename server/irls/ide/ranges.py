@@ -62,8 +62,8 @@ class _Folder:
 
     def __init__(self, document: Document) -> None:
         self.line_of = document.buffer.line_of
-        # Where each open region began, and by depth the open block or run of aliases.
-        self.opened: dict[Item, int] = {}
+        # By depth: where the last piece ended, and where the open block or run of aliases began.
+        self.ends: dict[int, int] = {}
         self.groups: dict[int, int] = {}
         self.previous: Item | None = None
 
@@ -80,13 +80,12 @@ class _Folder:
             return found
         if not piece.is_first:
             # The line of the closing brace stays in sight.
-            found.append(Fold(line_of(self.opened.pop(item)), line_of(piece.start + piece.tail) - 1))
+            found.append(Fold(line_of(self.ends[piece.depth] - 1), line_of(piece.start + piece.tail) - 1))
         elif isinstance(item, Block) or (ends_aliases and isinstance(item, Alias)):
             self.groups[piece.depth] = piece.start + item.at
         elif isinstance(item, Metadata):
             found.append(Fold(line_of(piece.start + item.at), line_of(piece.end - 1) - 1))
-        if piece.end - piece.start < item.width:
-            self.opened[item] = piece.end - 1
+        self.ends[piece.depth] = piece.end
         return found
 
 

@@ -11,9 +11,8 @@ from irls.ide.navigation import NAME_CHARACTER, name_span, namesakes, occurrence
 from irls.ide.search import text_from
 from irls.ide.symbol_index import Mention, index_symbols
 from irls.ir.attributes import string_attr
-from irls.ir.core import Region
+from irls.ir.core import Op, Region
 from irls.ir.names import lookup
-from irls.ir.runs import ops_in
 from irls.printer.terms import term_text
 from irls.syntax.scanner import STRING, SUFFIX_PATTERN, WORD, unescape
 from irls.workspace.document import Document
@@ -110,14 +109,12 @@ def _region_at(cursor: Cursor) -> Region:
 
 def _is_defined_inside(region: Region, name: str) -> Job[bool]:
     pending = [region]
-    visited = 0
     while pending:
         region = pending.pop()
         if name in region.names or name in (region.guesses or ()):
             return True
-        pending += [inner for op in ops_in(region) for inner in op.regions if not inner.shadows]
-        visited += 1
-        if visited % 64 == 0:
+        for run in region.runs:
+            pending += [inner for op in run.items if isinstance(op, Op) for inner in op.regions if not inner.shadows]
             yield
     return False
 

@@ -13,6 +13,7 @@ from irls.ide.cursor import Cursor, Token, cursor_at
 from irls.ide.pieces import gather
 from irls.ide.search import search, text_from
 from irls.ir.core import Item, Op
+from irls.ir.handles import symbol_name
 from irls.ir.walk import ancestors
 from irls.syntax.scanner import STRING_PATTERN, WORD_PATTERN, unescape
 from irls.workspace.document import Document
@@ -54,26 +55,33 @@ class SymbolIndex:
 
     def named(self, name: str) -> Job[list[Mention]]:
         if name not in self._mentions:
-            mentions = yield from gather(self._offsets.get(name, ()), self._mention_at)
-            self._mentions[name] = mentions
-            self._definitions[name] = {found.item.parent_op: found for found in mentions[::-1] if found.is_definition}
+            self._mentions[name] = yield from gather(self._offsets.get(name, ()), self._mention_at)
         return self._mentions[name]
+
+    def _definitions_of(self, name: str) -> Job[dict[Op | None, Mention]]:
+        def definition_at(offset: int) -> list[Mention]:
+            item = self.document.item_at(offset)[1]
+            is_named = isinstance(item, Op) and symbol_name(item) == name
+            return [found for found in self._mention_at(offset) if found.is_definition] if is_named else []
+
+        if name not in self._definitions:
+            found = yield from gather(self._offsets.get(name, ()), definition_at)
+            self._definitions[name] = {definition.item.parent_op: definition for definition in reversed(found)}
+        return self._definitions[name]
 
     def _mention_at(self, offset: int) -> list[Mention]:
         mention = Mention.under(cursor_at(self.document, offset))
         return [mention] if mention is not None and mention.token.start == offset else []
 
     def defined_in(self, table: Op | None, name: str) -> Job[Mention | None]:
-        yield from self.named(name)
-        return self._definitions[name].get(table)
+        return (yield from self._definitions_of(name)).get(table)
 
     def resolve(self, mention: Mention) -> Job[Mention | None]:
         """The definition that `mention` means. Dialects differ in where they look, so every op around is tried."""
         if mention.is_definition:
             return mention
         item, (root, *nested) = mention.item, mention.path
-        yield from self.named(root)
-        definitions = self._definitions[root]
+        definitions = yield from self._definitions_of(root)
         scopes = [item, *ancestors(item)] if isinstance(item, Op) else ancestors(item)
         found = next((definitions[scope] for scope in scopes if scope in definitions), None)
         # An alias is read in other scopes than its own, and an unknown op has its own rules.

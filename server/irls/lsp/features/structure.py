@@ -25,6 +25,7 @@ SYMBOL_KINDS = {
     "attribute": types.SymbolKind.Constant,
 }
 WORKSPACE_SYMBOL_LIMIT = 1000
+FOLD_LIMIT = 5000
 
 
 def register(server: Server) -> None:
@@ -89,8 +90,8 @@ def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangePar
     folds = yield from ranges.folds(file.document)
     abilities = server.client.text_document
     limit = abilities.folding_range.range_limit if abilities and abilities.folding_range else None
-    if limit and len(folds) > limit:
-        folds = sorted(heapq.nlargest(limit, folds, key=lambda fold: fold.last - fold.first))
+    longest = heapq.nlargest(min(limit or FOLD_LIMIT, FOLD_LIMIT), folds, key=lambda fold: fold.last - fold.first)
+    folds = sorted(longest, key=lambda fold: fold.first)
     return (yield from gather(folds, lambda f: [types.FoldingRange(f.first, f.last, kind=f.kind or None)]))
 
 

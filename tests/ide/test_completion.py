@@ -1,0 +1,142 @@
+import pytest
+
+from irls.base.job import finish
+from irls.ide.completion import complete
+from irls.ide.signatures import signature_at
+from support import marked
+
+HEADER = """\
+#map = affine_map<(d0) -> (d0)>
+!row = tensor<4xf32>
+func.func private @callee(f32, index) -> i32
+module @inner { func.func private @deep() }
+func.func @f(%i: i32, %x: f32, %n: index, %m: memref<4xf32>) -> f32 {
+"""
+
+
+def inside_function(body):
+    return marked(f"{HEADER}  {body}\n  return %x : f32\n}}\n")
+
+
+def choices(body):
+    return finish(complete(*inside_function(body))).choices
+
+
+def labels(body):
+    return [choice.label for choice in choices(body)]
+
+
+@pytest.mark.parametrize(
+    ("body", "first"),
+    [
+        ("%r = arith.addf %$0", "%x"),
+        ("%r = arith.addi %n, %$0", "%n"),
+        ("%r = arith.addi %n, $0", "%n"),
+        ("%r = memref.load %$0", "%m"),
+        ("%r = memref.load %m[%$0", "%n"),
+        ("%r = call @callee(%x, %$0", "%n"),
+        ("scf.for %k = %n to %$0", "%n"),
+        ("return %$0\n^dead:", "%x"),
+        ("%r = arith.addf %x, %x : $0", "f32"),
+        ("%r = call @$0", "@callee"),
+        ("my.op @inner::@$0", "@deep"),
+        ("%r = affine.apply #$0", "#map"),
+        ("%r = tensor.empty() : !$0", "!row"),
+        ("cf.br ^$0\n^next:", "^next"),
+        ("%r = arith.cmpi $0", "eq"),
+        ("%r = arith.cmpi s$0", "eq"),
+        ("%r = arith.addf %x, %x fastmath<$0", "none"),
+        ("%r = arith.addi %i, %i overflow<nsw, $0", "none"),
+        ("my.op #arith.fastmath<$0", "none"),
+        ('%r = "arith.cmpi"(%i, %i) <{$0}> : (i32, i32) -> i1', "predicate"),
+        ('%r = "arith.cmpi"(%i, %i) <{predicate = $0}> : (i32, i32) -> i1', "0 : i64"),
+        ("%r = memref.alloc() {al$0} : memref<4xf32>", "alignment"),
+    ],
+)
+def test_best_choice(body, first):
+    assert labels(body)[0] == first
+
+
+def test_values_are_those_that_dominate():
+    body = """%before = my.def
+      my.op { %inside = my.def }
+      cf.cond_br %c, ^a, ^b
+    ^a:
+      %elsewhere = my.def
+      cf.br ^b
+    ^b(%argument: i1):
+      %own = my.use %$0
+      %after = my.def"""
+    assert labels(body) == ["%argument", "%before", "%i", "%x", "%n", "%m"]
+
+
+def test_isolated_op_hides_the_values_outside():
+    assert labels("builtin.module {\n  %own = my.def\n  my.use %$0\n}") == ["%own"]
+
+
+@pytest.mark.parametrize(
+    ("body", "label"),
+    [
+        ("$0", "return"),
+        ("$0", "scf"),
+        ("%r = addi$0", "arith.addi"),
+        ("%r = arith.$0", "arith.muli"),
+        ('%r = "arith.ad$0', "arith.addi"),
+        ("%q = arith.addi %i,\n  %r = arith.$0", "arith.muli"),
+        ("my.op : !llvm.$0", "!llvm.ptr"),
+        ("my.op : tensor<4x?xf$0", "f32"),
+        ("%r = arith.addf %x, %x $0", "fastmath"),
+    ],
+)
+def test_is_offered(body, label):
+    assert label in labels(body)
+
+
+def test_element_type_replaces_only_what_follows_the_shape():
+    doc, offset = inside_function("my.op : tensor<4x8xf$0")
+    span = finish(complete(doc, offset)).span
+    assert doc.buffer.text(span.start, span.end) == "f"
+
+
+@pytest.mark.parametrize("body", ["// %$0", 'my.op "text %$0"'])
+def test_nothing_in_comments_and_strings(body):
+    assert labels(body) == []
+
+
+@pytest.mark.parametrize(
+    ("name", "snippet"),
+    [
+        ("arith.addi", "arith.addi %${1:lhs}, %${2:rhs} : ${3:type}"),
+        ("memref.load", "memref.load %${1:memref}[%${2:indices}] : ${3:type}"),
+        ("func.call", "func.call @${1:callee}(%${2:operands}) : (${3:type}) -> ${4:type}"),
+        ("arith.cmpi", "arith.cmpi ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, %${2:lhs}, %${3:rhs} : ${4:type}"),
+        ("scf.for", "scf.for %${1:iv} = %${2:lowerBound} to %${3:upperBound} step %${4:step} {\n\t$5\n\\}"),
+    ],
+)
+def test_snippet_follows_the_format(name, snippet):
+    assert {choice.label: choice.snippet for choice in choices(f"{name}$0")}[name] == snippet
+
+
+def test_no_snippet_when_the_rest_of_the_op_is_there():
+    assert not any(choice.snippet for choice in choices("%r = arith.add$0 %i, %i : i32"))
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("%r = call @callee(%x, $0", "@callee(f32, «index») -> i32"),
+        ("%r = call @f($0)", "@f(«%i: i32», %x: f32, %n: index, %m: memref<4xf32>) -> f32"),
+        ("memref.store %x, $0", "memref.store %value, «%memref»[%indices] : type(memref)"),
+        ("memref.store %x, %m[%n, $0", "memref.store %value, %memref[«%indices»] : type(memref)"),
+        ("memref.store %x, %m[%n] : $0", "memref.store %value, %memref[%indices] : «type(memref)»"),
+        ('%r = "arith.addi"(%i, $0', '"arith.addi"(%lhs, «%rhs»)'),
+    ],
+)
+def test_signature(body, expected):
+    found = signature_at(*inside_function(body))
+    label, active = found.label, found.parameters[found.active]
+    assert f"{label[: active.start]}«{label[active.start : active.end]}»{label[active.end :]}" == expected
+
+
+def test_unknown_op_has_no_signature():
+    assert signature_at(*inside_function("my.op %x, $0")) is None
