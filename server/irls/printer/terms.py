@@ -14,7 +14,7 @@ from irls.base.diagnostic import InputError
 from irls.ir import attributes as attrs
 from irls.ir import locations, types
 from irls.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr, identity_map
-from irls.ir.dense import attribute_type
+from irls.ir.dense import attribute_type, is_packed
 from irls.ir.terms import Attribute, Stripped, Term, Type, stripped
 from irls.printer.affine import expression_text, map_text, set_text
 from irls.printer.floats import float_text
@@ -246,7 +246,9 @@ class TermPrinter:
 
     def _leaf_attribute(self, term: Attribute) -> str:
         if isinstance(term, (attrs.DenseElementsAttr, attrs.DenseStringsAttr)):
-            return f"dense<{dense_text(term, True, self.limit)}>"
+            # MLIR 22 and 23 lay out hexadecimal booleans differently, and both read decimal ones.
+            allow_hex = not (self.faithful and is_packed(term.type.element))
+            return f"dense<{dense_text(term, allow_hex, self.limit)}>"
         if isinstance(term, AffineMapAttr):
             return f"affine_map<{map_text(term)}>"
         if isinstance(term, AffineSetAttr):
