@@ -87,6 +87,12 @@ def test_undefined_value_says_so():
     check_hover('"demo.a"($0%x) : (i32) -> ()', "%x is not defined")
 
 
+def test_argument_of_an_unknown_op_is_only_a_guess():
+    shown = hover_text("my.func @f(%a: i1) {\n^b:\n  my.use $0%a\n}")
+    assert "probably an argument of my.func" in shown
+    assert "#" not in shown
+
+
 def test_constant_is_shown():
     check_hover("$0%a = arith.constant 42 : i32", "constant 42", "%c42_i32")
 
@@ -157,6 +163,7 @@ def test_alias_shows_its_expansion_and_entry():
         ("%a = arith.constant $07 : i8", "7 : i8\n"),
         ("%a = arith.constant 1.0 : f32\n%b = arith.negf %a fastmath<$0nnan> : f32", "#arith.fastmath<nnan>\n"),
         ('"demo.a"() ({\n^b(%x: $0i7):\n"demo.b"() : () -> ()\n}) : () -> ()', "i7\n"),
+        ('"demo.a"() {$0key = 3 : i8} : () -> ()', "3 : i8\n"),
         ("#m = [1, $0true]", "true\n"),
         ('func.func private @g(i32)\n"demo.a"() {c = $0@g} : () -> ()', "@g: (i32) -> (), defined by func.func"),
     ],

@@ -9,7 +9,7 @@ from typing import Final, TypeAlias
 
 from irls.dialects.spec import OpSpec
 from irls.ir.attributes import IntegerAttr
-from irls.ir.core import Block, Item, Op, Region, Run, Value
+from irls.ir.core import GUESSED, Block, Item, Op, Region, Run, Value
 from irls.ir.forms import OpForm
 from irls.ir.traits import FUNCTION_LIKE
 from irls.ir.types import IntegerType
@@ -106,7 +106,7 @@ class PrintedNames:
         """With its `%`, or None if we cannot know it."""
         owner = value.owner
         region = None if owner is None else owner.parent_region
-        if owner is None or region is None or owner.run is None:
+        if owner is None or region is None or owner.run is None or value.index == GUESSED:
             return None
         self._prune()
         outer: list[Region] = []

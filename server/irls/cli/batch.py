@@ -17,6 +17,7 @@ from typing import Final
 
 from irls.base.diagnostic import InputError
 from irls.cli.files import STANDARD
+from irls.cli.project import forget_inputs
 from irls.cli.report import describe_failure, error_line
 from irls.ir.terms import drop_unused_terms
 
@@ -94,6 +95,7 @@ def _attempt(work: Work, name: str) -> Outcome:
     global _uncollected
     if _uncollected > _COLLECT_AFTER:
         _uncollected = 0
+        forget_inputs()
         gc.collect()
         drop_unused_terms()
     _uncollected += _cost(name)

@@ -5,10 +5,19 @@ import os
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
+from typing import Final
 
 from irls.dialects.registry import Registry, load_registry
 from irls.workspace import config
 from irls.workspace.config import Settings
+
+_USED: Final[set[Registry]] = set()
+
+
+def forget_inputs() -> None:
+    """Let go of the forms of earlier inputs, and so of their weights."""
+    for registry in _USED:
+        registry.forget_forms()
 
 
 def add_dialects_argument(parser: argparse.ArgumentParser) -> None:
@@ -35,7 +44,8 @@ class Project:
         if getattr(args, "bytecode_version", None) is not None:
             settings = replace(settings, bytecode_version=args.bytecode_version)
         self.settings = settings
-        self.registry: Registry = load_registry(settings.dialects)
+        self.registry = load_registry(settings.dialects)
+        _USED.add(self.registry)
 
     def problems(self) -> list[str]:
         """Ask after the work: packs load, and so fail, on first use."""

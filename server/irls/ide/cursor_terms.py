@@ -1,11 +1,12 @@
 """The type or attribute under the cursor, found by parsing one item's own text again with a recorder."""
 
 import contextlib
+from typing import Final
 
 from irls.base.diagnostic import InputError, ParseError, Span
 from irls.dialects.api import OpParser, OpState
 from irls.ide.cursor import Cursor, Token, tokens
-from irls.ir.attributes import EMPTY_DICTIONARY
+from irls.ir.attributes import EMPTY_DICTIONARY, DenseElementsAttr, DictionaryAttr, IntegerAttr, TypeAttr, UnitAttr
 from irls.ir.core import Item, Op
 from irls.ir.locations import Location, LocationAlias
 from irls.ir.terms import Attribute, Term, Type
@@ -17,9 +18,15 @@ from irls.workspace.document import Document
 # (start, end, term), with offsets in an item's own text.
 Sighting = tuple[int, int, Term]
 
+# Parsing this many characters again would be felt.
+_LONG_TEXT: Final = 2**18
+
 
 def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
-    """The innermost term at the cursor. An element type such as `f32` counts as part of its shaped type."""
+    """The innermost term at the cursor. An element type such as `f32` counts as part of its shaped type.
+
+    A key in a dictionary stands for its value.
+    """
     item, token = cursor.item, cursor.token
     if item is None or token is None or isinstance(item, Metadata):
         return None
@@ -27,6 +34,8 @@ def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
         return None if cursor.alias.value is None else (cursor.alias.value, token.span)
     if token.kind in ("value", "block", "op_name", "comment") or token.at <= item.at:
         return None
+    if item.width > _LONG_TEXT and (weights := _only_weights(item, token)) is not None:
+        return weights, token.span
     at = token.at + min(cursor.offset, token.end - 1) - token.start
     text = document.own_text(item)
     unit = cursor.part.unit
@@ -35,6 +44,9 @@ def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
     if not hits:
         return None
     start, end, term = hits[0]
+    key = token.text.strip('"')
+    if isinstance(term, DictionaryAttr) and key in term.entries:
+        return term.entries[key], token.span
     if len(hits) > 1 and isinstance(term, IntegerType | FloatType | IndexType):
         outer = hits[1][2]
         if isinstance(outer, ShapedType) and outer.element is term:
@@ -43,6 +55,19 @@ def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
         # Only a whole `loc(...)` can be read on its own.
         start, end, term = [hit for hit in hits if isinstance(hit[2], Location)][-1]
     return term, Span(token.start + start - token.at, token.start + end - token.at)
+
+
+def _only_weights(item: Item, token: Token) -> Term | None:
+    """The item's one dense attribute, if `token` is the hex string or keyword that must be its own."""
+    if not isinstance(item, Op) or item.regions or not (token.text == "dense" or token.text.startswith('"0x')):
+        return None
+    held = [*item.form.properties.data, *item.form.attributes.entries.values()]
+    dense = [term for term in held if isinstance(term, DenseElementsAttr)]
+    # Nothing else may hide a second literal.
+    plain = all(
+        term is None or isinstance(term, DenseElementsAttr | IntegerAttr | TypeAttr | UnitAttr) for term in held
+    )
+    return dense[0] if plain and len(dense) == 1 else None
 
 
 def _around(at: int, sightings: list[Sighting]) -> list[Sighting]:

@@ -153,6 +153,8 @@ def _op(op: OpFacts, sizes: Layout | str, style: Style) -> list[list[str]]:
     heading = style.code(_cut(op.name if op.symbol is None else f"{op.name} @{op.symbol}"))
     if op.regions:
         heading += f": {counted(len(op.regions), 'region')}, {counted(sum(r.ops for r in op.regions), 'op')}"
+    elif op.type is not None:
+        heading += f": {style.code(op.type)}"
     lines = [heading, *(style.prose(_cut(line)) for line in op.static)]
     if op.status == "opaque":
         lines.append("irls cannot read this op's text, so its types and properties are unknown")

@@ -105,7 +105,8 @@ def value_facts(document: Document, unit: Unit, value: Value, names: PrintedName
         role="result" if isinstance(owner, Op) else "argument",
         index=None if value.index == GUESSED else value.index,
         owner=owner_name,
-        line=_line(document, place),
+        # Finding a result's own token would read all of the op's text, weights included.
+        line=_line(document, Place(owner) if isinstance(owner, Op) else place),
         scope=None if root is None else scope_name(root),
         printed_name=names.name_of(value),
     )

@@ -10,13 +10,15 @@ from irls.dialects.properties import Wording
 from irls.dialects.spec import OpSpec
 from irls.ide.static_facts import describe
 from irls.ir.core import Op
-from irls.ir.forms import NO_PROPERTIES
+from irls.ir.forms import NO_PROPERTIES, OpForm
 from irls.ir.handles import symbol_name
+from irls.ir.types import function_type
 from irls.ir.unit import Unit
 from irls.printer.terms import short_text
 from irls.workspace.document import Document
 
 _PROPERTY_LENGTH: Final = 120
+_SIGNATURE_LENGTH: Final = 240
 
 
 @dataclass(frozen=True)
@@ -60,6 +62,8 @@ class OpFacts:
     symbol: str | None
     # "known" if a pack defines it, "generic" if none does, "opaque" if its text could not be read.
     status: str
+    # Its operand and result types, unless it has none or they are unknown.
+    type: str | None
     result_ids: list[int | None]
     regions: list[RegionFacts]
     isolation: IsolationFacts | None
@@ -87,6 +91,7 @@ def op_facts(document: Document, unit: Unit, op: Op, layout: Layout | None) -> O
         name=op.name,
         symbol=symbol_name(op),
         status="opaque" if op.form.opaque else "generic" if spec is None else "known",
+        type=_signature(op.form),
         result_ids=_result_ids(unit, op),
         regions=[RegionFacts(region.block_count, region.op_count, region.value_count) for region in op.regions],
         isolation=_isolation(unit, op),
@@ -101,6 +106,12 @@ def op_facts(document: Document, unit: Unit, op: Op, layout: Layout | None) -> O
         description=(spec and spec.description) or None,
         url=(spec and spec.url) or None,
     )
+
+
+def _signature(form: OpForm) -> str | None:
+    if form.opaque or not (form.operand_types or form.result_types):
+        return None
+    return short_text(function_type(form.operand_types, form.result_types), _SIGNATURE_LENGTH)
 
 
 def _result_ids(unit: Unit, op: Op) -> list[int | None]:

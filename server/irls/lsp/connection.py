@@ -1,4 +1,4 @@
-"""JSON-RPC with the client, on pygls's framing and lsprotocol's types.
+"""JSON-RPC with the client, in lsprotocol's types.
 
 A thread only reads and decodes messages. Everything else, replies included, happens on the
 main thread, which takes them from a queue between slices of work.
@@ -10,12 +10,10 @@ import logging
 import queue
 import threading
 from collections.abc import Callable
-from typing import Any, BinaryIO, Final, TypeVar, cast
+from typing import Any, BinaryIO, Final, TypeVar
 
 from lsprotocol import converters
-from pygls import io_
 from pygls.exceptions import JsonRpcException, JsonRpcInternalError, JsonRpcInvalidParams, JsonRpcParseError
-from pygls.protocol import JsonRPCProtocol
 
 T = TypeVar("T")
 MessageId = int | str
@@ -27,40 +25,40 @@ class ClientGoneError(BaseException):
     """The client closed its end. It is no `Exception`, so that no handler mistakes it for a bug."""
 
 
-class _Inbox:
-    """Stands where pygls's read loop expects a protocol, and queues what that would handle."""
-
-    def __init__(self) -> None:
-        self.queue: queue.SimpleQueue[object] = queue.SimpleQueue()
-        self.handle_message = self.queue.put
-        self.structure_message = None
-
-
 class Connection:
     def __init__(self, reader: BinaryIO, writer: BinaryIO) -> None:
         self._writer = writer
         self._converter = converters.get_converter()
-        self._inbox = _Inbox()
+        self._inbox: queue.SimpleQueue[object] = queue.SimpleQueue()
         self._ids = itertools.count(1)
         self._callbacks: dict[MessageId, Callable[[Any], None]] = {}
         threading.Thread(target=self._read, args=(reader,), daemon=True).start()
 
     def _read(self, reader: BinaryIO) -> None:
-        def unreadable(error: Exception, _: object) -> None:
-            self._inbox.queue.put(JsonRpcParseError(f"the message is not JSON: {error}"))
-
+        """pygls's own loop keeps the last message, twice over, until the next: 400 MB after opening 200 MB of text."""
+        length = None
         try:
-            io_.run(threading.Event(), reader, cast(JsonRPCProtocol, self._inbox), log, unreadable)
-        finally:
-            self._inbox.queue.put(ClientGoneError())
+            while header := reader.readline():
+                name, _, value = header.partition(b":")
+                if name.lower() == b"content-length" and value.strip().isdigit():
+                    length = int(value)
+                elif length is not None and not header.strip():
+                    try:
+                        self._inbox.put(json.loads(reader.read(length).decode()))
+                    except (ValueError, RecursionError) as error:
+                        self._inbox.put(JsonRpcParseError(f"the message is not JSON: {error}"))
+                    length = None
+        except Exception:
+            log.exception("cannot read from the client")
+        self._inbox.put(ClientGoneError())
 
     def has_input(self) -> bool:
-        return not self._inbox.queue.empty()
+        return not self._inbox.empty()
 
     def receive(self, timeout: float) -> list[object]:
         """The next message, if one comes in time: any JSON value, or the error for text that was none."""
         try:
-            message = self._inbox.queue.get(timeout=timeout)
+            message = self._inbox.get(timeout=timeout)
         except queue.Empty:
             return []
         if isinstance(message, ClientGoneError):

@@ -1,13 +1,13 @@
 """When the cyclic collector runs.
 
 Left to itself it would rescan a large IR again and again, and pause an answer to do so. So it
-is off, and runs between tasks on what is not frozen. What bulk work leaves is frozen unscanned.
+is off, and runs in pauses on what is not frozen. What bulk work leaves is frozen unscanned.
 """
 
 import contextlib
 import gc
 import sys
-import time
+from collections.abc import Callable
 from typing import Final
 
 from irls.ir.terms import drop_unused_terms
@@ -15,14 +15,17 @@ from irls.ir.terms import drop_unused_terms
 # In objects made and not yet freed since the last collection.
 _WORTH_COLLECTING: Final = 5_000
 _BULK: Final = 30_000
-_LONG_PAUSE: Final = 0.004
+# A scan of everything takes about half a second on a large model, so it waits for a real pause.
+_LONG_IDLE: Final = 5.0
 # How far the heap may grow before frozen objects are scanned too: when idle, and at any time.
 _IDLE_GROWTH: Final = 1.3
 _URGENT_GROWTH: Final = 2.5
 
 
 class Memory:
-    def __init__(self) -> None:
+    def __init__(self, forget: Callable[[], None]) -> None:
+        """`forget` empties the caches that would keep a closed document's terms alive."""
+        self._forget = forget
         gc.disable()
         self._closed = False
         self.opened()
@@ -36,23 +39,23 @@ class Memory:
         self._closed = True
 
     def between_tasks(self) -> None:
-        young = gc.get_count()[0]
-        if young < _WORTH_COLLECTING:
-            return
-        started = time.monotonic()
-        if young < _BULK:
-            gc.collect()
-        if young >= _BULK or time.monotonic() - started > _LONG_PAUSE:
+        """The next keystroke may be a millisecond away, so this scans nothing unless the heap is out of hand."""
+        if gc.get_count()[0] >= _BULK:
             gc.freeze()
             if sys.getallocatedblocks() > _URGENT_GROWTH * self._blocks:
                 self._collect_all()
 
-    def idle(self) -> None:
-        if self._closed or sys.getallocatedblocks() > _IDLE_GROWTH * self._blocks:
+    def idle(self, seconds: float) -> None:
+        grown = seconds >= _LONG_IDLE and sys.getallocatedblocks() > _IDLE_GROWTH * self._blocks
+        if self._closed or grown:
             self._collect_all()
+        elif gc.get_count()[0] >= _WORTH_COLLECTING:
+            gc.collect()
+            gc.freeze()
 
     def _collect_all(self) -> None:
         self._closed = False
+        self._forget()
         gc.unfreeze()
         gc.collect()
         drop_unused_terms()

@@ -16,6 +16,7 @@ from pygls.lsp._capabilities import get_capability
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.dialects.registry import Registry
 from irls.lsp.connection import ClientGoneError, Connection, MessageId
 from irls.lsp.files import OpenFile
 from irls.lsp.memory import Memory
@@ -42,7 +43,7 @@ class Server:
     def __init__(self, connection: Connection, version: str) -> None:
         self.connection = connection
         self.scheduler = Scheduler()
-        self.memory = Memory()
+        self.memory = Memory(self._forget)
         self.files: dict[str, OpenFile] = {}
         self.roots: list[Path] = []
         self.client = types.ClientCapabilities()
@@ -53,6 +54,9 @@ class Server:
         self.on_tick: list[Callable[[], None]] = []
         # Called for a document on which some handler failed.
         self.on_fault: list[Callable[[OpenFile], None]] = []
+
+        # The registries of the documents closed since the last full collection.
+        self.registries: set[Registry] = set()
 
         self._version = version
         self._requests: dict[str, _Handler] = {}
@@ -122,7 +126,7 @@ class Server:
                 last_work = last_work if wait else now
                 if now - last_tick >= _TICK:
                     last_tick = now
-                    self._guarded(self._tick, now - last_work >= _TICK)
+                    self._guarded(self._tick, now - last_work)
         except ClientGoneError:
             return 0 if self._shut_down else 1
         return self._status
@@ -133,13 +137,18 @@ class Server:
         except Exception:
             log.exception("internal error")
 
-    def _tick(self, idle: bool) -> None:
+    def _tick(self, idle: float) -> None:
         if self._client_process is not None and not _is_alive(self._client_process):
             raise ClientGoneError
-        if idle:
-            self.memory.idle()
+        if idle >= _TICK:
+            self.memory.idle(idle)
         for action in self.on_tick:
             action()
+
+    def _forget(self) -> None:
+        for registry in self.registries | {file.document.registry for file in self.files.values()}:
+            registry.forget_forms()
+        self.registries.clear()
 
     def _dispatch(self, message: object) -> None:
         if isinstance(message, rpc.JsonRpcException):

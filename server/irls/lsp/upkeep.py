@@ -90,8 +90,9 @@ class Upkeep:
 
     def _free_later(self, document: Document) -> None:
         def free() -> Job[None]:
-            self._server.memory.closed()
             yield from document.close()
+            self._server.registries.add(document.registry)
+            self._server.memory.closed()
 
         self._server.scheduler.add(Task(free, self._log, document, background=True))
 

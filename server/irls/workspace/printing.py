@@ -25,6 +25,13 @@ def print_stored(unit: Unit, registry: Registry, custom: bool, with_locations: b
     return _print(unit, registry, custom, LocationSource("", 0, "") if with_locations else None)
 
 
+def print_for_reading(unit: Unit, registry: Registry) -> str:
+    """As mlir-opt shows bytecode: a location for which an op's own syntax has no place is left out."""
+    from irls.printer.custom import print_custom
+
+    return print_custom(unit, registry, LocationSource("", 0, ""), every_location=False)
+
+
 def _print(unit: Unit, registry: Registry, custom: bool, locations: LocationSource | None) -> str:
     if custom:
         from irls.printer.custom import print_custom

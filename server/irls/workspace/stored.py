@@ -14,7 +14,7 @@ from irls.dialects.registry import Registry
 from irls.ir.walk import walk
 from irls.workspace.document import Document
 from irls.workspace.loading import Stamp, file_stamp
-from irls.workspace.printing import print_stored
+from irls.workspace.printing import print_for_reading
 
 # Its text would be more than twice as long, which no editor opens.
 LARGEST_FILE: Final = 2**28
@@ -67,7 +67,7 @@ def read_stored(path: Path, registry: Registry) -> Job[StoredFile]:
     loaded = yield from read_bytecode(data, registry)
     if loaded.opaque is not None:
         raise InputError(f"{loaded.opaque}; `irls size` and `irls dump` can still show its structure")
-    text = print_stored(loaded.unit, registry, custom=True, with_locations=True)
+    text = print_for_reading(loaded.unit, registry)
     origin = loaded.unit.origin
     differs = origin is None or any(
         restarts_numbering(op) != (op in origin.isolated) for op in loaded.layout.ops if op.regions
