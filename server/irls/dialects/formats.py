@@ -277,7 +277,9 @@ class _Compiler:
         if enum is not None and spec.keyword:
 
             def keyword(p: OpParser) -> Attribute | None:
-                if optional and p.peek() != '"' and p.peek_keyword() not in enum.cases:
+                word = p.peek_keyword()
+                # A case may be spelled as nothing, which then stands for no attribute.
+                if optional and (p.accept('""') or (p.peek() != '"' and not (word and word in enum.cases))):
                     return None
                 return registry.enum_attribute(spec, enum.parse_one(p))
 

@@ -9,7 +9,7 @@ from irls.dialects.extension import ATTRIBUTE_SYNTAXES, TYPE_SYNTAXES
 from irls.dialects.spec import TermSpec
 from irls.dialects.term_formats_compiler import TermFormat
 from irls.dialects.term_formats_parameters import DENSE_ARRAY_ELEMENTS, parse_bare_array
-from irls.ir.terms import Attribute, Term, Type
+from irls.ir.terms import Attribute, Pieces, Term, Type
 from irls.syntax.terms import TermParser
 
 if TYPE_CHECKING:
@@ -66,12 +66,17 @@ def missing_for_term(registry: "Registry", spec: TermSpec) -> list[str]:
     return ["a valid format"] if compiled is None else list(dict.fromkeys(compiled.missing))
 
 
-def build_term(registry: "Registry", spec: TermSpec, parameters: dict[str, object]) -> Term | None:
-    """The term with these parameters, or None unless a declarative format gives its text."""
+def build_term(
+    registry: "Registry", spec: TermSpec, parameters: dict[str, object], texts: dict[str, Pieces] | None = None
+) -> Term | None:
+    """The term with these parameters, or None unless a declarative format gives its text.
+
+    `texts` has the text of those whose syntax is hand-written.
+    """
     compiled = _compiled(registry, spec)
     if compiled is None or compiled.missing or _written_syntax(spec.name, spec.is_type) is not None:
         return None
-    return compiled.build(parameters)
+    return compiled.build(parameters, texts or {})
 
 
 def _written_syntax(name: str, is_type: bool) -> TermSyntax | None:

@@ -58,9 +58,11 @@ class TermFormat:
         self._read(p, found)
         return self._make(found)
 
-    def build(self, parameters: dict[str, object]) -> Term | None:
+    def build(self, parameters: dict[str, object], texts: dict[str, Pieces]) -> Term | None:
+        found = _Values({**self.defaults, **parameters})
+        found.texts.update(texts)
         try:
-            return self._make(_Values({**self.defaults, **parameters}))
+            return self._make(found)
         except _Unprintable:
             return None
 

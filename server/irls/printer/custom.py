@@ -8,7 +8,7 @@ from irls.dialects.registry import Registry
 from irls.dialects.spec import OpSpec
 from irls.ir.affine import AffineMapAttr, AffineSetAttr
 from irls.ir.attributes import DialectAttr, DistinctAttr
-from irls.ir.core import NO_TEXT, Block, Op, Region, Value
+from irls.ir.core import Block, Op, Region, Value
 from irls.ir.forms import OpName
 from irls.ir.implicit import LocationSource
 from irls.ir.locations import UNKNOWN_LOCATION, Location
@@ -20,22 +20,22 @@ from irls.printer.custom_check import Omissions, RoundTrip
 from irls.printer.custom_formats import FormatPrinter
 from irls.printer.custom_writer import Body, Indent, OpWriter, Template
 from irls.printer.file_text import FileTerms, resources_text
-from irls.printer.generic import GenericPrinter
+from irls.printer.generic import GenericPrinter, Step, indentation
 
-Step = str | tuple[Op, int, int]
-
-
-def indentation(depth: int) -> str:
-    return "  " * min(depth, 64)
-
-
+_GENERIC_NAME: Final = '"next"'
 _ALIAS_STEMS: Final[dict[type, str]] = {AffineMapAttr: "map", AffineSetAttr: "set", DistinctAttr: "distinct"}
 
 
-def print_custom(unit: Unit, registry: Registry, locations: LocationSource | None = None) -> str:
-    """The whole unit with its resources, and with locations if `locations` is given."""
+def print_custom(
+    unit: Unit, registry: Registry, locations: LocationSource | None = None, every_location: bool = True
+) -> str:
+    """The whole unit with its resources, and with locations if `locations` is given.
+
+    Some syntaxes have no place for a location, such as that of the induction variable of `scf.for`. With
+    `every_location` such an op is printed in generic form; without, that location is left out, as MLIR does.
+    """
     terms = _AliasedTerms(unit)
-    body = _CustomPrinter(registry, locations, terms, False).print(unit.root)
+    body = _CustomPrinter(registry, locations, terms, False, every_location).print(unit.root)
     return f"{terms.header()}{body}\n{resources_text(unit.resources())}"
 
 
@@ -49,7 +49,7 @@ def print_op_custom(
     terms = FileTerms(None)
     terms.printer.aliases.update(aliases or {})
     terms.named.update({name: term for term, name in terms.printer.aliases.items()})
-    printer = _CustomPrinter(registry, locations, terms, True)
+    printer = _CustomPrinter(registry, locations, terms, True, True)
     text = printer.print(op)
     return text if printer.root_is_custom else None
 
@@ -70,11 +70,16 @@ class _Checked(NamedTuple):
 
 class _CustomPrinter(GenericPrinter):
     def __init__(
-        self, registry: Registry, locations: LocationSource | None, terms: FileTerms, keep_names: bool
+        self,
+        registry: Registry,
+        locations: LocationSource | None,
+        terms: FileTerms,
+        keep_names: bool,
+        every_location: bool,
     ) -> None:
         super().__init__(registry, locations, terms, keep_names)
         self.root_is_custom = False
-        self._round_trip = RoundTrip(registry, terms.named, locations is not None)
+        self._round_trip = RoundTrip(registry, terms.named, every_location and locations is not None)
         self._printers: dict[OpName, Callable[[OpWriter, Op], None] | None] = {}
         # For ops without regions, which repeat.
         self._known: dict[tuple[object, ...], _Checked | None] = {}
@@ -86,11 +91,11 @@ class _CustomPrinter(GenericPrinter):
         if checked is None:
             return super()._op(op, depth, start)
         self.root_is_custom |= depth == 0
-        prefix = "builtin." if depth == 0 and not self.keep_names else self._prefixes.get(op.parent_region, "")
-        name = op.name.removeprefix(prefix) if op.name.count(".") == 1 else op.name
+        if depth == 0 and not self.keep_names:
+            self._prefixes[op.parent_region] = "builtin."
         template = checked.template
         steps: list[Step] = []
-        text = f"{indentation(depth)}{self._results(op)}{name}{template.texts[0]}"
+        text = f"{indentation(depth)}{self._results(op)}{self._op_name(op)}{template.texts[0]}"
         for hole, after in zip(template.holes(op), template.texts[1:], strict=True):
             if isinstance(hole, Value):
                 text += self.names.get(hole) or hole.name
@@ -105,13 +110,13 @@ class _CustomPrinter(GenericPrinter):
             elif self.locations is not None and isinstance(hole.argument.owner, Block):
                 text += self._location(self.locations.of_argument(hole.argument.owner, hole.argument.index))
             text += after
-        if self.locations is not None:
-            written = op.location is None and op.at != NO_TEXT
-            text += self._location(self.locations.at(start + op.at) if written else self.locations.of_op(op))
+        text += self._trailing_location(op, start)
         steps.append(text + "\n" if depth else text)
         return steps
 
     def _contents(self, region: Region, omissions: Omissions, depth: int, start: int) -> list[Step]:
+        for argument, namesake in omissions.namesakes:
+            self.names[argument] = self.names.get(namesake) or namesake.name
         steps: list[Step] = []
         offset = start + offset_in_owner(region)
         items = items_of(region)
@@ -125,6 +130,16 @@ class _CustomPrinter(GenericPrinter):
 
     def _checked(self, op: Op) -> _Checked | None:
         follower = self._follower(op)
+        checked = self._checked_before(op, follower)
+        following = next_item(op) if checked is None and follower == _GENERIC_NAME else None
+        if isinstance(following, Op) and self._checked_before(following, self._follower(following)) is not None:
+            return self._checked_before(op, self._op_name(following))
+        return checked
+
+    def _op_name(self, op: Op) -> str:
+        return op.name.removeprefix(self._prefixes.get(op.parent_region, "")) if op.name.count(".") == 1 else op.name
+
+    def _checked_before(self, op: Op, follower: str) -> _Checked | None:
         if op.regions:
             return self._write(op, follower)
         # A syntax may take a name that repeats as one operand.
@@ -144,7 +159,7 @@ class _CustomPrinter(GenericPrinter):
             return "loc(unknown)"
         following = None if op.run is None else next_item(op)
         if isinstance(following, Op):
-            return "%next" if following.results else '"next"'
+            return "%next" if following.results else _GENERIC_NAME
         return "^next" if isinstance(following, Block) else "}"
 
     def _write(self, op: Op, follower: str) -> _Checked | None:

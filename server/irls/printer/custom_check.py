@@ -21,6 +21,8 @@ class Omissions(NamedTuple):
 
     entry_label: bool
     terminator: bool
+    # Arguments that the text does not name, each with the value whose name the syntax gives it too.
+    namesakes: tuple[tuple[Value, Value], ...] = ()
 
 
 def _require(condition: object) -> None:
@@ -42,6 +44,8 @@ class RoundTrip:
         names: dict[Value | Block, str] = {}
         parts = [template.texts[0]]
         for hole, after in zip(holes, template.texts[1:], strict=True):
+            # MLIR takes a `#` after a value for the start of its result number.
+            _require(not (isinstance(hole, Value) and after.lstrip().startswith("#")))
             if isinstance(hole, Value | Block):
                 parts.append(names.setdefault(hole, f"{'%v' if isinstance(hole, Value) else '^b'}{len(names)}"))
             elif isinstance(hole, Body):
@@ -92,8 +96,18 @@ class RoundTrip:
         if not header:
             return Omissions(not needs_label and not entry.arguments, drop)
         _require(not needs_label and (not self.locations or located.issuperset(entry.arguments)))
-        _require([(a.name, a.type) for a in header] == [(names.get(a), a.type) for a in entry.arguments])
-        return Omissions(True, drop)
+        named = {name: value for value, name in names.items() if isinstance(value, Value)}
+        namesakes: list[tuple[Value, Value]] = []
+        for given, argument in zip(header, entry.arguments, strict=True):
+            _require(given.type is argument.type)
+            if names.get(argument) != given.name:
+                other = named[given.name]
+                # It would hide an operand of that name from the region.
+                is_operand = region.owner is not None and other in region.owner.operands
+                _require(argument not in names and (not is_operand or (parsed.shadows and not region.captures)))
+                namesakes.append((argument, other))
+        _require(len({given.name for given in header}) == len(header))
+        return Omissions(True, drop, tuple(namesakes))
 
     def _generated(self, parsed: Region, region: Region) -> None:
         """A region that the text does not show must be just what the syntax makes."""

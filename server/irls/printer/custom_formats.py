@@ -29,8 +29,9 @@ class FormatPrinter:
         # What the format shows in its own place, or implies.
         self.elided = {plan.names[slot] for slot in (*plan.attributes, *plan.natives) if slot in plan.bound}
         if plan.whole("operands", plan.bound) < 0:
-            self.elided.update([OPERAND_SEGMENTS, *[operand.sizes_attribute for operand in spec.operands]])
-        if plan.whole("results", plan.typed) < 0:
+            self.elided.update([operand.sizes_attribute for operand in spec.operands])
+            self.elided.update([OPERAND_SEGMENTS] if spec.operand_segments else [])
+        if spec.result_segments and plan.whole("results", plan.typed) < 0:
             self.elided.add(RESULT_SEGMENTS)
         self._body = self._sequence(plan.elements, Spacing())
 

@@ -132,7 +132,8 @@ class OpWriter:
         self.result_types(results)
 
     def attr_dict(self, op: Op, elided: Collection[str] = (), keyword: bool = False) -> None:
-        self.dictionary(self.attributes(op), (*elided, OPERAND_SEGMENTS, RESULT_SEGMENTS), keyword)
+        segments = [key for key in (OPERAND_SEGMENTS, RESULT_SEGMENTS) if key in op.form.name.property_index]
+        self.dictionary(self.attributes(op), (*elided, *segments), keyword)
 
     def attributes(self, op: Op) -> dict[str, Attribute]:
         """Inherent and discardable alike, without the defaults that the parser fills in."""

@@ -18,7 +18,7 @@ from irls.ir.terms import Attribute, Type, stripped
 from irls.ir.types import DialectType, dialect_type
 from irls.syntax.terms import TermParser
 
-_HANDLES: Final = {name: dialect_type("pdl", name, (), {}) for name in ("attribute", "operation", "type", "value")}
+HANDLES: Final = {name: dialect_type("pdl", name, (), {}) for name in ("attribute", "operation", "type", "value")}
 
 
 def range_type(element: Type) -> DialectType:
@@ -35,13 +35,13 @@ def range_element(type_: Type) -> Type:
 
 
 def value_or_values(plural: bool) -> Type:
-    return range_type(_HANDLES["value"]) if plural else _HANDLES["value"]
+    return range_type(HANDLES["value"]) if plural else HANDLES["value"]
 
 
 @TYPE_SYNTAXES.add("pdl.range")
 def parse_range(p: TermParser) -> Type:
     p.expect("<")
-    element = _HANDLES.get(p.peek_keyword())
+    element = HANDLES.get(p.peek_keyword())
     if element is None:
         raise p.expected("`attribute`, `operation`, `type` or `value`")
     p.keyword()

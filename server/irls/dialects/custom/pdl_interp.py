@@ -25,7 +25,11 @@ DIRECTIVES.add("pdl_interp.CreateOperationOpAttributes")(pdl.parse_named_operand
 DIRECTIVE_PRINTERS.add("pdl_interp.CreateOperationOpAttributes")(pdl.print_named_operands)
 DIRECTIVES.add("pdl_interp.RangeType")(pdl.parse_range_result)
 DIRECTIVE_PRINTERS.add("pdl_interp.RangeType")(pdl.print_range_result)
-TRANSFORMERS.add("pdl_interp.extract:range")(pdl.range_type)
+
+
+@TRANSFORMERS.add("pdl_interp.extract:range")
+def range_of_element(element: Type) -> Type | None:
+    return pdl.range_type(element) if element in pdl.HANDLES.values() else None
 
 
 @TRANSFORMERS.add("pdl_interp.get_value_type:value")

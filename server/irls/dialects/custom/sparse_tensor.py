@@ -155,7 +155,7 @@ def parse_coiterate(p: OpParser, op: OpState) -> Steps:
 
 
 def _bits(attribute: object) -> int:
-    return required(attribute, IntegerAttr).value % 2**_MOST_MARKS
+    return required(attribute, IntegerAttr).value % (1 << _MOST_MARKS)
 
 
 def _print_marked(out: OpPrinter, arguments: Sequence[Value], bits: int, length: int) -> None:

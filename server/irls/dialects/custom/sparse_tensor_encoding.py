@@ -1,14 +1,14 @@
 """`#sparse_tensor.encoding`, with its map from dimensions to levels, and `#sparse_tensor.slice`."""
 
-from typing import Final
+from typing import Final, cast
 
 from irls.dialects.custom.clauses import attribute_of_kind, keyword_among, sized_integer
-from irls.dialects.extension import ATTRIBUTE_SYNTAXES
+from irls.dialects.extension import ATTRIBUTE_SYNTAXES, TYPE_SYNTAXES
 from irls.dialects.term_formats_parameters import joined
-from irls.ir.affine import AffineBinary, AffineConstant, AffineDim, AffineExpr, affine_dim, affine_map, affine_symbol
-from irls.ir.affine_algebra import add, multiply
+from irls.ir.affine import AffineDim, AffineExpr, AffineMapAttr, affine_dim, affine_map, affine_symbol, identity_map
 from irls.ir.attributes import DialectAttr, FloatAttr, IntegerAttr, dialect_attr
-from irls.ir.terms import Attribute, Pieces, Term, Type
+from irls.ir.terms import Attribute, Term, Type
+from irls.ir.types import dialect_type
 from irls.syntax.affine import AffineReader
 from irls.syntax.terms import TermParser
 
@@ -49,7 +49,6 @@ class _LevelMap:
         self.symbols = {name: affine_symbol(index) for index, name in enumerate(self._names("[", "]"))}
         self.levels = {name: affine_dim(index) for index, name in enumerate(self._names("{", "}"))}
         self.dimensions: dict[str, AffineDim] = {}
-        self.inverse: list[AffineExpr] = []
         self.slices: list[Attribute | None] = []
         self.expressions: list[AffineExpr] = []
         self.formats: list[str] = []
@@ -89,7 +88,8 @@ class _LevelMap:
         position = len(self.dimensions)
         self.dimensions[self._name()] = affine_dim(position)
         if p.accept("="):
-            self.inverse.append(self._expression(self.levels))
+            # MLIR only accepts the inverse that it would infer, and never prints it.
+            self._expression(self.levels)
         self.slices.append(None)
         if p.accept(":"):
             start = p.pos
@@ -127,36 +127,20 @@ class _LevelMap:
         """One for each dimension, or none at all."""
         return tuple([found or _slice(0, _DYNAMIC, 1) for found in self.slices]) if any(self.slices) else ()
 
-    def pieces(self) -> Pieces:
-        symbols = ", ".join([f"s{index}" for index in range(len(self.symbols))])
-        slices = self.all_slices()
-        dimensions = joined([(f"d{i} : ", slices[i]) if slices else (f"d{i}",) for i in range(len(self.dimensions))])
-        levels = joined([(expr, f" : {text}") for expr, text in zip(self.expressions, self.formats, strict=True)])
-        return (f"[{symbols}](" if symbols else "(", *dimensions, ") -> (", *levels, ")")
 
-    def unusual_inverse(self) -> tuple[AffineExpr, ...] | None:
-        """The inverse that the text gives, unless MLIR would infer the same. MLIR keeps it, but never prints it."""
-        if not self.inverse or len(self.inverse) != len(self.dimensions):
-            return None
-        return None if not self.symbols and self.inverse == self._inferred_inverse() else tuple(self.inverse)
-
-    def _inferred_inverse(self) -> list[AffineExpr]:
-        plain: list[tuple[int, AffineExpr]] = []
-        blocks: dict[int, AffineExpr] = {}
-        for level, expr in enumerate(self.expressions):
-            if isinstance(expr, AffineDim):
-                plain.append((expr.position, affine_dim(level)))
-            elif not isinstance(expr, AffineBinary) or not isinstance(expr.left, AffineDim):
-                return []
-            elif expr.operator == "floordiv" and isinstance(expr.right, AffineConstant):
-                blocks[expr.left.position] = multiply(affine_dim(level), expr.right)
-            elif expr.operator == "mod" and expr.left.position in blocks:
-                blocks[expr.left.position] = add(blocks[expr.left.position], affine_dim(level))
-            else:
-                return []
-        if not blocks:
-            plain.sort(key=lambda pair: pair[0])
-        return [expr for _, expr in plain] + [blocks[position] for position in sorted(blocks)]
+def _encoding(
+    mapping: AffineMapAttr, formats: tuple[str, ...], slices: tuple[Attribute, ...], options: dict[str, object]
+) -> DialectAttr:
+    symbols = ", ".join([f"s{index}" for index in range(mapping.symbols)])
+    dimensions = joined([(f"d{i} : ", slices[i]) if i < len(slices) else (f"d{i}",) for i in range(mapping.dims)])
+    levels = joined([(expr, f" : {text}") for expr, text in zip(mapping.results, formats, strict=True)])
+    pieces: list[str | Term] = ["<{ map = ", f"[{symbols}](" if symbols else "(", *dimensions, ") -> (", *levels, ")"]
+    options = {**dict.fromkeys(_WIDTHS, 0), **dict.fromkeys(_VALUES), **options}
+    for key, value in options.items():
+        if value:
+            pieces += (f", {key} = ", value if isinstance(value, Term) else str(value))
+    parameters = {"lvlTypes": formats, "dimToLvl": mapping, "dimSlices": slices, **options}
+    return dialect_attr("sparse_tensor", "encoding", (*pieces, " }>"), parameters)
 
 
 def _width(p: TermParser) -> int:
@@ -183,25 +167,35 @@ def parse_encoding(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     p.expect("{")
     levels: _LevelMap | None = None
-    parameters: dict[str, object] = {**dict.fromkeys(_WIDTHS, 0), **dict.fromkeys(_VALUES)}
+    options: dict[str, object] = {}
     while p.peek_keyword():
         key = keyword_among(p, ("map", *_WIDTHS, *_VALUES))
         p.expect("=")
         if key == "map":
             levels = _LevelMap(p)
         else:
-            parameters[key] = _width(p) if key in _WIDTHS else _number(p)
+            options[key] = _width(p) if key in _WIDTHS else _number(p)
         if not p.accept(","):
             break
     p.expect("}")
     p.expect(">")
     if levels is None:
         raise p.error("an encoding needs a `map`", start)
-    pieces: list[str | Term] = ["<{ map = ", *levels.pieces()]
-    for key, value in parameters.items():
-        if value:
-            pieces += (f", {key} = ", value if isinstance(value, Term) else str(value))
-    parameters["lvlTypes"] = tuple(levels.formats)
-    parameters["dimToLvl"] = affine_map(len(levels.dimensions), len(levels.symbols), tuple(levels.expressions))
-    parameters["dimSlices"] = levels.all_slices()
-    return dialect_attr("sparse_tensor", "encoding", (*pieces, " }>"), parameters, hidden=levels.unusual_inverse())
+    mapping = affine_map(len(levels.dimensions), len(levels.symbols), tuple(levels.expressions))
+    return _encoding(mapping, tuple(levels.formats), levels.all_slices(), options)
+
+
+@TYPE_SYNTAXES.add("sparse_tensor.storage_specifier")
+def parse_storage_specifier(p: TermParser) -> Type:
+    """It keeps only as much of the encoding as decides which fields the storage has."""
+    p.expect("<")
+    start = p.pos
+    given = p.attribute() if p.peek() == "#" else parse_encoding(p, None)
+    if not isinstance(given, DialectAttr) or "lvlTypes" not in given.parameters:
+        raise p.error("expected a `#sparse_tensor.encoding`", start)
+    p.expect(">")
+    levels = cast(tuple[str, ...], given.parameters["lvlTypes"])
+    formats = tuple([text.partition("(")[0] + ("(soa)" if "soa" in text else "") for text in levels])
+    slices = cast(tuple[Attribute, ...], given.parameters["dimSlices"])
+    kept = _encoding(identity_map(len(formats)), formats, slices, {})
+    return dialect_type("sparse_tensor", "storage_specifier", ("<", kept, ">"), {"encoding": kept})

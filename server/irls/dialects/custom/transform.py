@@ -32,7 +32,7 @@ from irls.ir.attributes import (
 )
 from irls.ir.core import Op
 from irls.ir.terms import Attribute
-from irls.ir.types import I64
+from irls.ir.types import I64, INDEX
 
 OP_SYNTAXES.add("transform.named_sequence")(parse_function)
 OP_PRINTERS.add("transform.named_sequence")(print_function)
@@ -189,7 +189,7 @@ def parse_selected_region(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.peek() == "%":
         slots[1].uses = [p.operand()]
     else:
-        slots[0].attribute = integer_attr(sized_integer(p))
+        slots[0].attribute = integer_attr(sized_integer(p), INDEX)
 
 
 @DIRECTIVE_PRINTERS.add("transform.AlternativesOpSelectedRegion")
