@@ -3,21 +3,17 @@
 Equal ops share an `OpForm`, so all but an op's location is visited once per form and then multiplied.
 """
 
-from typing import Final
-
 from irls.base.diagnostic import InputError
 from irls.bytecode import versions
 from irls.bytecode.losses import Losses
 from irls.bytecode.outline import BlockMark, FormUse, Holder, Outline
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.tables import Entry, PresentEntry, Tables
+from irls.bytecode.text_entries import TEST_DIALECTS
 from irls.dialects.registry import Registry
 from irls.ir.attributes import EncodedAttr, dictionary_attr
 from irls.ir.forms import NO_PROPERTIES, OpForm, OpName
 from irls.ir.origin import Origin
-
-# The dialects that `mlir-opt` registers for MLIR's own tests. Their definitions are not published.
-_TEST_DIALECTS: Final = ("test", "test_dyn", "test_irdl_to_cpp")
 
 
 class OpPlan:
@@ -169,7 +165,7 @@ class Planner:
             return False
         registry = self._registry
         return (
-            name.dialect in _TEST_DIALECTS
+            name.dialect in TEST_DIALECTS
             or registry.rejects_unknown_ops(name.dialect)
             or registry.has_broken_entry(name)
         )

@@ -87,6 +87,7 @@ class Outline:
     """A *site* is a position in the text that serves as an implicit location."""
 
     def __init__(self, unit: Unit, source: LocationSource | None, strip_locations: bool) -> None:
+        self.unit = unit
         self.ops: list[Op] = []
         self.uses: list[FormUse] = []
         # Per op: its `Location`, or the number of its site.
@@ -103,7 +104,6 @@ class Outline:
         self.site_lines: list[int] = []
         self.site_columns: list[int] = []
 
-        self._unit = unit
         self._source = source
         self._strip = strip_locations
         self._value_ids: dict[Value, int] = {}
@@ -174,7 +174,7 @@ class Outline:
         elif op.at == NO_TEXT and mark is not None:
             self.locations.append(self._anchor_site(mark.holder))
         else:
-            site = self._new_site(NO_TEXT if op.at == NO_TEXT else start + op.at)
+            site = self._op_site(op, start)
             self.locations.append(site)
 
         if not op.regions:
@@ -243,7 +243,7 @@ class Outline:
             return UNKNOWN_LOCATION if self._source is None else None
         if not isinstance(location, LocationAlias):
             return location
-        resolved = self._aliases.get(location) or self._unit.resolve(location)
+        resolved = self._aliases.get(location) or self.unit.resolve(location)
         if resolved is None:
             raise Refusal(f"`{location.name}` does not name a location", Place(item, location.name))
         self._aliases[location] = resolved
@@ -262,8 +262,12 @@ class Outline:
     def _anchor_site(self, holder: Holder) -> int:
         anchor = holder.anchor
         if anchor.site == NO_SITE:
-            anchor.site = self._new_site(NO_TEXT if anchor.op.at == NO_TEXT else anchor.start + anchor.op.at)
+            anchor.site = self._op_site(anchor.op, anchor.start)
         return anchor.site
+
+    def _op_site(self, op: Op, start: int) -> int:
+        assert self._source is not None
+        return self._new_site(NO_TEXT if op.at == NO_TEXT else self._source.op_offset(op, start + op.at))
 
     def _new_site(self, offset: int) -> int:
         source = self._source

@@ -249,7 +249,7 @@ class Tables:
 
     def _store_as_text(self, entry: Entry) -> None:
         try:
-            printed = text_entry(entry.term)
+            printed = text_entry(entry.term, self._outline.unit.origin is not None)
         except InputError as error:
             raise Refusal(str(error), self.place()) from None
         entry.parts = [printed.data]

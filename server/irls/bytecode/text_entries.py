@@ -1,12 +1,17 @@
 """Entries without a binary encoding, which are stored as MLIR's canonical text."""
 
-from typing import NamedTuple
+import re
+from typing import Final, NamedTuple
 
 from irls.bytecode.refusal import Refusal
 from irls.ir.attributes import DialectAttr, DistinctAttr, EncodedAttr, OpaqueAttr, string_bytes
 from irls.ir.terms import Term
 from irls.ir.types import DialectType, EncodedType, OpaqueType
 from irls.printer.terms import TermPrinter, short_text
+
+# The dialects that `mlir-opt` registers for MLIR's own tests. Their definitions are not published.
+TEST_DIALECTS: Final = ("test", "test_dyn", "test_irdl_to_cpp")
+_TEST_TERM: Final = re.compile(rf"[#!]({'|'.join(TEST_DIALECTS)})[.<]")
 
 
 class TextEntry(NamedTuple):
@@ -22,11 +27,18 @@ def dialect_of(term: Term) -> str:
     return "builtin"
 
 
-def text_entry(term: Term) -> TextEntry:
+def text_entry(term: Term, from_bytecode: bool) -> TextEntry:
+    """What was read from bytecode is canonical already, even where its syntax is not known."""
     printer = TermPrinter()
     text = printer.text(term)
     for doubtful in printer.inexact:
-        raise Refusal(_reason(doubtful))
+        if not (from_bytecode and isinstance(doubtful, (OpaqueAttr, OpaqueType))):
+            raise Refusal(_reason(doubtful))
+    # MLIR does not look inside the term of a dialect that it does not know.
+    opaque = isinstance(term, (OpaqueAttr, OpaqueType))
+    found = None if from_bytecode else _TEST_TERM.match(text) if opaque else _TEST_TERM.search(text)
+    if found is not None:
+        raise Refusal(f"there is no pack for the `{found.group(1)}` dialect, which `{short_text(term, 60)}` needs")
     distincts = [distinct for distinct in printer.distincts if isinstance(distinct, DistinctAttr)]
     return TextEntry(string_bytes(text) + b"\0", distincts, printer.resources)
 

@@ -4,13 +4,17 @@ The IR does not store them, so that a new line moves nothing. Lines and columns 
 columns count UTF-8 bytes, and only LF ends a line.
 """
 
+import re
 from typing import Final
 
 from irls.ir.attributes import string_bytes
 from irls.ir.core import NO_TEXT, Block, Item, Op
 from irls.ir.locations import FileLocation, Location, OperandLocation, file_location
 from irls.ir.offsets import item_start, spread, with_text
+from irls.ir.type_id import token
 
+_LOCATED_AFTER_NAME: Final = token("LocatedAfterName")
+_NAME: Final = re.compile(r"[\w.$]++(?:\s++|//[^\r\n]*+)*+")
 _SPLIT_MARKER: Final = "// -----"
 
 
@@ -69,9 +73,16 @@ class LocationSource:
         self.seek(offset)
         return file_location(self.name, (self.line, self.column))
 
+    def op_offset(self, op: Op, offset: int) -> int:
+        """Where an op whose name is at `offset` is located. A few syntaxes with regions move it a token on."""
+        if not op.regions or offset == NO_TEXT or not op.has(_LOCATED_AFTER_NAME):
+            return offset
+        found = _NAME.match(self.text, self.start + offset)
+        return offset if found is None else found.end() - self.start
+
     def of_op(self, op: Op) -> Location:
         """The op's own location, which may be a `LocationAlias`, or else its implicit one."""
-        return op.location or self.at(_name_offset(op))
+        return op.location or self.at(self._name_offset(op))
 
     def of_argument(self, block: Block, index: int) -> Location:
         """As `of_op`, for an argument."""
@@ -87,11 +98,11 @@ class LocationSource:
             return given
         at = block.argument_ats[index]
         if at == NO_TEXT:
-            return self.at(_name_offset(owner or block))
+            return self.at(self._name_offset(owner or block))
         holder = with_text(block)
         return self.at(item_start(holder) + spread(holder, at))
 
-
-def _name_offset(item: Item) -> int:
-    holder = with_text(item)
-    return NO_TEXT if holder.at == NO_TEXT else item_start(holder) + holder.at
+    def _name_offset(self, item: Item) -> int:
+        holder = with_text(item)
+        offset = NO_TEXT if holder.at == NO_TEXT else item_start(holder) + holder.at
+        return self.op_offset(holder, offset) if isinstance(holder, Op) else offset

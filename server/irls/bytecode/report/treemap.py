@@ -29,9 +29,12 @@ _ROWS: Final = 24
 
 
 class Tile:
-    def __init__(self, row: Row, children: "list[Tile]") -> None:
+    """`kind` picks its colour: ops, entries, locations or other."""
+
+    def __init__(self, row: Row, kind: str) -> None:
         self.row = row
-        self.children = children
+        self.kind = kind
+        self.children: list[Tile] = []
 
 
 def tiles(report: Report) -> list[Tile]:
@@ -57,17 +60,17 @@ def tiles(report: Report) -> list[Tile]:
     ranked = sorted(range(len(symbols)), key=totals.__getitem__, reverse=True)
     found = [_symbol_tile(report, symbols[number], rows[number], locations[number]) for number in ranked[:_SYMBOLS]]
     rest = sum([totals[number] for number in ranked[_SYMBOLS:]])
-    found.append(Tile(Row(f"({counted(len(ranked[_SYMBOLS:]), 'smaller symbol')})", rest), []))
+    found.append(Tile(Row(f"({counted(len(ranked[_SYMBOLS:]), 'smaller symbol')})", rest), "other"))
     for table in range(len(TABLE_NAMES)):
         owner = len(symbols) + table
         found.append(_group(report.shared_name(table), "", -1, _row_tiles(report, rows[owner], locations[owner])))
-    found += [Tile(row, []) for row in report.overhead()]
+    found += [Tile(row, "other") for row in report.overhead()]
     return [tile for tile in found if tile.row.size]
 
 
 def _symbol_tile(report: Report, symbol: Symbol, rows: list[tuple[int, int, int]], locations: int) -> Tile:
     ops = counted(sum([tally[0] for tally in symbol.ops.values()]), "op")
-    children = [Tile(row, []) for row in op_rows(symbol.ops)]
+    children = [Tile(row, "ops") for row in op_rows(symbol.ops)]
     return _group(symbol.name, ops, symbol.op, children + _row_tiles(report, rows, locations))
 
 
@@ -75,12 +78,14 @@ def _row_tiles(report: Report, rows: list[tuple[int, int, int]], locations: int)
     rows.sort(reverse=True)
     shown = [report.entry_row(row, size, op) for size, row, op in rows[:_ROWS]]
     shown.append(Row(f"({len(rows[_ROWS:]):,} smaller entries)", sum([row[0] for row in rows[_ROWS:]])))
-    shown.append(Row("(locations)", locations))
-    return [Tile(row, []) for row in shown if row.size]
+    found = [*[Tile(row, "entries") for row in shown], Tile(Row("(locations)", locations), "locations")]
+    return [tile for tile in found if tile.row.size]
 
 
 def _group(name: str, detail: str, op: int, children: list[Tile]) -> Tile:
-    return Tile(Row(name, sum([child.row.size for child in children]), detail, op), children)
+    group = Tile(Row(name, sum([child.row.size for child in children]), detail, op), "other")
+    group.children = children
+    return group
 
 
 def treemap_page(report: Report, title: str, locate: Locate | None = None) -> str:
@@ -106,7 +111,7 @@ def treemap_page(report: Report, title: str, locate: Locate | None = None) -> st
 
 def _plain(tile: Tile, ops: list[Op], locate: Locate | None) -> dict[str, object]:
     row = tile.row
-    plain: dict[str, object] = {"name": visible(row.name), "value": row.size, "detail": row.detail}
+    plain: dict[str, object] = {"name": visible(row.name), "value": row.size, "detail": row.detail, "kind": tile.kind}
     if locate is not None and 0 <= row.op < len(ops):
         plain["line"], plain["column"] = locate(ops[row.op])
     if tile.children:

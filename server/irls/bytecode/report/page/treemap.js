@@ -8,6 +8,14 @@ document.getElementById("title").textContent = data.title;
 document.getElementById("subtitle").textContent =
   `${data.subtitle} · scroll to zoom, drag to move, click a tile to ${editor ? "go to its source" : "fill the view"}`;
 
+const colors = { ops: "#3b6ea5", entries: "#3f7d58", locations: "#a8562d", other: "#5c6677" };
+const painted = (tile) => ({ ...tile, itemStyle: { color: colors[tile.kind] }, children: tile.children?.map(painted) });
+for (const [kind, color] of Object.entries(colors)) {
+  const key = document.getElementById("subtitle").appendChild(document.createElement("span"));
+  key.textContent = kind;
+  key.style.background = color;
+}
+
 function tooltip(tile) {
   const box = document.createElement("div");
   box.style.cssText = "max-width: 60ch; white-space: pre-wrap; overflow-wrap: anywhere";
@@ -20,19 +28,19 @@ function tooltip(tile) {
 const chart = echarts.init(document.getElementById("chart"), null, { renderer: "svg" });
 chart.setOption({
   animation: false,
-  color: ["#3b6ea5", "#a8562d", "#3f7d58", "#7a559e", "#a34760", "#2f7c86", "#86702b", "#5c6677"],
   tooltip: { confine: true, formatter: (item) => tooltip({ ...item.data, name: item.name, value: item.value }) },
   series: [
     {
       type: "treemap",
       name: "whole file",
-      data: data.tiles,
+      data: data.tiles.map(painted),
       left: 0,
       right: 0,
       top: 0,
       bottom: 32,
       nodeClick: editor ? false : "zoomToNode",
-      label: { formatter: (item) => `${item.name}\n${bytes(item.value)}`, color: "#fff" },
+      label: { formatter: (item) => `${item.name}\n${bytes(item.value)}`, color: "#fff", lineHeight: 16 },
+      breadcrumb: { bottom: 0 },
       upperLabel: { show: true, height: 22, formatter: (item) => ` ${item.name} · ${bytes(item.value)}`, color: "#fff" },
       levels: [
         { itemStyle: { gapWidth: 3, borderColor: "transparent" }, upperLabel: { show: false } },
