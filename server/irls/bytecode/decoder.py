@@ -48,6 +48,8 @@ class FieldReader:
         # The nodes that were read.
         self.children: list[int] = []
         self.met_opaque = False
+        # The large blob that the entry ends in.
+        self.payload: memoryview | None = None
         self._decoder = decoder
         self._layout = decoder.file.layout
         self._size = size
@@ -85,7 +87,8 @@ class FieldReader:
             return cursor.take(size, "blob")
         cursor.note_bytes(start, self._size, "blob")
         cursor.at = cursor.end
-        return self._decoder.file.view[cursor.base + start : cursor.base + self._size]
+        payload = self.payload = self._decoder.file.view[cursor.base + start : cursor.base + self._size]
+        return payload
 
     def bits(self, width: int) -> int:
         if width <= 8:
@@ -259,18 +262,19 @@ class Decoder:
         return "".join([*pieces, text[done:]])
 
     def _read(self, kind: int, dialect: str, start: int, end: int, children: list[int]) -> Term:
+        large = end - start >= LARGE_ENTRY
+        if large and self._skim and self._is_dense(kind, dialect, start):
+            return self._skim_dense(start, end, children)
         own = encoding_of(dialect)
-        stop = end
-        if end - start >= LARGE_ENTRY and self._is_dense(kind, dialect, start):
-            stop = start + 32
-            if self._skim:
-                return self._skim_dense(start, end, children)
         for encoding in self._callbacks if own is None else (*self._callbacks, own):
-            reader = FieldReader(self, self.file.cursor(start, stop, _SECTION), end - start, dialect)
-            term = self._attempt(encoding, kind, reader)
-            if term is not None:
-                children += reader.children
-                return term
+            # Most large entries end in a blob, and then their first bytes are all that has to be copied.
+            for stop in (start + _SKIMMED, end) if large else (end,):
+                reader = FieldReader(self, self.file.cursor(start, stop, _SECTION), end - start, dialect)
+                term = self._attempt(encoding, kind, reader, stop < end)
+                if term is not None and (stop == end or reader.payload is not None):
+                    children += reader.children
+                    self._note_payload(reader)
+                    return term
         if dialect == "builtin" and not self.met_opaque and self._is_pinned_release():
             raise DamagedBytecode(_SECTION, start, f"the code of a builtin {'type' if kind == TYPES else 'attribute'}")
         self.met_opaque = True
@@ -279,7 +283,7 @@ class Decoder:
         data = self.file.cursor(start, end, _SECTION).take(end - start, "opaque bytes")
         return encoded_type(dialect, data) if kind == TYPES else encoded_attr(dialect, data)
 
-    def _attempt(self, encoding: Encoding, kind: int, reader: FieldReader) -> Term | None:
+    def _attempt(self, encoding: Encoding, kind: int, reader: FieldReader, partial: bool) -> Term | None:
         term: Term | None = None
         try:
             if kind == TYPES and encoding.read_type is not None:
@@ -291,7 +295,7 @@ class Decoder:
         except DamagedBytecode as error:
             own = 0 <= error.offset - reader.cursor.base <= reader.cursor.end
             # It needs the meaning of an entry that we cannot read, or another release lays it out otherwise.
-            if own and (reader.met_opaque or (reader.group != "builtin" and not self._is_pinned_release())):
+            if own and (partial or reader.met_opaque or (reader.group != "builtin" and not self._is_pinned_release())):
                 return None
             raise
         if term is not None and not isinstance(term, Type if kind == TYPES else Attribute):
@@ -310,12 +314,16 @@ class Decoder:
         type_ = reader.type()
         if not isinstance(type_, ShapedType):
             raise reader.damaged("a shaped type")
-        payload = self.file.layout.unread[next(reversed(self._path))] = reader.blob()
-        head = bytes(payload[:_SKIMMED])
+        head = bytes(reader.blob()[:_SKIMMED])
         reader.cursor.expect_end("entry")
         children += reader.children
-        release_pages(self.file.view, end - start)
+        self._note_payload(reader)
         return dense_elements_attr(type_, head, False)
+
+    def _note_payload(self, reader: FieldReader) -> None:
+        if reader.payload is not None:
+            self.file.layout.unread[next(reversed(self._path))] = reader.payload
+            release_pages(self.file.view, len(reader.payload))
 
     def _stand_in(self, kind: int, dialect: str, start: int, end: int, what: str) -> Term:
         cursor = self.file.cursor(start, min(end, start + _SKIMMED), _SECTION)

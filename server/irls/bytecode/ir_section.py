@@ -13,7 +13,6 @@ from irls.bytecode.table_sections import EntrySections, entry_node
 from irls.bytecode.tables import Tables
 from irls.bytecode.use_order import use_order_bytes
 from irls.bytecode.varint import BYTES, flagged, varint
-from irls.ir.attributes import StringAttr
 from irls.ir.core import Op, Value
 from irls.ir.findings import Place
 from irls.ir.locations import UNKNOWN_LOCATION
@@ -55,9 +54,7 @@ def template(plan: OpPlan, tables: Tables, entries: EntrySections, pools: Pools,
         middle.append(varint(len(plan.results)))
         middle += [varint(result.index()) for result in plan.results]
     shape = OpShape(form.name.name, nodes, record)
-    symbol = form.get("sym_name")
-    if isinstance(symbol, StringAttr):
-        shape.symbol = symbol.value
+    shape.name_symbol(form.get("sym_name"))
     return Template(varint(name), mask, b"".join(middle), shape)
 
 

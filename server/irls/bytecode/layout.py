@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from irls.bytecode.varint import varint_width
+from irls.ir.attributes import DialectAttr, StringAttr
 from irls.ir.core import Op
 from irls.ir.terms import Term, Type
 
@@ -125,6 +126,12 @@ class OpShape:
         self.record = record
         self.symbol: str | None = None
 
+    def name_symbol(self, sym_name: object) -> None:
+        # A dialect with stable attributes of its own, such as `vhlo`, wraps the string.
+        text = sym_name.parameters.get("value") if isinstance(sym_name, DialectAttr) else sym_name
+        text = text.value if isinstance(text, StringAttr) else text
+        self.symbol = text if isinstance(text, str) else None
+
 
 def _no_term(table: int, index: int) -> Term | None:
     return None
@@ -142,7 +149,7 @@ class Layout:
         self.resources: list[StoredResource] = []
         # False if some entry or record could not be read, so that not all references are known.
         self.complete = True
-        # By node, the payloads and texts that skimming left unread. Their terms hold only the first bytes.
+        # By node, the large blobs and texts that are still in the file. A skimmed term may hold only their start.
         self.unread: dict[int, bytes | memoryview] = {}
         self.term_indices: dict[Term, int] = {}
         # The attribute or type at an index, if it can be known.

@@ -19,7 +19,7 @@ from irls.bytecode.records import FormReader
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.scan import Scanner, StoredShape
 from irls.dialects.registry import Registry, load_registry, release_of
-from irls.ir.attributes import EncodedAttr, StringAttr
+from irls.ir.attributes import EncodedAttr
 from irls.ir.origin import Origin
 from irls.ir.types import EncodedType
 from irls.ir.unit import Metadata, Unit
@@ -159,8 +159,7 @@ def _link_shape(layout: Layout, forms: FormReader, stored: StoredShape) -> None:
                 strings = [child for child in record.children if child & TABLE_MASK == STRINGS]
                 layout.tables[RECORDS].children[shape.record] = strings
                 _count(layout, strings, 1)
-        symbol = forms.inherent(stored, "sym_name")
-        shape.symbol = symbol.value if isinstance(symbol, StringAttr) else None
+        shape.name_symbol(forms.inherent(stored, "sym_name"))
     except Refusal:
         layout.complete = False
     _count(layout, shape.nodes, stored.count)

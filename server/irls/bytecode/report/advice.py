@@ -9,7 +9,8 @@ from irls.bytecode.layout import ATTRIBUTES, RESOURCES, TABLE_BITS, TABLE_MASK, 
 from irls.bytecode.mapping import release_pages
 from irls.bytecode.report.labels import label
 from irls.bytecode.report.views import Report
-from irls.ir.attributes import DenseElementsAttr, string_bytes
+from irls.ir.attributes import DenseElementsAttr, DialectAttr, string_bytes
+from irls.ir.terms import Term
 from irls.printer.terms import term_text
 
 _SMALLEST_DENSE: Final = 32
@@ -87,6 +88,10 @@ def _blobs(report: Report) -> list[tuple[int, bytes | memoryview]]:
             found.append((node(RESOURCES, index), resource.data))
     for index, size in enumerate(report.sizes[ATTRIBUTES]):
         term = layout.term_at(ATTRIBUTES, index) if size >= _SMALLEST_DENSE else None
+        if isinstance(term, DialectAttr):
+            # Such as `#vhlo.tensor_v1`, which holds its elements itself.
+            value = term.parameters.get("value")
+            term = value if isinstance(value, Term) and index not in layout.tables[ATTRIBUTES].textual else None
         if isinstance(term, DenseElementsAttr):
             found.append((node(ATTRIBUTES, index), layout.unread.get(node(ATTRIBUTES, index), term.data)))
     return found

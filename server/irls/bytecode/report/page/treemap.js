@@ -16,6 +16,9 @@ for (const [kind, color] of Object.entries(colors)) {
   key.style.background = color;
 }
 
+// A small tile would cut its number short.
+const caption = (item) => (item.value * 200 < data.total ? item.name : `${item.name}\n${bytes(item.value)}`);
+
 function tooltip(tile) {
   const box = document.createElement("div");
   box.style.cssText = "max-width: 60ch; white-space: pre-wrap; overflow-wrap: anywhere";
@@ -39,7 +42,7 @@ chart.setOption({
       top: 0,
       bottom: 32,
       nodeClick: editor ? false : "zoomToNode",
-      label: { formatter: (item) => `${item.name}\n${bytes(item.value)}`, color: "#fff", lineHeight: 16 },
+      label: { formatter: caption, color: "#fff", lineHeight: 16 },
       breadcrumb: { bottom: 0 },
       upperLabel: { show: true, height: 22, formatter: (item) => ` ${item.name} · ${bytes(item.value)}`, color: "#fff" },
       levels: [
