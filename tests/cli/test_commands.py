@@ -75,6 +75,7 @@ def test_bytecode_is_an_input_whatever_its_suffix(irls):
     Path("stored.mlir").write_bytes(data)
     assert irls("encode", "stored.mlir") == (0, data, "")
     assert irls("check", "stored.mlir") == (0, b"", "")
+    assert "bytecode has no lines" in irls("inspect", "stored.mlir:1:1")[2]
     assert mlir_opt(irls("print", "stored.mlir", "--locations")[1], *GENERIC) == mlir_opt(GOOD, *GENERIC)
 
 

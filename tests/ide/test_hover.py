@@ -196,6 +196,14 @@ def test_statistics_of_a_resource():
     check_hover(text, "2 elements", "min -1, max 3")
 
 
+def test_hovers_work_far_into_an_op_and_beside_weights():
+    numbers = ", ".join(map(str, range(20_000)))
+    text = f'%a = "demo.a"() : () -> i8\n%b = arith.constant dense<[{numbers}]> : $0tensor<20000xi32>'
+    check_hover(text, "tensor<20000xi32>\n")
+    data = bytes(range(256)).hex() * 1024
+    check_hover(f'%a = arith.constant dense<"0x$0{data}"> : tensor<262144xui8>', "min 0, max 255")
+
+
 def test_huge_splat_is_not_expanded():
     check_hover("%a = arith.constant $0dense<1.0> : tensor<1000000x1000000xf32>", "1,000,000,000,000 elements")
 

@@ -126,3 +126,16 @@ def test_new_settings_file_is_noticed_and_its_typo_spares_the_rest(client, root)
     assert "irls.toml" in message
     assert "unknown key `dialect`; did you mean `dialects`?" in message
     assert format_version(bytecode(client, uri)) == 5
+
+
+def test_changed_pack_is_reloaded_and_a_broken_one_is_named(client, root):
+    packs = root / "packed" / "packs"
+    packs.mkdir(parents=True)
+    (packs.parent / "irls.toml").write_text('dialects = ["packs"]')
+    (packs / "broken.json").write_text("{")
+    uri = client.open((packs.parent / "a.mlir").as_uri(), '"tiny.nop"() : () -> ()')
+    assert "broken.json" in client.received("window/showMessage", lambda got: "broken" in got["message"])["message"]
+    assert client.at("irls/inspect", uri, position(0, 1))["op"]["status"] == "generic"
+    (packs / "tiny.json").write_text('{"format": 1, "dialect": "tiny", "ops": {"nop": {"summary": "does *nothing*"}}}')
+    client.notify("workspace/didChangeWatchedFiles", {"changes": []})
+    assert r"does \*nothing\*" in client.hover(uri, position(0, 1))

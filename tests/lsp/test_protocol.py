@@ -107,7 +107,9 @@ def test_requests_are_refused_before_initialize_and_after_shutdown():
     with Client() as client:
         assert refusal(client, "textDocument/hover", hover_params("untitled:a")) == -32002
         client.initialize()
+        unanswered = client.begin("textDocument/hover", hover_params(client.open("untitled:a", TEXT), 0, 6))
         assert client.request("shutdown") is None
+        assert "arith.constant" in client.result(unanswered)["contents"]["value"]
         assert refusal(client, "textDocument/hover", hover_params("untitled:a")) == -32600
         client.notify("exit", None)
         assert client.process.wait(TIMEOUT) == 0

@@ -18,6 +18,8 @@ from irls.ir.unit import Junk
 # (index of the first value, name) per group of values. An empty name takes the next number.
 Groups: TypeAlias = tuple[tuple[int, str], ...]
 
+# A constant's digits are its name, and nobody wants more of them than this.
+_LONGEST_CONSTANT_BITS: Final = 256
 _NUMBERED: Final[Groups] = ((0, ""),)
 _RESULT_NAMES: Final = {
     "complex.constant": "cst",
@@ -190,9 +192,12 @@ def _result_groups(form: OpForm) -> Groups | None:
         return ()
     if not isinstance(spec, OpSpec):
         return _NUMBERED
+    value = form.get("value")
+    if isinstance(value, IntegerAttr) and value.value.bit_length() > _LONGEST_CONSTANT_BITS:
+        return None
     if spec.name == "arith.constant":
-        return ((0, _constant_name(form)),)
-    if spec.name == "index.constant" and isinstance(value := form.get("value"), IntegerAttr):
+        return ((0, _constant_name(value)),)
+    if spec.name == "index.constant" and isinstance(value, IntegerAttr):
         return ((0, f"idx{value.value}"),)
     if spec.name in _RESULT_NAMES:
         return ((0, _RESULT_NAMES[spec.name]),)
@@ -207,8 +212,7 @@ def _result_groups(form: OpForm) -> Groups | None:
     return tuple([(group.start, result.name) for group, result in zip(positions, spec.results, strict=True) if group])
 
 
-def _constant_name(form: OpForm) -> str:
-    value = form.get("value")
+def _constant_name(value: object) -> str:
     if not isinstance(value, IntegerAttr):
         return "cst"
     type_ = value.type

@@ -10,6 +10,7 @@ from irls.base.diagnostic import InputError
 from irls.base.job import finish
 from irls.base.positions import to_offset
 from irls.bytecode.layout import Layout
+from irls.bytecode.versions import is_bytecode
 from irls.bytecode.writer import EncodeOptions
 from irls.cli.files import read_bytes, shown_name
 from irls.cli.project import Project, add_dialects_argument
@@ -40,7 +41,10 @@ def run(args: argparse.Namespace) -> int:
     name, line, column = args.place
     project = Project(name, args)
     try:
-        document = Document(decode_text(bytes(read_bytes(name))), project.registry)
+        data = read_bytes(name)
+        if is_bytecode(data):
+            raise InputError("bytecode has no lines; try `irls size`, `irls dump` or `irls print`")
+        document = Document(decode_text(bytes(data)), project.registry)
         if line > document.buffer.line_count:
             raise InputError(f"there is no line {line}; the last is {document.buffer.line_count}")
     except InputError as error:

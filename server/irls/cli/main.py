@@ -4,6 +4,7 @@ import argparse
 import contextlib
 import gc
 import importlib
+import io
 import os
 import signal
 import sys
@@ -29,6 +30,8 @@ def main() -> NoReturn:
     # IR is cyclic and lives until the end. Batches and the server collect when it pays.
     gc.disable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
     with contextlib.suppress(OSError):
         sys.stderr.flush()

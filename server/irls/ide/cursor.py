@@ -34,6 +34,8 @@ _TOKEN: Final = re.compile(
 _NAMES: Final = ("value", "block", "symbol", "alias", "dialect_term", "op_name", "word", "string", "number")
 # How far past the cursor to read. An op's text may hold megabytes of weights.
 _LOOKAHEAD: Final = 4096
+# How far into an item the cursor may be before reading starts near it, and not at the item's start.
+_LOOKBEHIND: Final = 2**16
 
 
 @dataclass(slots=True)
@@ -72,17 +74,20 @@ class Cursor:
     is_definition: bool = False
 
 
-def tokens(document: Document, item: Item, start: int = -1, stop: int = -1) -> list[Token]:
+def tokens(document: Document, item: Item, start: int = -1, stop: int = -1, begin: int = 0) -> list[Token]:
     """The tokens of the item's own text, comments in front of it included.
 
-    `start` is the item's offset, for a walk that knows it already. Text past the offset `stop` is not read.
+    `start` is the item's offset, for a walk that knows it already. Only the text from the offset
+    `begin`, which must not lie inside a token, up to `stop` is read.
     """
     start = document.start_of(item) if start < 0 else start
     name_at = item.at if isinstance(item, Op) else -1
     found: list[Token] = []
     at = 0
     for first, last in own_pieces(item):
-        base = start + first
+        base = max(start + first, begin)
+        origin = at + base - start - first
+        at += last - first
         end = start + last if stop < 0 else min(start + last, stop)
         if base >= end:
             continue
@@ -90,12 +95,11 @@ def tokens(document: Document, item: Item, start: int = -1, stop: int = -1) -> l
         for match in _TOKEN.finditer(text):
             kind, spelling = cast(TokenKind, match.lastgroup), match.group()
             left, right = match.span()
-            if at + left == name_at:
+            if origin + left == name_at:
                 kind = "op_name"
             elif kind == "alias" and ("." in spelling or text[right : right + 1] == "<"):
                 kind = "dialect_term"
-            found.append(Token(kind, spelling, base + left, base + right, at + left))
-        at += last - first
+            found.append(Token(kind, spelling, base + left, base + right, origin + left))
     return found
 
 
@@ -112,8 +116,10 @@ def _cursor_on(document: Document, character: int, offset: int) -> Cursor:
     part, item = document.item_at(character)
     if item is None:
         return Cursor(part, offset)
-    read = [token for token in tokens(document, item, stop=character + _LOOKAHEAD) if token.start <= character]
-    begun = any(token.kind != "comment" for token in read)
+    start = document.start_of(item)
+    begin = _restart_point(document, character) if character - start > _LOOKBEHIND else 0
+    read = [token for token in tokens(document, item, start, character + _LOOKAHEAD, begin) if token.start <= character]
+    begun = any(token.kind != "comment" for token in read) or 0 <= item.at < begin - start
     op = item if isinstance(item, Op) and begun else item.parent_op
     op = None if op is part.unit.top else op
     if not read or read[-1].end <= character:
@@ -131,6 +137,15 @@ def _cursor_on(document: Document, character: int, offset: int) -> Cursor:
         return Cursor(part, offset, item, op, token, alias=alias, is_definition=token.at == item.at)
     symbol, defines = symbol_of(item, read, len(read) - 1)
     return Cursor(part, offset, item, op, token, symbol=symbol, is_definition=defines)
+
+
+def _restart_point(document: Document, offset: int) -> int:
+    """An offset not far before `offset` that lies in no token, or else the start of its line."""
+    buffer = document.buffer
+    line_start = buffer.line_start(buffer.line_of(offset))
+    before = buffer.text(line_start, max(line_start, offset - _LOOKAHEAD))
+    comma = before.rfind(",")
+    return line_start + comma if comma >= 0 and '"' not in before and "//" not in before else line_start
 
 
 def value_of(item: Item, token: Token) -> tuple[Value | None, bool]:

@@ -11,7 +11,7 @@ from irls.ir.core import Item, Op
 from irls.ir.locations import Location, LocationAlias
 from irls.ir.terms import Attribute, Term, Type
 from irls.ir.types import FloatType, IndexType, IntegerType, ShapedType
-from irls.ir.unit import Alias, Metadata, Unit
+from irls.ir.unit import Alias, Junk, Metadata, Unit
 from irls.syntax.aliases import AliasScope
 from irls.workspace.document import Document
 
@@ -20,6 +20,7 @@ Sighting = tuple[int, int, Term]
 
 # Parsing this many characters again would be felt.
 _LONG_TEXT: Final = 2**18
+_MOST_TRIALS: Final = 2000
 
 
 def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
@@ -28,7 +29,7 @@ def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
     A key in a dictionary stands for its value.
     """
     item, token = cursor.item, cursor.token
-    if item is None or token is None or isinstance(item, Metadata):
+    if item is None or token is None or isinstance(item, Metadata | Junk):
         return None
     if cursor.alias is not None:
         return None if cursor.alias.value is None else (cursor.alias.value, token.span)
@@ -40,7 +41,8 @@ def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
     text = document.own_text(item)
     unit = cursor.part.unit
     hits = _around(at, _read_by_syntax(document, unit, item, text, token))
-    hits = hits or _around(at, _read_by_trial(document, unit, item, text, token))
+    if not hits and at < _LONG_TEXT:
+        hits = _around(at, _read_by_trial(document, unit, item, text, token))
     if not hits:
         return None
     start, end, term = hits[0]
@@ -115,11 +117,15 @@ def _read_by_trial(document: Document, unit: Unit, item: Item, text: str, token:
     # In a known custom syntax, a bare number or string that the syntax did not record is no attribute.
     is_custom = isinstance(item, Op) and text[item.at] != '"'
     resume = item.at + (len(item.name) if isinstance(item, Alias) else 1)
+    trials = 0
     for start in tokens(document, item, stop=token.start + 1):
         if start.at < resume or start.kind in ("comment", "value", "block"):
             continue
         if is_custom and start.kind in ("number", "string", "punctuation") and start.text != "{":
             continue
+        trials += 1
+        if trials > _MOST_TRIALS:
+            break
         parser = _parser(document, unit, text, start.at, sightings)
         with contextlib.suppress(ParseError, InputError):
             if parser.optional_attribute() is not None:

@@ -52,7 +52,11 @@ class Scheduler:
             self._tasks.remove(task)
             task.job = None
 
-    def clear(self) -> None:
+    def wind_up(self, seconds: float) -> None:
+        """Finish what is not background work, if it is quick, and drop the rest."""
+        deadline = time.monotonic() + seconds
+        while time.monotonic() < deadline and any(not task.background for task in self._tasks):
+            self.run_next()
         self._tasks.clear()
 
     def edited(self, owner: object) -> None:

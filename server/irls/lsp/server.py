@@ -28,6 +28,7 @@ log: Final = logging.getLogger(__name__)
 
 # Seconds between looks at what sends no message: the client's process, settings files, the heap.
 _TICK: Final = 1.0
+_WIND_UP: Final = 1.0
 
 
 @dataclass(frozen=True)
@@ -200,9 +201,10 @@ class Server:
         elif id in self._pending:
             raise rpc.JsonRpcInvalidRequest("a request with this id is still open")
         elif method == types.SHUTDOWN:
+            # A script may send all of its messages at once.
+            self.scheduler.wind_up(_WIND_UP)
             for other in list(self._pending):
                 self._cancel(other)
-            self.scheduler.clear()
             self.on_tick.clear()
             self._shut_down = True
             self.connection.reply(id, None)
