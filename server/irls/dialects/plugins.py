@@ -26,8 +26,8 @@ def _is_advertised(folder: str) -> bool:
 
 def _installed_in() -> list[str]:
     """The import path without the current folder, which `python -m` puts first."""
-    here = os.path.realpath(os.curdir)
-    return [folder for folder in sys.path if os.path.realpath(folder) != here]
+    is_implicit = bool(sys.path) and os.path.realpath(sys.path[0]) == os.path.realpath(os.curdir)
+    return sys.path[1:] if is_implicit else sys.path[:]
 
 
 @functools.cache

@@ -13,7 +13,7 @@ from irls.syntax.terms import TermParser
 class PropertyKind:
     """Values must be hashable. `from_attribute` and `read` raise `InputError` for one that does not fit."""
 
-    default: "object"
+    default: Any
     parse: Callable[[TermParser], object]
     print: Callable[[Any], str]
     from_attribute: Callable[[Attribute], object]

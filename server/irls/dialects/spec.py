@@ -241,7 +241,7 @@ class ParameterSpec:
     element: "ParameterSpec | None" = None
     # Whether a format may leave it out. It is then `default`: None for a term or a `nullable` value, else 0, (), ""...
     optional: bool = False
-    default: "object" = None
+    default: Any = None
     # Whether it is a `std::optional`, whose value may be None.
     nullable: bool = False
     # Whether it is the attribute's own type, which follows the attribute as `: type`.

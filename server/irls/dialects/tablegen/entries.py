@@ -215,6 +215,8 @@ class EntryMaker:
                 "term": self._class(form.text("storageType")).get("term") if form else "",
                 "shown_as_term": record.flag("storeInCustomAttribute"),
             }
+        elif record.isa("EnumProperty") and (enum := self.use_enum(self.translator.find(record.text("storageType")))):
+            entry = {"kind": "enum", "enum": enum}
         elif record.isa("OptionalProp", "OptionalProperty", "ArrayProp", "ArrayProperty"):
             entry = self._wrapped_native(record)
         elif record.text("storageType") == "bool" and "writeOwnedBool" in code:

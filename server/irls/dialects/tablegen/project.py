@@ -48,7 +48,7 @@ def import_dialects(inputs: Sequence[Path], includes: Sequence[Path], tblgen: st
         else:
             raise InputError(f"{path}: no such file or directory")
     if named or listed:
-        program = find_tblgen(tblgen)
+        program = find_tblgen(tblgen, [*includes, *[place for root in listed for place in root.includes]])
         roots = [Root(x.path, (*x.includes, *includes, *installed_includes(program))) for x in named + listed]
         with ThreadPoolExecutor(os.cpu_count()) as pool:
             runs = [pool.submit(dump_json, program, root.path, root.includes) for root in roots]

@@ -10,8 +10,7 @@ from typing import Final, NamedTuple
 
 from irls.base.diagnostic import InputError
 
-_VERSIONED: Final = re.compile(r"llvm-tblgen-(\d+)(?:\.exe)?")
-_PREFERRED_RELEASE: Final = 22
+_VERSIONED: Final = re.compile(r"llvm-tblgen-\d+(?:\.exe)?")
 _REPORTED_LINES: Final = 12
 
 
@@ -29,24 +28,40 @@ class Root(NamedTuple):
     includes: tuple[Path, ...]
 
 
-def find_tblgen(given: str | None = None) -> str:
-    """The given program, or `llvm-tblgen`, or else the one for release 22 or the newest with a version in its name."""
-    found = shutil.which(given or "llvm-tblgen")
-    if found is None and given is None:
-        names = {path.name for folder in os.get_exec_path() for path in Path(folder).glob("llvm-tblgen-*")}
-        releases = {name: int(match.group(1)) for name in names if (match := _VERSIONED.fullmatch(name))}
-        ranked = sorted(releases, key=lambda name: (releases[name] == _PREFERRED_RELEASE, releases[name]))
-        found = next(filter(None, map(shutil.which, reversed(ranked))), None)
-    if found is None:
+def find_tblgen(given: str | None = None, includes: Sequence[Path] = ()) -> str:
+    """The given program, or else the `llvm-tblgen` or `llvm-tblgen-N` on the PATH that suits `includes` best.
+
+    That is the one installed with MLIR's `.td` files among them, or with any if they have none. Failing that, it is
+    the newest, because a machine's plain `llvm-tblgen` is often too old for the files.
+    """
+    names = {path.name for folder in os.get_exec_path() for path in Path(folder).glob("llvm-tblgen-*")}
+    candidates = [given] if given else ["llvm-tblgen", *sorted(filter(_VERSIONED.fullmatch, names))]
+    found = list(filter(None, map(shutil.which, candidates)))
+    if not found:
         advice = "name it with --tblgen, or import the JSON that `llvm-tblgen --dump-json` wrote elsewhere"
         raise InputError(f"cannot find `{given or 'llvm-tblgen'}`; {advice}")
-    return found
+    wanted = {folder.resolve() for folder in includes if _has_mlir_includes(folder)}
+    suited = [x for x in found if any([not wanted or own in wanted for own in installed_includes(x)])] or found
+    return suited[0] if len(suited) == 1 else max(suited, key=_release)
+
+
+def _release(tblgen: str) -> int:
+    try:
+        said = subprocess.run([tblgen, "--version"], capture_output=True, stdin=subprocess.DEVNULL, check=False).stdout
+    except OSError:
+        return 0
+    found = re.search(rb"version (\d+)", said)
+    return int(found.group(1)) if found else 0
+
+
+def _has_mlir_includes(folder: Path) -> bool:
+    return (folder / "mlir" / "IR" / "OpBase.td").is_file()
 
 
 def installed_includes(tblgen: str) -> tuple[Path, ...]:
     """MLIR's own `.td` files, if they are installed beside the program."""
     folder = Path(tblgen).resolve().parent.parent / "include"
-    return (folder,) if (folder / "mlir" / "IR" / "OpBase.td").is_file() else ()
+    return (folder,) if _has_mlir_includes(folder) else ()
 
 
 def dump_json(tblgen: str, root: Path, includes: Sequence[Path]) -> bytes:
