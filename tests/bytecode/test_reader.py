@@ -55,6 +55,13 @@ def test_properties_of_release_19_become_those_of_22():
     assert rewrite(recorded.bytecode("old_layouts", release=19)).data == recorded.bytecode("old_layouts")
 
 
+def test_op_that_changed_since_release_19_prints_as_it_was_and_is_not_written_again():
+    data = mlir_opt("%m = vector.constant_mask [2] : vector<4xi1>", "--emit-bytecode", release=19)
+    assert mlir_opt(printed(data), *GENERIC, release=19) == mlir_opt(data, *GENERIC, release=19)
+    with pytest.raises(Refusal, match=r"`MLIR19.*` gave `vector\.constant_mask` do not fit MLIR 22"):
+        rewrite(data)
+
+
 def test_record_that_does_not_fit_names_the_op_the_producer_and_the_way_out():
     data = recorded.bytecode("old_layouts", release=19)
     data = data.replace(skim(data).producer.encode(), b"Acme-1")

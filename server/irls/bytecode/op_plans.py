@@ -115,8 +115,8 @@ class Planner:
         plan.results = [tables.visit(type_) for type_ in form.result_types]
         dictionary = form.attributes
         has_record = form.properties is not NO_PROPERTIES
-        if has_record and not form.name.registered and isinstance(form.properties.data[0], EncodedAttr):
-            raise Refusal(f"the properties of `{form.name.name}` are in a layout that is not known", tables.place())
+        if has_record and not form.name.registered:
+            self._refuse_foreign_properties(form)
         if has_record and self._version < versions.PROPERTIES:
             has_record = False
             inherent = self._registry.descriptor(form.name).inherent_entries(form.properties.data)
@@ -132,6 +132,15 @@ class Planner:
             )
             self._losses.add("unknown-property", tables.place(), message)
         return plan
+
+    def _refuse_foreign_properties(self, form: OpForm) -> None:
+        origin = self._origin
+        if origin is None or not origin.registered.get(form.name.name, False):
+            return
+        opaque = isinstance(form.properties.data[0], EncodedAttr)
+        problem = "are in a layout that is not known" if opaque else f"do not fit MLIR {self._registry.release}"
+        message = f"the properties that `{origin.producer}` gave `{form.name.name}` {problem}"
+        raise Refusal(message, self._tables.place())
 
     def _record(self, form: OpForm) -> list[object]:
         writer = self._tables.new_writer()

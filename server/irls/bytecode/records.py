@@ -4,6 +4,7 @@ A record does not describe itself, and its layout changes between MLIR releases 
 version. So it is read with the producer's descriptors, and handed on to ours by name.
 """
 
+from contextlib import suppress
 from typing import cast
 
 from irls.base.diagnostic import InputError
@@ -41,7 +42,7 @@ class FormReader:
         self._source = source
         self._target = target
         self._records: dict[tuple[int, int], Record] = {}
-        self._opaque_names: dict[str, OpName] = {}
+        self._foreign_names: dict[OpName, OpName] = {}
 
     def dictionary(self, stored: StoredShape) -> DictionaryAttr:
         found = EMPTY_DICTIONARY if stored.dictionary < 0 else self._decoder.term(ATTRIBUTES, stored.dictionary)
@@ -76,33 +77,48 @@ class FormReader:
         attributes = self.dictionary(stored)
         record = None if stored.shape.record < 0 else self.record(stored)
         if record is not None and record.is_opaque():
-            return self._opaque_form(stored, operand_types, results, attributes)
+            data = encoded_attr(name.dialect, self._file.layout.records[stored.shape.record])
+            return self._foreign_form(name, operand_types, results, attributes, data)
+        state = OpState(name)
+        state.operand_types = list(operand_types)
+        state.result_types = list(results)
+        state.attributes = dict(attributes.entries)
+        if record is not None and record.data is not None and self._source is not self._target:
+            return self._upgraded(state, attributes, record.data)
         try:
-            if record is None or (record.data is not None and self._source is self._target):
-                data = None if record is None else record.data
-                return self._target.make_form(name, operand_types, results, attributes.entries, data)
-            state = OpState(name)
-            state.operand_types = list(operand_types)
-            state.result_types = list(results)
-            state.attributes = dict(attributes.entries)
-            state.properties = record.attribute if record.data is None else self._by_name(name, record.data)
-            return self._target.form(state)
+            if record is not None and record.attribute is not None:
+                state.properties = record.attribute
+                return self._target.form(state)
+            fields = None if record is None else record.data
+            return self._target.make_form(name, operand_types, results, attributes.entries, fields)
         except InputError as error:
             raise self._misfit(stored, str(error)) from None
 
-    def _by_name(self, name: OpName, data: tuple[object, ...]) -> Attribute | None:
-        entries = self._source.descriptor(self._source.op(name.name)).entries(data)
-        return dictionary_attr(entries) if entries else None
+    def _upgraded(self, state: OpState, attributes: DictionaryAttr, data: tuple[object, ...]) -> OpForm:
+        """An op that has changed too much since the producer's release stays as that release would print it."""
+        entries = dictionary_attr(self._source.descriptor(self._source.op(state.name.name)).entries(data))
+        state.properties = entries if entries.entries else None
+        with suppress(InputError):
+            form = self._target.form(state)
+            if not form.dropped_keys:
+                return form
+        operands, results = tuple(state.operand_types), tuple(state.result_types)
+        return self._foreign_form(state.name, operands, results, attributes, entries)
 
-    def _opaque_form(
-        self, stored: StoredShape, operands: tuple[Type, ...], results: tuple[Type, ...], attributes: DictionaryAttr
+    def _foreign_form(
+        self,
+        like: OpName,
+        operands: tuple[Type, ...],
+        results: tuple[Type, ...],
+        attributes: DictionaryAttr,
+        properties: Attribute,
     ) -> OpForm:
-        name = self._opaque_names.get(stored.shape.name)
+        """The form of an op that counts as unregistered, even if a pack has its name."""
+        name = self._foreign_names.get(like)
         if name is None:
-            name = self._opaque_names[stored.shape.name] = OpName(stored.shape.name)
+            name = self._foreign_names[like] = OpName(like.name)
             name.properties_id = UNREGISTERED_PROPERTIES
-        data = encoded_attr(name.dialect, self._file.layout.records[stored.shape.record])
-        return OpForm(name, operands, results, attributes, PropertyRef(UNREGISTERED_PROPERTIES, (data,)))
+        return OpForm(name, operands, results, attributes, PropertyRef(UNREGISTERED_PROPERTIES, (properties,)))
 
     def _read(self, stored: StoredShape) -> Record:
         record = Record()
