@@ -63,7 +63,7 @@ def read(registry, text):
         ),
         ("shapes.fork ^x, ^y", '"shapes.fork"()[^x, ^y] : () -> ()'),
         (
-            "%r = shapes.draw %p with <width = 2, passes = 3> : <[3] by <width = 1>>",
+            f"%r = shapes.draw %p with <width = 2, passes = 3> : {POLYGON}",
             f'%r = "shapes.draw"(%p) <{{pen = #shapes.pen<width = 2, passes = 3>}}> : ({POLYGON}) -> {POLYGON}',
         ),
     ],
@@ -74,6 +74,11 @@ def test_custom_and_generic_forms_are_one_op(registry, custom, generic):
         assert not unit.syntax_errors
         assert " ".join(print_op(op, registry).split()) == generic
         assert " ".join(print_op_custom(op, registry).replace("groups (", "groups(").split()) == custom
+
+
+def test_a_type_may_go_without_its_prefix(registry):
+    _, op = read(registry, "shapes.draw %p with <width = 2> : <[3] by <width = 1>>")
+    assert op.form.result_types == (registry.read_type(POLYGON),)
 
 
 def test_clauses_come_in_any_order(registry):

@@ -191,7 +191,7 @@ def test_encodes_as_mlir_opt_does(name):
 @pytest.mark.parametrize("name", sorted(SAMPLES.keys() - {"sparse encodings", "dlti"}))
 def test_prints_every_op_in_its_own_syntax(name):
     printed = print_custom(read(SAMPLES[name]), load_registry())
-    assert re.findall(r'^ *(?:%\S+ = )?"\w+\.\S+"\(', printed, re.MULTILINE) == []
+    assert re.findall(r'^ *(?:%[^=\n]+ = )?"\w+\.\S+"\(', printed, re.MULTILINE) == []
     assert mlir_opt(printed, "--mlir-print-op-generic") == mlir_opt(SAMPLES[name], "--mlir-print-op-generic")
 
 

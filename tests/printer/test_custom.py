@@ -34,7 +34,7 @@ def printed(text, locations=False):
 
 
 def generic_names(text):
-    return re.findall(r'(?m)^ *(?:%\S+ = )?"(\w+\.[\w.]+)"\(', text)
+    return re.findall(r'(?m)^ *(?:%[^=\n]+ = )?"(\w+\.[\w.]+)"\(', text)
 
 
 def test_layout_aliases_and_implicit_parts():
@@ -83,6 +83,8 @@ def test_locations_that_a_syntax_cannot_hold_may_be_left_out():
         ("scf.execute_region { func.call @g() : () -> ()\nscf.yield }", []),
         # MLIR's own printer drops this explicit default.
         ("%c = arith.constant 0 : index\n%v = memref.load %m[%c] {nontemporal = false} : memref<4xf32>", []),
+        # MLIR cannot read `%m[%0#0 + %0#1]`.
+        ('%a, %b = "a.b"() : () -> (index, index)\naffine.store %x, %m[%a + %b] : memref<4xf32>', ["a.b"]),
         ("%s = arith.addf %x, %x {a = distinct[7]<>, b = distinct[3]<1>} : f32", []),
     ],
 )

@@ -8,7 +8,7 @@ from irls.dialects.registry import Registry
 from irls.dialects.spec import OpSpec
 from irls.ir.affine import AffineMapAttr, AffineSetAttr
 from irls.ir.attributes import DialectAttr, DistinctAttr
-from irls.ir.core import Block, Op, Region, Value
+from irls.ir.core import Block, Item, Op, Region, Value
 from irls.ir.forms import OpName
 from irls.ir.implicit import LocationSource
 from irls.ir.locations import UNKNOWN_LOCATION, Location
@@ -54,6 +54,11 @@ def print_op_custom(
     return text if printer.root_is_custom else None
 
 
+def _is_affine(op: Op) -> bool:
+    """In an affine expression MLIR knows a value by the name before any `#`, so results need names of their own."""
+    return op.form.name.dialect == "affine"
+
+
 class _AliasedTerms(FileTerms):
     def alias_stem(self, term: Term) -> str:
         if isinstance(term, Location):
@@ -85,6 +90,13 @@ class _CustomPrinter(GenericPrinter):
         self._known: dict[tuple[object, ...], _Checked | None] = {}
         # The regions in which ops of their owner's default dialect go by their bare names.
         self._prefixes: dict[Region | None, str] = {}
+
+    def _name(self, items: list[Item]) -> None:
+        super()._name(items)
+        for op in () if self.keep_names else items:
+            if isinstance(op, Op) and len(op.results) > 1 and any([_is_affine(u) for r in op.results for u in r.users]):
+                for result in op.results:
+                    self.names[result] = "%r" + self.names[result][1:].replace("#", "_")
 
     def _op(self, op: Op, depth: int, start: int) -> list[Step]:
         checked = self._checked(op)
@@ -129,6 +141,8 @@ class _CustomPrinter(GenericPrinter):
         return steps
 
     def _checked(self, op: Op) -> _Checked | None:
+        if self.keep_names and _is_affine(op) and any(["#" in value.name for value in op.operands]):
+            return None
         follower = self._follower(op)
         checked = self._checked_before(op, follower)
         following = next_item(op) if checked is None and follower == _GENERIC_NAME else None

@@ -7,7 +7,7 @@ from irls.dialects.extension import DIRECTIVE_PRINTERS, NotPrintable, Shown
 from irls.dialects.formats_language import Element, Spacing, anchor_of, descendants, significant
 from irls.dialects.formats_plan import Plan
 from irls.dialects.properties import OPERAND_SEGMENTS, RESULT_SEGMENTS
-from irls.dialects.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec, ValueSpec
+from irls.dialects.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec
 from irls.dialects.term_formats_parameters import DENSE_ARRAY_ELEMENTS, without_prefix
 from irls.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr, StringAttr, dictionary_attr
 from irls.ir.core import Op, Value
@@ -127,7 +127,7 @@ class FormatPrinter:
         optional = is_head or (not guarded and isinstance(variable, AttributeSpec) and variable.optional)
         optional |= not guarded and isinstance(variable, NativeSpec)
         present = self._slot_presence(index) if optional else None
-        show = self._types(element, index) if kind == "type" else self._variable(element, index, optional)
+        show = self._types(index) if kind == "type" else self._variable(element, index, optional)
 
         def run(out: OpWriter, op: Op, slots: list[Shown]) -> None:
             if present is None or present(slots):
@@ -191,13 +191,11 @@ class FormatPrinter:
         if entries:
             out.write(" <", dictionary_attr(entries), ">")
 
-    def _types(self, element: Element, index: int) -> _Show:
-        variable = self.plan.variables[index]
-        arity = self.plan.arity(index)
-        if arity == "nested":
+    def _types(self, index: int) -> _Show:
+        """Always in full, which every parser takes and which says more than MLIR's `<3>` for `!llvm.ptr<3>`."""
+        if self.plan.arity(index) == "nested":
             return lambda out, slot: _write_groups(out, slot.types, slot.sizes)
-        term = variable.term if isinstance(variable, ValueSpec) and arity == "one" and not element.qualified else ""
-        return lambda out, slot: out.join([without_prefix(type_, term) for type_ in slot.types])
+        return lambda out, slot: out.join(slot.types)
 
     def _variable(self, element: Element, index: int, optional: bool) -> _Show:
         variable = self.plan.variables[index]
@@ -229,6 +227,12 @@ def _write_groups(out: OpWriter, items: Sequence[Value | Type], sizes: tuple[int
         start += size
 
 
+def _has_format(out: OpWriter, value: DialectAttr) -> bool:
+    """Only then is it certain that C++ reads it without its prefix."""
+    spec = out.registry.attribute_spec(value.dialect, value.mnemonic)
+    return spec is not None and bool(spec.format)
+
+
 def _write_attribute(out: OpWriter, spec: AttributeSpec, value: Attribute | None, in_full: bool) -> None:
     if value is None:
         raise NotPrintable
@@ -242,7 +246,7 @@ def _write_attribute(out: OpWriter, spec: AttributeSpec, value: Attribute | None
         out.symbol(value.value)
     elif not in_full and spec.storage in DENSE_ARRAY_ELEMENTS and isinstance(value, DenseArrayAttr):
         out.write(f"[{', '.join([scalar_text(number, value.element) for number in value.values])}]")
-    elif not in_full and spec.term:
+    elif not in_full and isinstance(value, DialectAttr) and _has_format(out, value):
         out.write(without_prefix(value, spec.term))
     elif spec.value_type is not None:
         out.without_type(value)
