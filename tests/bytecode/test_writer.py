@@ -1,11 +1,12 @@
 """The writer's bytes are those of mlir-opt, or it refuses; and it warns of what they lose."""
 
+import gc
 import random
 
 import pytest
 
 import recorded_bytecode as recorded
-from irls.base.job import finish
+from irls.base.job import collector_paused, finish
 from irls.bytecode.varint import varint, zigzag
 from irls.bytecode.writer import EncodeOptions, Refusal
 from irls.workspace.sizes import encode_part
@@ -193,3 +194,12 @@ def test_warns_of_a_loss_and_still_writes_the_same_bytes(text, version, code, na
 @pytest.mark.parametrize("name", recorded.NAMES)
 def test_no_warning_where_nothing_is_lost(name):
     assert encode(recorded.text(name)).warnings == []
+
+
+def test_encoding_leaves_no_cycles_for_the_collector():
+    parsed = document(recorded.text("structure"))
+    encode(parsed)
+    with collector_paused():
+        gc.collect()
+        encode(parsed, version=5)
+        assert gc.collect() == 0

@@ -1,7 +1,5 @@
 """The last pass of the writer: the IR section, and the size of each op in it."""
 
-from array import array
-
 from irls.bytecode import versions
 from irls.bytecode.layout import ATTRIBUTES, OP_NAMES, RECORDS, STRINGS, TABLE_MASK, TYPES, Layout, OpShape, node
 from irls.bytecode.op_plans import OpPlan, Planner
@@ -106,16 +104,19 @@ class IRSection:
             else:
                 break
         self._flush()
+        layout = self._layout
+        layout.ends.fromlist(self._outline.ends[len(layout.ends) : self._next_op])
+        layout.own.fromlist(self._own[len(layout.own) :])
+        layout.locations.fromlist(self._locations)
+        self._locations = []
         return self._next_op < count or self._next_mark < len(marks)
 
     def finish(self) -> None:
         layout = self._layout
         layout.ops = self._outline.ops
-        layout.ends = array("I", self._outline.ends)
-        layout.locations = array("I", self._locations)
-        layout.own = array("Q", self._own)
         layout.totals = layout.own[:]
         for index, total in self._totals.items():
+            layout.own[index] = self._own[index]
             layout.totals[index] = total
 
     def _put(self, data: bytes) -> None:
@@ -184,7 +185,7 @@ class IRSection:
     def _open_op(self, holder: Holder) -> None:
         head = self._own[holder.index]
         start = self._size - head
-        self._put(flagged(len(holder.regions), holder.isolated))
+        self._put(flagged(len(holder.op.regions), holder.isolated))
         gap = -1
         if holder.isolated and self._layout.version >= versions.NESTED_SECTIONS:
             self._flush()

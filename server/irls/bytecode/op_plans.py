@@ -6,7 +6,7 @@ Equal ops share an `OpForm`, so all but an op's location is visited once per for
 from irls.base.diagnostic import InputError
 from irls.bytecode import versions
 from irls.bytecode.losses import Losses
-from irls.bytecode.outline import BlockMark, FormUse, Holder, Outline
+from irls.bytecode.outline import BlockMark, FormUse, Outline
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.tables import Entry, PresentEntry, Tables
 from irls.bytecode.text_entries import TEST_DIALECTS
@@ -55,7 +55,7 @@ class Planner:
         self._origin = origin
         self._losses = losses
         self._names: dict[OpName, int] = {}
-        self._blocks = _blocks_in_numbering_order(outline.root)[::-1]
+        self._blocks = _blocks_in_numbering_order(outline)[::-1]
         # The next op to visit, and how many are left in its block.
         self._next = 0
         self._left = 1
@@ -91,7 +91,7 @@ class Planner:
             if repeats:
                 self._tables.op_names.counts[plan.name] += repeats
                 for entry in plan.entries():
-                    entry.table.counts[entry.serial] += repeats
+                    entry.counts[entry.serial] += repeats
         return plans
 
     def _enter(self, mark: BlockMark) -> None:
@@ -180,15 +180,15 @@ class Planner:
         )
 
 
-def _blocks_in_numbering_order(root: Holder | None) -> list[BlockMark]:
+def _blocks_in_numbering_order(outline: Outline) -> list[BlockMark]:
     """MLIR keeps a stack of regions, so it visits later regions first."""
     blocks: list[BlockMark] = []
-    stack = [] if root is None else list(root.regions)
+    stack = [] if outline.root is None else list(outline.regions[outline.root])
     while stack:
         region = stack.pop()
         blocks += region.blocks
         for holder in region.inner:
-            stack += holder.regions
+            stack += outline.regions[holder]
     return blocks
 
 

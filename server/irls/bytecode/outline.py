@@ -27,7 +27,10 @@ class FormUse:
 
 
 class Mark:
-    """A point between ops where the structure changes. It comes just before the op at index `before`."""
+    """A point between ops where the structure changes. It comes just before the op at index `before`.
+
+    Marks form no cycles, so that they are freed without the collector.
+    """
 
     def __init__(self, before: int) -> None:
         self.before = before
@@ -41,12 +44,11 @@ class Holder(Mark):
         self.index = index
         self.op = op
         self.isolated = restarts_numbering(op)
-        self.regions: list[RegionMark] = []
         self.start = start
         self.first_value = 0
         self.first_result = 0
-        # What has no text inside it takes the position of `anchor`'s name.
-        self.anchor: Holder = self if outer is None or op.at != NO_TEXT else outer.anchor
+        # For an op without text, the nearest one around it that has some.
+        self.anchor: Holder | None = None if outer is None or op.at != NO_TEXT else outer.anchor or outer
         self.site = NO_SITE
         # By offset in the op's own text, where a syntax may name an argument once for several regions.
         self.argument_sites: dict[int, int] = {}
@@ -100,6 +102,7 @@ class Outline:
         self.disordered: set[Value] = set()
         self.blocks: dict[Block, BlockMark] = {}
         self.marks: list[Mark] = []
+        self.regions: dict[Holder, list[RegionMark]] = {}
         self.forms: dict[OpForm, FormUse] = {}
         self.site_lines: list[int] = []
         self.site_columns: list[int] = []
@@ -119,6 +122,7 @@ class Outline:
             mark = self._stack[-1]
             if mark.position == len(mark.items):
                 self._stack.pop()
+                mark.items.clear()
                 self._next_region(mark.holder)
             else:
                 item = mark.items[mark.position]
@@ -190,15 +194,17 @@ class Outline:
                 # The parser creates an op after its regions, so after the uses in them.
                 self.disordered.update(op.operands)
         self.marks.append(holder)
+        self.regions[holder] = []
         self._next_region(holder)
         return holder
 
     def _next_region(self, holder: Holder) -> None:
         op = holder.op
         count = len(self.ops)
-        if len(holder.regions) < len(op.regions):
-            mark = RegionMark(count, op.regions[len(holder.regions)], holder)
-            holder.regions.append(mark)
+        begun = self.regions[holder]
+        if len(begun) < len(op.regions):
+            mark = RegionMark(count, op.regions[len(begun)], holder)
+            begun.append(mark)
             self.marks.append(mark)
             self._stack.append(mark)
         else:
@@ -260,7 +266,7 @@ class Outline:
         return self.locations[self._op_indices[owner]]
 
     def _anchor_site(self, holder: Holder) -> int:
-        anchor = holder.anchor
+        anchor = holder.anchor or holder
         if anchor.site == NO_SITE:
             anchor.site = self._op_site(anchor.op, anchor.start)
         return anchor.site

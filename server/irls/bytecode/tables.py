@@ -53,6 +53,7 @@ class Ranking:
             leader = self.dialects[self.serials[-1]]
             yield
         self._invert()
+        yield
 
     def _by_use(self) -> list[int]:
         counts = self.counts
@@ -69,7 +70,8 @@ class Ranking:
             self.serials += group
 
     def _invert(self) -> None:
-        indices = self.indices = [0] * len(self.serials)
+        indices = self.indices
+        indices.extend([0] * len(self.serials))
         for index, serial in enumerate(self.serials):
             indices[serial] = index
 
@@ -92,7 +94,9 @@ class Ranking:
 class Entry:
     def __init__(self, term: Term, table: Ranking) -> None:
         self.term = term
-        self.table = table
+        # Not the table itself, which would make a cycle for the collector to find.
+        self.counts = table.counts
+        self._indices = table.indices
         self.serial = 0
         self.binary = True
         # As in `EntryWriter`, but with entries for terms once those are visited.
@@ -100,7 +104,7 @@ class Entry:
         self.visited = 0
 
     def index(self) -> int:
-        return self.table.indices[self.serial]
+        return self._indices[self.serial]
 
 
 class PresentEntry:
@@ -177,7 +181,7 @@ class Tables:
         """Count a use. Only the first one counts what the term refers to."""
         entry = self.entries.get(term)
         if entry is not None:
-            entry.table.counts[entry.serial] += 1
+            entry.counts[entry.serial] += 1
             return entry
         entry = self._add(term)
         self._visit_parts(entry)
@@ -208,14 +212,15 @@ class Tables:
                     child = self._add(term)
                     stack.append(child)
                 else:
-                    child.table.counts[child.serial] += 1
+                    child.counts[child.serial] += 1
                 parent.parts[position] = child if part is term else PresentEntry(child)
             elif isinstance(part, ResourceKey):
                 self.dialect("builtin")
                 self.resources[part.key] = None
 
     def _add(self, term: Term) -> Entry:
-        entry = self.entries[term] = Entry(term, self.types if isinstance(term, Type) else self.attributes)
+        table = self.types if isinstance(term, Type) else self.attributes
+        entry = self.entries[term] = Entry(term, table)
         if isinstance(term, FileLocation) and term.file == self._file and not self._options.callbacks:
             # A location that is written out may equal an implicit one.
             site = self._site_at(term)
@@ -227,7 +232,7 @@ class Tables:
             entry.binary = self._encode(term, writer)
         except InputError as error:
             raise Refusal(str(error), self.place()) from None
-        entry.serial = entry.table.add(entry, self.dialect(writer.group))
+        entry.serial = table.add(entry, self.dialect(writer.group))
         entry.parts = writer.parts
         if not entry.binary:
             self._store_as_text(entry)

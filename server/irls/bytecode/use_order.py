@@ -6,7 +6,7 @@ They depend on the structure of the IR alone, so the history of edits never reac
 from typing import Final
 
 from irls.base.job import Job
-from irls.bytecode.outline import Holder, Outline
+from irls.bytecode.outline import Outline
 from irls.bytecode.varint import flagged, varint
 from irls.ir.core import Value
 from irls.ir.origin import UseOrder
@@ -41,11 +41,11 @@ def parsed_use_orders(outline: Outline) -> Job[dict[Value, UseOrder]]:
 def _shifts(outline: Outline) -> dict[int, int]:
     """How far ops are from their place in pre-order, where a syntax writes its regions in another order."""
     shifts: dict[int, int] = {}
-    for holder in outline.marks:
-        if isinstance(holder, Holder) and len(holder.regions) > 1:
-            bounds = [*[mark.before for mark in holder.regions], outline.ends[holder.index]]
+    for holder, regions in outline.regions.items():
+        if len(regions) > 1:
+            bounds = [*[mark.before for mark in regions], outline.ends[holder.index]]
             start = bounds[0]
-            for _, number in sorted([(mark.region.at, number) for number, mark in enumerate(holder.regions)]):
+            for _, number in sorted([(mark.region.at, number) for number, mark in enumerate(regions)]):
                 if start != bounds[number]:
                     for index in range(bounds[number], bounds[number + 1]):
                         shifts[index] = shifts.get(index, 0) + start - bounds[number]
