@@ -12,7 +12,7 @@ from irls.ir.attributes import dialect_attr, integer_attr
 from irls.ir.locations import UNKNOWN_LOCATION, location_alias
 from irls.ir.types import DYNAMIC, F32, I8, I32, dialect_type, tensor_type
 from irls.printer.affine import expression_text
-from irls.printer.terms import short_text, term_text
+from irls.printer.terms import TermPrinter, short_text, term_text
 from irls.syntax import peg
 from irls.syntax.aliases import AliasScope
 from term_cases import NoDialects, attribute, differences, our_text, term_parser
@@ -59,12 +59,13 @@ def test_the_grammar_accepts_every_spelling_that_the_parser_accepts():
         "loc(callsite(#a at #a))",
         'loc("name"(#a))',
         "dense<[1, -2, 0x3]> : tensor<3xi8>",
+        '{a = 1, b = -7 : i32, c = 0 : index, d = "x", e = true, f = false, g = 2 : i8, h = "s" : i1}',
         "array<f32: 1.0, -2.5e1>",
     ],
 )
 def test_direct_scanners_agree_with_the_general_path(plain):
     aliases = AliasScope({"#a": attribute('loc("a")')}.get)
-    spaced = plain.replace("<", " < ").replace(",", " ,").replace(")", " )")
+    spaced = plain.replace("<", " < ").replace(",", " ,").replace(")", " )").replace(" = ", "=")
     assert attribute(plain, aliases) is attribute(spaced, aliases)
 
 
@@ -87,6 +88,15 @@ def test_affine_expressions_simplify_as_upstream_does():
     chance = random.Random(1)
     maps = [f"affine_map<(i, j)[m, n] -> ({random_affine(chance, 1 + k % 4)})>" for k in range(600)]
     assert differences(maps) == []
+
+
+def test_faithful_text_keeps_the_grouping_of_a_sum():
+    spelling = "affine_map<(d0, d1, d2) -> (d0 + (d1 + d2))>"
+    assert TermPrinter(faithful=True).text(attribute(spelling)) == spelling
+
+
+def test_booleans_may_have_a_byte_each_as_in_mlir_23():
+    assert attribute('dense<"0x010001"> : tensor<3xi1>') is attribute("dense<[true, false, true]> : tensor<3xi1>")
 
 
 def test_values_stand_for_dimensions_and_symbols():

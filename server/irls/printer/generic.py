@@ -133,8 +133,9 @@ class GenericPrinter:
     def _trailing_location(self, op: Op, start: int) -> str:
         if self.locations is None:
             return ""
-        written = op.location is None and op.at != NO_TEXT
-        return self._location(self.locations.at(start + op.at) if written else self.locations.of_op(op))
+        if op.location is not None or op.at == NO_TEXT:
+            return self._location(self.locations.of_op(op))
+        return self._location(self.locations.at(self.locations.op_offset(op, start + op.at)))
 
     def _location(self, location: Location) -> str:
         return " " + self.terms.location(location)

@@ -55,7 +55,7 @@ class TermPrinter:
     def __init__(self, limit: int = -1, faithful: bool = False) -> None:
         # If not negative, text is cut short after about this many characters.
         self.limit = limit
-        # Keep what MLIR's own printer loses: unused symbols in a layout, and the form of a file range.
+        # Keep what MLIR's own printer loses: unused symbols in a layout, the grouping of sums, file ranges.
         self.faithful = faithful
         # Names to print in place of terms. Add one before the term is printed inside another.
         self.aliases: dict[Term, str] = {}
@@ -139,7 +139,7 @@ class TermPrinter:
                 return parts
             return [*parts, " : ", type_]
         if isinstance(term, AffineExpr):
-            return [expression_text(term)]
+            return [expression_text(term, faithful=self.faithful)]
         assert isinstance(term, Stripped)
         inner = term.term
         if inner in self.aliases:
@@ -226,6 +226,7 @@ class TermPrinter:
             return ["::".join([symbol_text(name) for name in (term.root, *term.nested)])]
         if isinstance(term, attrs.DialectAttr):
             if not term.dialect:
+                self.inexact.append(term)
                 return ["#" + quoted(term.mnemonic), *term.pieces]
             return [f"#{term.dialect}", ".", term.mnemonic, *term.pieces, _BodyEnd(start + 1)]
         if isinstance(term, attrs.OpaqueAttr):
@@ -250,9 +251,9 @@ class TermPrinter:
             allow_hex = not (self.faithful and is_packed(term.type.element))
             return f"dense<{dense_text(term, allow_hex, self.limit)}>"
         if isinstance(term, AffineMapAttr):
-            return f"affine_map<{map_text(term)}>"
+            return f"affine_map<{map_text(term, self.faithful)}>"
         if isinstance(term, AffineSetAttr):
-            return f"affine_set<{set_text(term)}>"
+            return f"affine_set<{set_text(term, self.faithful)}>"
         if isinstance(term, attrs.StridedLayoutAttr):
             offset = f", offset: {_extent(term.offset)}" if term.offset else ""
             return f"strided<[{', '.join([_extent(stride) for stride in term.strides])}]{offset}>"

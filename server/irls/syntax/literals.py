@@ -9,12 +9,14 @@ from typing import Final
 
 from irls.base import limits
 from irls.ir.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map
-from irls.ir.attributes import StridedLayoutAttr, integer_attr, strided_layout_attr
+from irls.ir.attributes import FALSE, TRUE, StridedLayoutAttr, integer_attr, strided_layout_attr, string_attr
 from irls.ir.locations import UNKNOWN_LOCATION, Location, file_location, name_location
-from irls.ir.terms import Type
+from irls.ir.terms import Attribute, Type
 from irls.ir.types import (
     DYNAMIC,
     FLOAT_TYPES,
+    I32,
+    I64,
     INDEX,
     NONE,
     complex_type,
@@ -36,6 +38,12 @@ _STRIDED: Final = re.compile(_STRIDED_PATTERN)
 _PLAIN_MEMREF: Final = re.compile(
     rf"memref<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)(?:, {_STRIDED_PATTERN})?(?:, ([1-9][0-9]{{0,8}}+))?>"
 )
+# A key, with its value if that is a string, an integer or a boolean that ends the entry.
+_PLAIN_ENTRY: Final = re.compile(
+    rf"({WORD_PATTERN}) = "
+    r'(?:(?:"([^"\\\n\r\v\f]*+)"|(0|-?[1-9][0-9]{0,8}+)(?: : (i32|i64|index))?|(true|false))(?=[,}]))?'
+)
+_WORD_SIZED_TYPES: Final[dict[str | None, Type]] = {None: I64, "i32": I32, "i64": I64, "index": INDEX}
 _PLAIN_MAP: Final = re.compile(r"affine_map<\(([d0-9, ]*+)\) -> \(([d0-9, ]*+)\)>")
 _PLAIN_LOCATION: Final = re.compile(
     r'unknown(?![\w$.])|"([^"\\\n\r\v\f]*+)"'
@@ -68,6 +76,20 @@ def plain_type(found: re.Match[str], known: dict[str, Type]) -> Type | None:
     if kind == "vector":
         return None if 0 in shape or DYNAMIC in shape else vector_type(shape, element)
     return None if shape or element is INDEX else complex_type(element)
+
+
+def plain_entry(p: Scanner) -> tuple[str, Attribute | None]:
+    """Take `key = ` of a dictionary, and the value too if it is plain. The key is "" if it is not plain."""
+    found = _PLAIN_ENTRY.match(p.text, p.pos)
+    if found is None:
+        return "", None
+    key, string, integer, type_name, boolean = found.groups()
+    p.advance_to(found.end())
+    if integer is not None:
+        return key, integer_attr(int(integer), _WORD_SIZED_TYPES[type_name])
+    if string is not None:
+        return key, string_attr(string)
+    return key, None if boolean is None else TRUE if boolean == "true" else FALSE
 
 
 def plain_strided_layout(p: Scanner) -> StridedLayoutAttr | None:

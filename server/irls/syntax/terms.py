@@ -18,22 +18,19 @@ from irls.ir.attributes import (
     DictionaryAttr,
     SymbolRefAttr,
     array_attr,
-    dense_resource_attr,
     dictionary_attr,
-    distinct_attr,
     float_attr,
     integer_attr,
     opaque_attr,
-    strided_layout_attr,
     string_attr,
     symbol_ref_attr,
     type_attr,
 )
-from irls.ir.dense import attribute_type, scalar_width
+from irls.ir.dense import attribute_type
 from irls.ir.locations import Location, call_site_location, location_alias, name_location
 from irls.ir.terms import Attribute, Term, Type
-from irls.ir.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType, ShapedType, function_type, opaque_type
-from irls.syntax import dense, literals, numbers, peg
+from irls.ir.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType, function_type, opaque_type
+from irls.syntax import attributes, dense, literals, numbers, peg
 from irls.syntax.affine import AffineReader, ValueReader
 from irls.syntax.aliases import AliasScope
 from irls.syntax.dialect_names import DIALECT_NAME, SIGIL_NAME, body_end
@@ -226,20 +223,27 @@ class TermParser(Scanner):
         self.enter()
         try:
             while self.more("}", not entries):
-                key_start = self.pos
-                if self.peek() != '"' and not self.peek_keyword():
-                    raise self.expected("an attribute's name")
-                key = self.keyword_or_string()
-                if not key:
-                    raise self.error("an attribute's name cannot be empty", key_start)
-                if key in entries:
-                    raise self.error(f"`{key}` is in this dictionary twice", key_start, "duplicate-key")
-                entries[key] = self.attribute() if self.accept("=") else UNIT
+                self._add_entry(entries)
         finally:
             self.leave()
         result = dictionary_attr(entries) if entries else EMPTY_DICTIONARY
         self.record(start, result)
         return result
+
+    def _add_entry(self, entries: dict[str, Attribute]) -> None:
+        start = self.pos
+        key, value = literals.plain_entry(self) if self.recorder is None else ("", None)
+        end = start + len(key)
+        if not key:
+            if self.peek() != '"' and not self.peek_keyword():
+                raise self.expected("an attribute's name")
+            key, end = self.keyword_or_string(), self.end
+            if not key:
+                raise self.error("an attribute's name cannot be empty", start)
+            value = None if self.accept("=") else UNIT
+        if key in entries:
+            raise ParseError(f"`{key}` is in this dictionary twice", start, end, "duplicate-key")
+        entries[key] = value or self.attribute()
 
     def symbol_ref(self) -> SymbolRefAttr:
         start = self.pos
@@ -317,68 +321,15 @@ class TermParser(Scanner):
         if keyword in ("dense", "array", "dense_resource", "sparse"):
             self.enter()
             try:
-                return self._dense_array() if keyword == "array" else self._elements(keyword, type_)
+                return (
+                    attributes.parse_dense_array(self)
+                    if keyword == "array"
+                    else attributes.parse_elements(self, keyword, type_)
+                )
             finally:
                 self.leave()
         value = self.optional_type()
         return None if value is None else type_attr(value)
-
-    def _dense_array(self) -> Attribute:
-        self.keyword()
-        self.expect("<")
-        start = self.pos
-        element = self.type()
-        width = scalar_width(element)
-        if not numbers.is_scalar(element) or (width != 1 and width % 8):
-            raise self.error("the elements of `array` must be `i1`, or numbers of whole bytes", start, "bad-type")
-        return dense.dense_array(self, element)
-
-    def _elements(self, keyword: str, type_: Type | None) -> Attribute:
-        start = self.pos
-        if keyword == "sparse":
-            parts = peg.match("attributes", "sparse_body", self, self._inner)
-            found = [part.value for part in parts if isinstance(part.value, dense.Literal)]
-            indices, values = found or [dense.Literal(start), dense.Literal(start)]
-            return dense.sparse_attribute(self.text, indices, values, self._elements_type(type_, start, True))
-        self.keyword()
-        self.expect("<")
-        if keyword == "dense_resource":
-            key = self.keyword_or_string()
-            self.expect(">")
-            return dense_resource_attr(self._elements_type(type_, start, False), key)
-        literal = dense.Literal(self.pos) if self.at(">") else dense.scan_literal(self)
-        self.expect(">")
-        return dense.dense_attribute(self.text, literal, self._elements_type(type_, start, True))
-
-    def _elements_type(self, type_: Type | None, start: int, static: bool) -> ShapedType:
-        if type_ is None:
-            self.expect(":")
-            start = self.pos
-            type_ = self.type()
-        if not isinstance(type_, ShapedType):
-            raise self.error("these elements need a tensor, vector or memref type", start, "bad-type")
-        if static and (type_.shape is None or DYNAMIC in type_.shape):
-            raise self.error("these elements need a type with a static shape", start, "bad-type")
-        return type_
-
-    def _strided_layout(self) -> Attribute:
-        values: list[int] = []
-        parts = peg.match("attributes", "strided_layout", self, self._inner)
-        for part in parts:
-            digits = part.children[-1]
-            if digits.rule == "question":
-                values.append(DYNAMIC)
-            else:
-                value = numbers.bounded_integer(self.text, digits.start, digits.end, 63, "a stride or offset")
-                values.append(-value if len(part.children) > 1 else value)
-        has_offset = bool(parts) and "]" not in self.text[parts[-1].end : self.end]
-        return strided_layout_attr(tuple(values[:-1] if has_offset else values), values[-1] if has_offset else 0)
-
-    def _distinct(self, type_: Type | None) -> Attribute:
-        parts = peg.match("attributes", "distinct", self, lambda _: self.optional_attribute(type_))
-        number = numbers.bounded_integer(self.text, parts[0].start, parts[0].end, 64, "this number")
-        referenced = parts[-1].value
-        return distinct_attr(number, referenced if isinstance(referenced, Attribute) else UNIT)
 
     # Affine structures, as ops and dialects spell them
 
@@ -437,7 +388,7 @@ class TermParser(Scanner):
         self.enter()
         try:
             return self._location_of_aliases() or build_location(
-                self.text, peg.match("locations", "location", self, self._inner)[0]
+                self.text, peg.match("locations", "location", self, self.inner_term)[0]
             )
         finally:
             self.leave()
@@ -526,18 +477,19 @@ class TermParser(Scanner):
     def _parse_afresh(self, head: str, type_: Type | None) -> Term:
         if head in TYPE_KEYWORDS:
             plain = literals.plain_memref(self) if self.recorder is None else None
-            return plain or build_type(head, self.text, peg.match("types", f"{head}_type", self, self._inner))
+            return plain or build_type(head, self.text, peg.match("types", f"{head}_type", self, self.inner_term))
         if head == "affine_map":
             return literals.plain_affine_map(self) or AffineReader(self).map(head)
         if head == "affine_set":
             return AffineReader(self).set(head)
         if head == "strided":
-            return literals.plain_strided_layout(self) or self._strided_layout()
+            return literals.plain_strided_layout(self) or attributes.parse_strided_layout(self)
         if head == "distinct":
-            return self._distinct(type_)
+            return attributes.parse_distinct(self, type_)
         return self._dialect_term(head, type_)
 
-    def _inner(self, rule: str) -> object:
+    def inner_term(self, rule: str) -> object:
+        """Take what a grammar hands over at one of its `inner_...` rules."""
         if rule == "inner_type":
             return self.optional_type()
         if rule == "inner_attribute":
