@@ -10,7 +10,7 @@ import tomllib
 from pathlib import Path
 from typing import Any, Final
 
-from irls.dialects.custom.hlo_records import RECORDS
+from irls.dialects.custom.hlo_records import RECORDS, Record
 from irls.dialects.extension import load_dialect
 from irls.dialects.formats_language import parse_format
 from irls.dialects.pack import FORMAT
@@ -71,6 +71,13 @@ def _op(common: dict[str, Any], dialect: str, group: dict[str, Any]) -> dict[str
     return {key: value for key, value in op.items() if value}
 
 
+def _term(record: Record) -> dict[str, Any]:
+    # An op's format spells an attribute without its name only if the attribute has a format too.
+    if record.template == [" ", "value", ""]:
+        return {"format": "$value", "parameters": [["value", {"kind": "unknown"}]]}
+    return {"custom_syntax": bool(record.fields)}
+
+
 def build_pack(folder: Path, dialect: str) -> str:
     """The text of the dialect's pack."""
     common, source = [tomllib.loads((folder / f"{name}.toml").read_text("utf-8")) for name in (_COMMON, dialect)]
@@ -82,7 +89,7 @@ def build_pack(folder: Path, dialect: str) -> str:
     load_dialect(dialect)
     for record in RECORDS.values():
         if record.dialect == dialect:
-            terms["types" if record.is_type else "attributes"][record.mnemonic] = {"custom_syntax": bool(record.fields)}
+            terms["types" if record.is_type else "attributes"][record.mnemonic] = _term(record)
     return pack_text({**pack, **terms, "ops": ops})
 
 
