@@ -7,12 +7,13 @@ from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.bytecode.layout import Layout
+from irls.bytecode.report.views import counted
 from irls.ide.cursor import Cursor
 from irls.ide.cursor_terms import term_at
 from irls.ide.inspect import BlockFacts, SymbolFacts, ValueFacts, block_facts, symbol_facts, value_facts
 from irls.ide.inspect_ops import IsolationFacts, OpFacts, RecordFacts, op_facts
 from irls.ide.inspect_terms import TermFacts, term_facts
-from irls.ide.render import Style, counted, share
+from irls.ide.render import Style, share
 from irls.ide.statistics import Statistics
 from irls.ir.core import Block, Op
 from irls.ir.unit import Alias

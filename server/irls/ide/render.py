@@ -45,10 +45,6 @@ class Style:
         return "\n\n".join(line_break.join(lines) for lines in paragraphs if lines)
 
 
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
-
-
 def share(part: int, whole: int) -> str:
     """Rounding never makes something look like nothing, or like everything."""
     percent = 100 * part / whole

@@ -9,9 +9,9 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.bytecode.report.views import VIEWS, Report, counted
 from irls.bytecode.writer import Encoded
 from irls.ide.cursor import cursor_at
-from irls.ide.render import counted
 from irls.ir.findings import Place
 from irls.lsp.files import OpenFile
 from irls.lsp.projects import path_of
@@ -80,8 +80,6 @@ def register(server: Server, sync: Sync) -> None:
 
     @server.request("irls/sizeRows", params=RowParams, outlives_edits=True)
     def size_rows(file: OpenFile, params: RowParams) -> Job[object]:
-        from irls.bytecode.report.views import VIEWS, Report
-
         if params.by not in VIEWS or (params.top is not None and params.top < 1):
             raise JsonRpcInvalidParams(f"`by` must be one of {', '.join(VIEWS)}, and `top` must be positive")
         layout = (yield from _encoded(file, params)).layout
@@ -95,7 +93,6 @@ def register(server: Server, sync: Sync) -> None:
     @server.request("irls/treemap", params=PartParams, outlives_edits=True)
     def treemap(file: OpenFile, params: PartParams) -> Job[object]:
         from irls.bytecode.report.treemap import treemap_page
-        from irls.bytecode.report.views import Report
 
         layout = (yield from _encoded(file, params)).layout
         return {"output": treemap_page(Report(layout), file.source_name, partial(position_of, file.document))}

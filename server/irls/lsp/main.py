@@ -26,7 +26,13 @@ _SAMPLE: Final = """\
 func.func @f(%a: tensor<2xf32>) -> tensor<2xf32> attributes {map = #map} {
   %b = arith.constant dense<1.0> : tensor<2xf32> loc("a":1:1)
   %c = arith.addf %a, %b : tensor<2xf32>
-  return %c : tensor<2xf32>
+  %n = arith.constant 1 : index
+  %e = tensor.empty() : tensor<2xf32>
+  %d = linalg.exp ins(%c : tensor<2xf32>) outs(%e : tensor<2xf32>) -> tensor<2xf32>
+  scf.for %i = %n to %n step %n {
+    %m = memref.alloc() : memref<2xf32>
+  }
+  return %d : tensor<2xf32>
 }
 """
 
@@ -38,7 +44,7 @@ def serve(reader: BinaryIO, writer: BinaryIO) -> int:
     hovers.register(server)
     extensions.register(server, sync)
     features.register(server)
-    server.on_initialize.append(lambda _: _warm_up(server))
+    server.on_initialize.append(lambda _: server.guarded(_warm_up, server))
     return server.serve()
 
 

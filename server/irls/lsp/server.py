@@ -119,7 +119,7 @@ class Server:
                     self.memory.between_tasks()
                 messages = self.connection.receive(wait)
                 if messages:
-                    self._guarded(self._dispatch, messages.pop())
+                    self.guarded(self._dispatch, messages.pop())
                     wait = 0
                 else:
                     self.scheduler.run_next()
@@ -127,12 +127,12 @@ class Server:
                 last_work = last_work if wait else now
                 if now - last_tick >= _TICK:
                     last_tick = now
-                    self._guarded(self._tick, now - last_work)
+                    self.guarded(self._tick, now - last_work)
         except ClientGoneError:
             return 0 if self._shut_down else 1
         return self._status
 
-    def _guarded(self, action: Callable[[Any], None], argument: object) -> None:
+    def guarded(self, action: Callable[[Any], None], argument: object) -> None:
         try:
             action(argument)
         except Exception:
