@@ -15,7 +15,7 @@ from setuptools.errors import BaseError, CCompilerError
 # Each module adds to the time that an install takes, so only those that profiles show are here.
 COMPILED = {
     "base": "buffer job",
-    "ir": "affine attributes build core dispose forms implicit locations names offsets runs terms types walk",
+    "ir": "affine attributes build core dispose forms implicit locations names offsets runs terms types unit walk",
     "syntax": "aliases literals locations memo numbers scanner terms types",
     "dialects": "api spec",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",

@@ -51,9 +51,12 @@ def _paginate(text: str) -> list[Page]:
     pages: list[Page] = []
     start = 0
     while start < len(text) or not pages:
-        end = text.find("\n", start + PAGE_LENGTH) + 1
-        # A short remainder stays with its page, or typing would leave a trail of tiny ones.
-        if not end or len(text) - end < PAGE_LENGTH // 2:
+        end = text.find("\n", start + PAGE_LENGTH) + 1 or len(text)
+        if end - start > 2 * PAGE_LENGTH:
+            # A long line gets a page of its own, so that edits beside it do not copy it.
+            end = text.rfind("\n", start, start + PAGE_LENGTH) + 1 or end
+        elif len(text) - end < PAGE_LENGTH // 2:
+            # A short remainder stays with its page, or typing would leave a trail of tiny ones.
             end = len(text)
         pages.append(Page(text[start:end]))
         start = end

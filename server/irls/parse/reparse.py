@@ -6,11 +6,13 @@ after it. The result equals a fresh parse unless the unit has `unsure` items.
 """
 
 import heapq
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Final
 
 from irls.base.job import Job
+from irls.dialects.api import RESULTS_PATTERN
 from irls.ir.core import NO_TEXT, Item, Op, Region
 from irls.ir.offsets import child_at, item_start, offset_in_owner, region_start, written_regions
 from irls.ir.runs import precedes
@@ -24,6 +26,7 @@ from irls.parse.reader import Reader
 from irls.parse.regions import first_written, last_written, next_written, previous_written
 from irls.parse.splice import changed_aliases, replace_items
 from irls.syntax.aliases import AliasScope
+from irls.syntax.scanner import TRIVIA_PATTERN
 
 # The text that a repair may read past the items around the damage, and how much of it is only for looking ahead.
 _MARGIN: Final = 12 * 1024
@@ -31,6 +34,8 @@ _LOOKAHEAD: Final = 4 * 1024
 # The items that one edit may read again beyond those that it wrote. Past that, a fresh parse is the better way.
 _BUDGET: Final = 2000
 _UNLIMITED: Final = 2**30
+# No op reads on into results that start a line.
+_NEXT_RESULTS: Final = re.compile(rf"[ \t]*+[\r\n]{TRIVIA_PATTERN}{RESULTS_PATTERN}")
 
 
 @dataclass(frozen=True)
@@ -173,6 +178,8 @@ class _Attempt:
             if self.damage.start > seen:
                 return
         if previous not in self.unit.syntax_errors and previous not in self.unit.unsure:
+            if _NEXT_RESULTS.match(self.source.text(self.start, min(self.start + _LOOKAHEAD, self.source.length))):
+                return
             reader = self._reader(self.start - previous.width, [previous], None)
             reader.stops_at = bool
             self.context.garbage.append(reader.fragment.written)
@@ -191,8 +198,12 @@ class _Attempt:
         following = self._next()
         if following is not None:
             beyond = next_written(following)
-            end += following.width + (self.region.tail if beyond is None else beyond.at)
-            items = [*items, following] if items is self.old else items
+            # The next item may be a huge function or constant, so its text is fetched only if it is needed.
+            if following.width < _MARGIN or (items is self.old and self._ends_in_trivia()):
+                end += following.width + (self.region.tail if beyond is None else beyond.at)
+                items = [*items, following] if items is self.old else items
+            else:
+                end += following.at
         else:
             end += self.region.tail
         text = self.source.text(start, min(end + self.growth + _MARGIN, self.source.length))
@@ -211,6 +222,12 @@ class _Attempt:
                 self._offer(reader, inner, item_base + offset_in_owner(inner), start)
             item_base += item.width
         return reader
+
+    def _ends_in_trivia(self) -> bool:
+        """Whether the damaged items may now end in trivia, which would belong to the next one."""
+        end = self.boundary + self.growth
+        last_line = self.source.text(max(self.start, end - _LOOKAHEAD), end).rpartition("\n")[2]
+        return "//" in last_line or not last_line[-1:].strip()
 
     def _offer(self, reader: Reader, inner: Region, contents: int, start: int) -> None:
         """Let the reader adopt a region if the damage spares its items."""
