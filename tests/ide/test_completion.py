@@ -108,6 +108,10 @@ def test_nothing_in_comments_and_strings(body):
     [
         ("arith.addi", "arith.addi %${1:lhs}, %${2:rhs} : ${3:type}"),
         ("memref.load", "memref.load %${1:memref}[%${2:indices}] : ${3:type}"),
+        (
+            "memref.subview",
+            "memref.subview %${1:source}[%${2:offsets}] [%${3:sizes}] [%${4:strides}] : ${5:type} to ${6:type}",
+        ),
         ("func.call", "func.call @${1:callee}(%${2:operands}) : (${3:type}) -> ${4:type}"),
         ("arith.cmpi", "arith.cmpi ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, %${2:lhs}, %${3:rhs} : ${4:type}"),
         ("scf.for", "scf.for %${1:iv} = %${2:lowerBound} to %${3:upperBound} step %${4:step} {\n\t$5\n\\}"),

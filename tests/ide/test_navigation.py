@@ -2,18 +2,22 @@
 
 import random
 import re
+import subprocess
+import sys
 from textwrap import dedent
 
 import pytest
 
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
+from irls.dialects.registry import load_registry
 from irls.ide.calls import callable_at, incoming_calls, outgoing_calls
 from irls.ide.edits import apply_edits
 from irls.ide.links import Target, links, target_at
 from irls.ide.navigation import definition, occurrences
 from irls.ide.rename import renamable_span, rename
-from outside import run_mlir_opt, shared
+from irls.workspace.document import Document
+from outside import program, run_mlir_opt, shared
 from support import document, marked
 
 MARKS = "«»⟦⟧"
@@ -239,3 +243,18 @@ def test_location_links_to_a_file_that_exists(tmp_path):
     (link,) = finish(links(doc, [tmp_path]))
     assert (doc.buffer.text(link.span.start, link.span.end), link.target) == ('"model.py":12:3', target)
     assert target_at(doc, offset, [tmp_path]) == target
+
+
+def test_imported_op_is_defined_in_its_td_file(tmp_path):
+    tblgen = program("llvm-tblgen-22")
+    definitions = tmp_path.resolve() / "Bell.td"
+    definitions.write_text(
+        'include "mlir/IR/OpBase.td"\n'
+        'def Bell : Dialect { let name = "bell"; }\n'
+        'def RingOp : Op<Bell, "ring"> { let assemblyFormat = "attr-dict"; }\n'
+    )
+    command = ["dialect", "import", definitions, "--tblgen", tblgen, "-o", tmp_path / "packs"]
+    subprocess.run([sys.executable, "-m", "irls", *command], check=True, capture_output=True)
+    doc = Document("bell.ring", load_registry((tmp_path / "packs",)))
+    finish(doc.repair())
+    assert target_at(doc, 2, []) == Target(definitions, 3)

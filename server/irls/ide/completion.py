@@ -59,6 +59,7 @@ class Completions:
 
 
 def complete(document: Document, offset: int) -> Job[Completions]:
+    """The document must be checked."""
     place = typing_place(document, offset)
     if place is None:
         return Completions(Span(offset, offset))
@@ -82,10 +83,9 @@ def complete(document: Document, offset: int) -> Job[Completions]:
 def _values(place: TypingPlace) -> Job[list[Choice]]:
     suits = operand_test(place)
     letters = place.prefix[1:]
-    in_scope = values_in_scope(place.region, place.item, inclusive=place.starts_op)
     fitting: list[Value] = []
     others: list[Value] = []
-    for count, value in enumerate(in_scope, 1):
+    for count, value in enumerate(values_in_scope(place), 1):
         if letters in value.name:
             if suits is None or suits(value.type):
                 fitting.append(value)

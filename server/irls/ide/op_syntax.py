@@ -80,7 +80,10 @@ def _slots(spec: OpSpec, elements: Sequence[Element]) -> Iterator[Slot]:
         elif kind == "space":
             yield Slot("space", " " if element.text else "")
         elif kind == "variable":
-            yield _variable(spec, element.text)
+            attribute = spec.attribute(element.text)
+            # A unit attribute that anchors a group has no text: the group's keyword stands for it.
+            if not (element.anchor and attribute is not None and attribute.storage == "UnitAttr"):
+                yield _variable(spec, element.text)
         elif kind == "type":
             yield Slot("type", children[0].text or children[0].kind)
         elif kind == "functional-type":
@@ -124,10 +127,10 @@ def spaced(slots: Sequence[Slot]) -> list[Slot]:
     """With the blanks that MLIR's printers put between them as their `lead`."""
     spacing = Spacing()
     result: list[Slot] = []
-    pending = ""
+    pending: str | None = None
     for slot in slots:
         if slot.kind == "space":
-            pending = spacing.whitespace(slot.text)
+            pending = spacing.whitespace(slot.text) if pending is None else pending
             continue
         if slot.kind == "group":
             lead = " " if slot.text == "(" else ""
@@ -135,9 +138,13 @@ def spaced(slots: Sequence[Slot]) -> list[Slot]:
             lead = spacing.literal(slot.text).removesuffix(slot.text)
         else:
             lead = spacing.before_value()
-        opens_group = bool(result) and result[-1].kind == "group" and result[-1].text == "("
-        result.append(replace(slot, lead="" if opens_group else pending or lead))
-        pending = ""
+        previous = result[-1] if result else Slot("space", "")
+        if previous.kind == "group" and previous.text == "(":
+            lead = ""
+        elif pending or (slot.kind == "attribute" and previous.text.isidentifier()):
+            lead = " "
+        result.append(replace(slot, lead=lead))
+        pending = None
     return result
 
 

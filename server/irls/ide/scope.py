@@ -15,10 +15,12 @@ from irls.ir.traits import ISOLATED_FROM_ABOVE, TERMINATOR
 from irls.ir.types import UNKNOWN_TYPE
 
 
-def values_in_scope(region: Region, item: Item | None, inclusive: bool) -> Iterator[Value]:
-    """The named values available after `item` if `inclusive`, and else to it. The nearest come first."""
-    dominance = Dominance()
-    current: Region | None = region
+def values_in_scope(place: TypingPlace) -> Iterator[Value]:
+    """The named values that may be used there, nearest first. The document must be checked."""
+    dominance = place.part.checker.dominance
+    # The results of the item before a new op count, but not those of the op being typed.
+    item, inclusive = place.item, place.starts_op
+    current: Region | None = place.region
     while current is not None:
         for owner in _definers(current, item, inclusive, dominance):
             values = owner.results if isinstance(owner, Op) else owner.arguments

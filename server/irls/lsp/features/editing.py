@@ -47,6 +47,7 @@ def _text_edits(file: OpenFile, edits: Iterable[Edit]) -> Job[list[types.TextEdi
 
 
 def completion(server: Server, file: OpenFile, params: types.CompletionParams) -> Job[types.CompletionList]:
+    yield from file.checked()
     found = yield from complete(file.document, file.offset(params.position))
     replaced = file.range(found.span)
     takes_snippets = server.supports("text_document.completion.completion_item.snippet_support")
