@@ -16,10 +16,10 @@ from setuptools.errors import BaseError, CCompilerError
 COMPILED = {
     "base": "buffer job",
     "ir": "affine attributes build core dispose forms implicit locations names offsets runs terms types unit walk",
-    "syntax": "aliases literals locations memo numbers scanner terms types",
+    "syntax": "aliases attributes literals locations memo numbers scanner terms types",
     "dialects": "api spec",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",
-    "analysis": "dominance item_checks name_checks plans verify",
+    "analysis": "checks/common dominance item_checks name_checks plans rules symbols verify",
     "bytecode": "cursor decoder entry_writer ir_builder ir_section op_plans outline pools scan sink table_sections "
     "tables use_order varint writer",
 }

@@ -20,6 +20,8 @@ class Place:
     end: int = NO_TEXT
     # `token` is a result, and so stands before the name.
     is_result: bool = False
+    # How many earlier uses of `token` to pass over, if there are that many.
+    occurrence: int = 0
 
 
 @dataclass(frozen=True)

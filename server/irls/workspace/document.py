@@ -276,7 +276,7 @@ class Document:
             if place.is_result and isinstance(item, Op):
                 found = find_token(text, place.token, 0, item.at)
             else:
-                found = find_token(text, place.token, item.at, len(text))
+                found = find_token(text, place.token, item.at, len(text), place.occurrence)
         if found is None:
             name = base + item.at
             return Span(name, name + token_length(self.buffer.text(name, min(name + 400, base + item.width))))

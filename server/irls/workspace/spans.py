@@ -1,6 +1,7 @@
 """Finding a name in an item's own text."""
 
 import re
+from itertools import islice
 from typing import Final
 
 from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, WORD_PATTERN
@@ -16,12 +17,13 @@ def token_length(text: str) -> int:
     return min(len(text), 1) if found is None else found.end()
 
 
-def find_token(text: str, token: str, start: int, end: int) -> tuple[int, int] | None:
-    """Where `token` first stands between two offsets, outside strings and comments."""
+def find_token(text: str, token: str, start: int, end: int, occurrence: int = 0) -> tuple[int, int] | None:
+    """Where `token` stands between two offsets, outside strings and comments. See `Place.occurrence`."""
     spellings = (token, f"{token}#0", f'@"{token[1:]}"' if token.startswith("@") else token)
-    for found in _TOKEN.finditer(text, start, end):
-        if found.group() in spellings:
-            return found.span()
+    matches = (found.span() for found in _TOKEN.finditer(text, start, end) if found.group() in spellings)
+    spans = list(islice(matches, occurrence + 1))
+    if spans:
+        return spans[occurrence if occurrence < len(spans) else 0]
     # Not a single name, so perhaps a type or a nested symbol.
     at = text.find(token, start, end)
     return None if at < 0 else (at, at + len(token))
