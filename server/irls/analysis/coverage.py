@@ -22,10 +22,9 @@ def is_fully_checked(op: Op) -> bool:
         return False
     if not isinstance(spec, OpSpec):
         return True
+    declarative = spec.dialect in _DECLARATIVE_DIALECTS and not (spec.custom_verifier or spec.has("CastOpInterface"))
+    if not declarative and spec.name not in dialect_checks(spec.dialect).complete:
+        return False
     constraints = [value.constraint for value in spec.operands + spec.results]
     constraints += [attribute.constraint for attribute in spec.attributes if form.get(attribute.name) is not None]
-    if spec.name in dialect_checks(spec.dialect).complete:
-        return True
-    if spec.dialect not in _DECLARATIVE_DIALECTS or spec.custom_verifier or spec.has("CastOpInterface"):
-        return False
     return all([is_complete(constraint) for constraint in [*constraints, *spec.checks]])

@@ -104,6 +104,9 @@ class ItemChecks:
         for key in op.form.dropped_keys:
             message = f"`{op.name}` has no property `{key}`, so MLIR drops it"
             self.found.append(Finding("unknown-property", Place(op), message, "warning"))
+        if op.form.self_describing:
+            message = "`mlir-opt` 22 rejects self-describing properties"
+            self.found.append(Finding("self-describing-property", Place(op), message, "hint"))
         try:
             last = self._check_position(op, plan, region, following)
             if plan.symbol is not None:

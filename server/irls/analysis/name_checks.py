@@ -11,10 +11,6 @@ from irls.ir.types import UNKNOWN_TYPE
 from irls.ir.unit import Alias, Unit
 
 
-def _use_place(op: Op, value: Value) -> Place:
-    return Place(op, value.name.partition("#")[0])
-
-
 def _spelt(value: Value) -> str:
     return f"`{value.name}`" if value.name else "a value"
 
@@ -68,14 +64,15 @@ class NameChecks:
 
     def _undefined(self, op: Op, value: Value, index: int) -> None:
         if op.operands.index(value) == index and not self._is_doubtful(op, value):
-            self.found.append(Finding("undefined-value", _use_place(op, value), f"{_spelt(value)} is not defined"))
+            self.found.append(Finding("undefined-value", Place(op, value.name), f"{_spelt(value)} is not defined"))
 
     def _mismatch(self, op: Op, value: Value, index: int) -> bool:
         expected = op.form.operand_types[index]
         if not differ(value.type, expected) or self._is_doubtful(op, value):
             return True
         message = f"{_spelt(value)} has type {show(value.type)}, but this use expects {show(expected)}"
-        self.found.append(Finding("type-mismatch", _use_place(op, value), message, notes=definition_note(value)))
+        place = Place(op, value.name, occurrence=op.operands[:index].count(value))
+        self.found.append(Finding("type-mismatch", place, message, notes=definition_note(value)))
         return False
 
     def _reach(self, op: Op, value: Value, index: int) -> None:
@@ -98,7 +95,7 @@ class NameChecks:
         if isolator is not None:
             message = f"{_spelt(value)} is defined outside `{isolator.name}`, which is isolated from above"
             notes += ((Place(isolator), f"`{isolator.name}` isolates its regions here"),)
-            self.found.append(Finding("isolation", _use_place(op, value), message, notes=notes))
+            self.found.append(Finding("isolation", Place(op, value.name), message, notes=notes))
         elif self.dominance.is_reachable(op):
             if owner is user:
                 message = f"{_spelt(value)} is used by the op that defines it"
@@ -106,7 +103,7 @@ class NameChecks:
                 message = f"{_spelt(value)} is used before it is defined"
             else:
                 message = f"{_spelt(value)} is not defined on every path to this use"
-            self.found.append(Finding("dominance", _use_place(op, value), message, notes=notes))
+            self.found.append(Finding("dominance", Place(op, value.name), message, notes=notes))
 
     def _is_doubtful(self, op: Op, value: Value) -> bool:
         """Whether the name may mean another value: an opaque op's argument, or a second definition."""

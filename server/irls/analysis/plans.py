@@ -65,6 +65,7 @@ class Plan:
             or rules.op_checks
             or form.opaque
             or form.dropped_keys
+            or form.self_describing
             or (spec is not None and (spec.parents or spec.regions or spec.successors))
         )
 

@@ -3,7 +3,7 @@
 A *form check* sees an op's `OpForm` alone and runs once per form. An *op check* runs per op, and so
 that the checker knows when to run it again it may read only:
 - the op, and the types of its successors' arguments;
-- of its regions, the block counts, the entry blocks' arguments and the last ops' names;
+- of its regions, the block counts, the entry blocks' arguments and the forms of the ops directly inside;
 - what defines its operands, and with `looks_through` what defines theirs, up to `LOOK_THROUGH` ops back;
 - the names of the ops around it, and which region of its parent it is in;
 - its parent's form, if it is a terminator without successors or the parent's checks say `shows_form`;

@@ -32,6 +32,7 @@ class SymbolTable:
         self.definitions: dict[str, list[Op]] = {}
         # Text that we could not read, which may define any name.
         self.unread: set[Item] = set()
+        self._first: dict[str, Op] = {}
         for run in region.runs:
             for item in run.items:
                 self.add(item)
@@ -42,6 +43,7 @@ class SymbolTable:
             same = self.definitions.setdefault(name, [])
             if item not in same:
                 same.append(item)
+            self._first.pop(name, None)
         if _may_hide_symbol(item):
             self.unread.add(item)
 
@@ -50,15 +52,17 @@ class SymbolTable:
         name = symbol_name(item) if isinstance(item, Op) else None
         if name is not None and isinstance(item, Op) and item in self.definitions.get(name, []):
             self.definitions[name].remove(item)
+            self._first.pop(name, None)
             if not self.definitions[name]:
                 del self.definitions[name]
 
     def get(self, name: str) -> Op | None:
         """The first definition of `name` in the text."""
-        first: Op | None = None
-        for op in self.definitions.get(name, []):
-            if first is None or precedes(op, first):
-                first = op
+        first = self._first.get(name)
+        if first is None:
+            for op in self.definitions.get(name, []):
+                if first is None or precedes(op, first):
+                    first = self._first[name] = op
         return first
 
 

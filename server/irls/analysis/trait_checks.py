@@ -6,7 +6,7 @@ from irls.analysis.agreement import differ, is_builtin
 from irls.analysis.rules import Context, FormCheck, Invalid, OpCheck, count, show
 from irls.analysis.static_values import compatible_shapes
 from irls.dialects.spec import OpSpec
-from irls.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
+from irls.ir.attributes import ArrayAttr, DictionaryAttr, StringAttr, SymbolRefAttr, TypeAttr
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.handles import Function
@@ -14,6 +14,8 @@ from irls.ir.terms import Type
 from irls.ir.traits import SYMBOL_TABLE
 from irls.ir.types import DYNAMIC, FunctionType, ShapedType, TensorType, VectorType, element_type
 
+# Their ops infer result types, and accept no others.
+_EXACT_DIALECTS: Final = ("arith", "math")
 _VISIBILITIES: Final = ("public", "private", "nested")
 
 
@@ -44,10 +46,13 @@ def _same_operand_type(form: OpForm) -> None:
 
 
 def _same_type(form: OpForm) -> None:
-    """Tensors need only be compatible."""
+    """The trait itself asks only for compatible shapes."""
     types = _all_types(form)
+    exact = form.name.dialect in _EXACT_DIALECTS
     for type_ in types[1:]:
-        if element_type(type_) is not element_type(types[0]) or not _shapes_fit(type_, types[0]):
+        if type_ is types[0]:
+            continue
+        if exact or element_type(type_) is not element_type(types[0]) or not _shapes_fit(type_, types[0]):
             raise _unlike(form, "type for all operands and results", types[0], type_)
 
 
@@ -158,6 +163,12 @@ def _symbol_parent(op: Op, context: Context) -> None:
         raise Invalid(f"a symbol must be directly in a symbol table, which `{owner.name}` is not", "wrong-parent")
 
 
+def _callee(op: Op, context: Context) -> None:
+    reference = op.get("callee") or op.get("target")
+    if isinstance(reference, SymbolRefAttr):
+        context.symbol(op, reference)
+
+
 def _single_block(op: Op, context: Context) -> None:
     for index, region in enumerate(op.regions):
         if region.block_count > 1:
@@ -199,4 +210,8 @@ def trait_form_checks(spec: OpSpec) -> list[FormCheck]:
 
 
 def trait_op_checks(spec: OpSpec) -> list[OpCheck]:
-    return [check for trait, check in _OP_CHECKS.items() if spec.has(trait)]
+    checks = [check for trait, check in _OP_CHECKS.items() if spec.has(trait)]
+    # Calls in `func` and `llvm` have fuller checks of their own.
+    if spec.has("CallOpInterface") and spec.has("SymbolUserOpInterface") and spec.dialect not in ("func", "llvm"):
+        checks.append(_callee)
+    return checks

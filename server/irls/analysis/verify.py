@@ -34,6 +34,8 @@ class Checker:
         # How many times an op has been checked.
         self.checked_ops = 0
         self._checks = ItemChecks(unit, registry)
+        # Its trees are current only while nothing is pending.
+        self.dominance = self._checks.dominance
 
         # Regions due to be checked with all that they hold, and how far the one in hand has got.
         self._regions: dict[Region, None] = {unit.body: None}
@@ -100,7 +102,7 @@ class Checker:
         if region is None:
             region = self._current = self._regions.popitem()[0]
             self._next_run = 0
-            self._checks.dominance.trees.pop(region, None)
+            self.dominance.trees.pop(region, None)
         runs = region.runs
         index = self._next_run
         self._next_run += 1
@@ -126,7 +128,7 @@ class Checker:
         region = item.parent_region
         if region is None:
             return
-        trees = self._checks.dominance.trees
+        trees = self.dominance.trees
         tree = trees.get(region)
         block = item.block if isinstance(item, Op) else item if isinstance(item, Block) else None
         successors = item.successors if isinstance(item, Op) else ()
@@ -197,6 +199,8 @@ class Checker:
             self._note_splice(region, before, after, removed)
         for old, new in change.adoptions:
             self._note_adoption(old, new)
+        if change.adoptions:
+            self._queue_stale_notes()
         for item in change.added:
             self._note_added(item)
         if self._checks.plans.looks_through:
@@ -224,7 +228,7 @@ class Checker:
                 new.append(current)
             current = next_item(current)
         if old or new:
-            trees = self._checks.dominance.trees
+            trees = self.dominance.trees
             if (
                 len(old) != len(new)
                 or current is not after
@@ -249,9 +253,12 @@ class Checker:
             if entry is not None:
                 self._items[entry] = None
                 self._note_definitions(entry, region)
+
+    def _queue_stale_notes(self) -> None:
+        """A finding may point at an op around its item, which has been parsed again."""
         for item, findings in self.findings.items():
             for finding in findings:
-                if any([place.item is old for place, _ in finding.notes]):
+                if any([place.item.run is None for place, _ in finding.notes]):
                     self._items[item] = None
 
     def _note_added(self, item: Item) -> None:
@@ -314,7 +321,7 @@ class Checker:
                 self._regions.pop(region, None)
                 self._names.pop(region, None)
                 self._exits.pop(region, None)
-                checks.dominance.trees.pop(region, None)
+                self.dominance.trees.pop(region, None)
                 checks.context.symbols.built.pop(region, None)
 
     def _queue_far_users(self, changed: list[Item]) -> None:

@@ -120,8 +120,10 @@ def _mend_subview(text: _OpText, right: MemRefType) -> tuple[Edit, ...]:
         return tuple(_retype_result(text, right))
     edits = [Edit(span, term_text(right))]
     spelt = [token.text for token in text.tokens if span.start <= token.start < span.end]
-    for user in stale:
-        edits += _retype_operand(_OpText(text.document, user), spelt, term_text(right))
+    # A function's result type must follow what it returns.
+    functions = [views.parent(user) for user in stale if user.name == "func.return"]
+    for user in dict.fromkeys(stale + functions):
+        edits += _retype_once(_OpText(text.document, user), spelt, term_text(right))
     return tuple(sorted(edits, key=lambda edit: edit.span))
 
 
@@ -129,8 +131,8 @@ def _stated_operands(op: Op) -> list[tuple[object, Type]]:
     return list(zip(op.operands, op.form.operand_types, strict=False))
 
 
-def _retype_operand(text: _OpText, spelt: list[str], new: str) -> list[Edit]:
-    """Replace a type's tokens, if they occur just once and so can only be that operand's."""
+def _retype_once(text: _OpText, spelt: list[str], new: str) -> list[Edit]:
+    """Replace a type's tokens, if they occur just once and so can only be the value's."""
     words = [token.text for token in text.tokens]
     places = [index for index in range(len(words)) if words[index : index + len(spelt)] == spelt]
     if len(places) != 1:

@@ -84,7 +84,7 @@ def _iterations(op: Op) -> list[str]:
         return []
     total = math.prod(count or 0 for count in counts)
     bounds = ", ".join(_bounds(loop, width, unsigned) for loop in loops)
-    factors = " × ".join("?" if count is None else f"{count:,}" for count in counts) + ": "  # noqa: RUF001
+    factors = " x ".join("?" if count is None else f"{count:,}" for count in counts) + ": "
     return [f"{total:,} iteration{'' if total == 1 else 's'} ({factors if len(loops) > 1 else ''}{bounds})"]
 
 

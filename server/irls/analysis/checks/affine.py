@@ -59,9 +59,7 @@ def _is_counter(value: Value) -> bool:
 
 def _misuse(value: Value, as_symbol: bool) -> Invalid:
     rule = "a symbol: it must be fixed throughout its function" if as_symbol else "a dimension: it is not affine"
-    return Invalid(
-        f"`{value.name}` cannot be {rule}", "affine-operand", value.name.partition("#")[0], definition_note(value)
-    )
+    return Invalid(f"`{value.name}` cannot be {rule}", "affine-operand", value.name, definition_note(value))
 
 
 def _may_be_valid(value: Value, as_symbol: bool, inner: list[Region], depth: int) -> bool:
@@ -128,7 +126,7 @@ def _subscripts(op: Op, context: Context) -> None:
 @CHECKS.form("for")
 def _for_operands(form: OpForm) -> None:
     for bound in ("lowerBound", "upperBound"):
-        if not _expect_inputs(form, f"{bound}Map", len(views.positions(form, f"{bound}Operands"))).results:
+        if not views.map_of(form.get(f"{bound}Map")).results:
             raise Invalid(f"`{bound}Map` must have at least one result")
     initial = views.operand_types(form, "inits")
     expect_count("results, one for each initial value,", len(form.result_types), len(initial))
@@ -140,7 +138,12 @@ def _for_operands(form: OpForm) -> None:
 def _for(op: Op, context: Context) -> None:
     expect_arguments(op.regions[0], (INDEX, *op.form.result_types))
     for bound in ("lowerBound", "upperBound"):
-        _check_identifiers(op, views.operands(op, f"{bound}Operands"), views.map_of(op.get(f"{bound}Map")).dims)
+        map_, values = views.map_of(op.get(f"{bound}Map")), views.operands(op, f"{bound}Operands")
+        _check_identifiers(op, values, map_.dims)
+        if len(values) != map_.dims + map_.symbols:
+            # MLIR checks this only in custom syntax.
+            message = f"`{bound}Map` has {count(map_.dims + map_.symbols, 'input')}, but gets {len(values)}"
+            context.report(op, "operand-count", message, "warning")
     step = views.integer(op.get("step"))
     if step <= 0:
         context.report(op, "invalid-step", f"the step is {step}, but must be positive", "warning")

@@ -25,16 +25,6 @@ from irls.ir.types import (
 CHECKS: Final = Checks("arith")
 CHECKS.complete.update(CHECKS.names("constant select extf extsi extui truncf trunci"))
 
-_ARITHMETIC: Final = """
-addi subi muli divui divsi ceildivui ceildivsi floordivsi remui remsi andi ori xori shli shrui shrsi negf addf subf
-mulf divf remf maximumf maxnumf maxsi maxui minimumf minnumf minsi minui
-"""
-
-
-@CHECKS.form(_ARITHMETIC)
-def _inferred_result(form: OpForm) -> None:
-    expect_type("the result", views.result_type(form), form.operand_types[0])
-
 
 @CHECKS.form("constant")
 def _constant(form: OpForm) -> None:

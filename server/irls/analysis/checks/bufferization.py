@@ -4,7 +4,6 @@ from typing import Final
 
 from irls.analysis import views
 from irls.analysis.checks.common import (
-    bad_cast,
     expect_count,
     expect_dynamic_sizes,
     expect_shape,
@@ -27,13 +26,6 @@ def _alloc_tensor(form: OpForm) -> None:
         expect_type("the result", views.result_type(form), copied[0])
     else:
         expect_dynamic_sizes(form, "dynamic_sizes")
-
-
-@CHECKS.form("to_tensor to_buffer")
-def _conversion(form: OpForm) -> None:
-    source, target = views.shaped(form.operand_types[0]), views.shaped(views.result_type(form))
-    if source.shape != target.shape or source.element is not target.element:
-        raise bad_cast(form, "their shapes and element types must be the same")
 
 
 @CHECKS.form("materialize_in_destination")

@@ -1,6 +1,7 @@
 """Checks that several dialects share."""
 
 from collections.abc import Sequence
+from typing import TypeAlias
 
 from irls.analysis import views
 from irls.analysis.agreement import differ
@@ -10,10 +11,15 @@ from irls.analysis.static_values import compatible_shapes, constant, known, list
 from irls.ir.core import Op, Region
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
+from irls.ir.handles import symbol_name
 from irls.ir.runs import last_op
 from irls.ir.terms import Type
 from irls.ir.traits import TERMINATOR
 from irls.ir.types import DYNAMIC, element_type
+from irls.printer.literals import symbol_text
+
+# The types of the arguments, and of the results.
+Signature: TypeAlias = tuple[tuple[Type, ...], tuple[Type, ...]]
 
 
 def expect_type(what: str, actual: Type, expected: Type) -> None:
@@ -89,7 +95,7 @@ def expect_handed(op: Op, actual: tuple[Type, ...], expected: tuple[Type, ...], 
             name = op.operands[index - len(actual)].name
             given = f"`{name}` has type {show(type_)}" if name else f"the body yields {show(type_)}"
             message = f"{given}, but `{receiver.name}` expects {show(expected[index])}"
-            raise Invalid(message, "yield-mismatch", name.partition("#")[0], notes)
+            raise Invalid(message, "yield-mismatch", name, notes)
 
 
 def expect_arguments(region: Region, expected: tuple[Type, ...], what: str = "the body") -> None:
@@ -113,6 +119,24 @@ def expect_terminator(region: Region, name: str, what: str = "the body") -> None
         return
     if last.has(TERMINATOR) or not last.form.name.registered:
         raise Invalid(f"{what} must end with `{name}`, but ends with `{last.name}`", "wrong-terminator")
+
+
+def signature_difference(stated: Signature, declared: Signature) -> str:
+    for noun, actual, expected in zip(("argument", "result"), stated, declared, strict=True):
+        if len(actual) != len(expected):
+            return f"has {count(len(expected), noun)}, but this use has {len(actual)}"
+        for index, type_ in enumerate(actual):
+            if differ(type_, expected[index]):
+                return f"has {show(expected[index])} as {noun} {index}, but this use has {show(type_)}"
+    return ""
+
+
+def check_signature(callee: Op, stated: Signature, declared: Signature) -> None:
+    problem = "" if stated == declared else signature_difference(stated, declared)
+    if problem:
+        name = symbol_text(symbol_name(callee) or "")
+        notes = ((Place(callee, name), f"`{name}` is defined here"),)
+        raise Invalid(f"`{name}` {problem}", "signature-mismatch", name, notes)
 
 
 def check_edge(op: Op, successor: int, start: int, stop: int) -> None:

@@ -3,20 +3,20 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.agreement import differ
 from irls.analysis.checks.common import (
+    check_signature,
     expect_handed,
     expect_type,
+    signature_difference,
 )
-from irls.analysis.rules import Checks, Context, Invalid, Unjudged, count, show
+from irls.analysis.rules import Checks, Context, Invalid, Unjudged, show
 from irls.ir.attributes import (
     StringAttr,
 )
 from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
-from irls.ir.handles import Function, symbol_name
-from irls.ir.terms import Type
+from irls.ir.handles import Function
 from irls.ir.types import (
     FunctionType,
 )
@@ -51,27 +51,10 @@ def _callee(op: Op, context: Context, key: str) -> tuple[Op, FunctionType]:
     return target, signature
 
 
-def _difference(noun: str, actual: tuple[Type, ...], expected: tuple[Type, ...]) -> str:
-    if len(actual) != len(expected):
-        return f"has {count(len(expected), noun)}, but this use has {len(actual)}"
-    for index, type_ in enumerate(actual):
-        if differ(type_, expected[index]):
-            return f"has {show(expected[index])} as {noun} {index}, but this use has {show(type_)}"
-    return ""
-
-
-def _check_signature(target: Op, signature: FunctionType, inputs: tuple[Type, ...], results: tuple[Type, ...]) -> None:
-    problem = _difference("argument", inputs, signature.inputs) or _difference("result", results, signature.results)
-    if problem:
-        name = symbol_text(symbol_name(target) or "")
-        notes = ((Place(target, name), f"`{name}` is defined here"),)
-        raise Invalid(f"`{name}` {problem}", "signature-mismatch", name, notes)
-
-
 @CHECKS.op("call")
 def _call(op: Op, context: Context) -> None:
     target, signature = _callee(op, context, "callee")
-    _check_signature(target, signature, op.form.operand_types, op.form.result_types)
+    check_signature(target, (op.form.operand_types, op.form.result_types), (signature.inputs, signature.results))
 
 
 @CHECKS.op("constant")
@@ -79,7 +62,7 @@ def _constant(op: Op, context: Context) -> None:
     target, signature = _callee(op, context, "value")
     stated = views.result_type(op.form)
     if isinstance(stated, FunctionType):
-        _check_signature(target, signature, stated.inputs, stated.results)
+        check_signature(target, (stated.inputs, stated.results), (signature.inputs, signature.results))
     expect_type("the result", stated, signature)
 
 
@@ -87,7 +70,8 @@ def _constant(op: Op, context: Context) -> None:
 def _call_indirect(form: OpForm) -> None:
     signature = form.operand_types[0]
     if isinstance(signature, FunctionType):
-        problem = _difference("argument", form.operand_types[1:], signature.inputs)
-        problem = problem or _difference("result", form.result_types, signature.results)
+        problem = signature_difference(
+            (form.operand_types[1:], form.result_types), (signature.inputs, signature.results)
+        )
         if problem:
             raise Invalid(f"the callee {problem}", "signature-mismatch")

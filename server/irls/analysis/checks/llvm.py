@@ -7,12 +7,14 @@ from irls.analysis.agreement import is_vague
 from irls.analysis.checks.common import (
     check_branch,
     check_conditional_branch,
+    check_signature,
     check_switch,
     expect_handed,
 )
 from irls.analysis.rules import Checks, Context
 from irls.ir.core import Op
 from irls.ir.handles import Function
+from irls.ir.types import DialectType
 
 CHECKS: Final = Checks("llvm")
 CHECKS.op("br")(check_branch)
@@ -30,7 +32,14 @@ def _return(op: Op, context: Context) -> None:
 
 @CHECKS.op("call")
 def _call(op: Op, context: Context) -> None:
-    context.symbol(op, views.reference(op.get("callee")))
+    target = context.symbol(op, views.reference(op.get("callee")))
+    function = Function(target)
+    if target.name == "llvm.func" and isinstance(function.type, DialectType):
+        inputs = op.form.operand_types[: len(views.positions(op.form, "callee_operands"))]
+        expected = function.argument_types
+        if function.type.parameters.get("varArg"):
+            inputs = inputs[: len(expected)]
+        check_signature(target, (inputs, op.form.result_types), (expected, function.result_types))
 
 
 @CHECKS.op("mlir.addressof")

@@ -22,8 +22,11 @@ from irls.ir.attributes import (
     ArrayAttr,
 )
 from irls.ir.core import Op
+from irls.ir.findings import Place
 from irls.ir.forms import OpForm
+from irls.ir.runs import ops_in
 from irls.ir.terms import Type
+from irls.ir.type_id import token
 from irls.ir.types import (
     DYNAMIC,
     INDEX,
@@ -161,3 +164,16 @@ def _forall(op: Op, context: Context) -> None:
     wrong = [step for step in steps if DYNAMIC < step <= 0]
     if wrong:
         context.report(op, "invalid-step", _step_message(wrong[0]), "warning")
+
+
+@CHECKS.op("forall.in_parallel")
+def _in_parallel(op: Op, context: Context) -> None:
+    for inner in ops_in(op.regions[0]):
+        if (
+            inner.form.name.registered
+            and not inner.form.opaque
+            and not inner.has(token("ParallelCombiningOpInterface"))
+        ):
+            notes = ((Place(inner), f"this is the `{inner.name}`"),)
+            message = f"`{inner.name}` cannot be in `{op.name}`, which holds ops such as `tensor.parallel_insert_slice`"
+            raise Invalid(message, "wrong-parent", notes=notes)

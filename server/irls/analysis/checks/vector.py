@@ -22,9 +22,11 @@ from irls.analysis.static_values import (
 )
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
+from irls.ir.runs import ops_in
 from irls.ir.terms import Type
 from irls.ir.types import (
     DYNAMIC,
+    I1,
     FloatType,
     VectorType,
     element_type,
@@ -233,6 +235,17 @@ def _constant_mask(form: OpForm) -> None:
             raise Invalid(f"the mask size {size} must be {allowed}", "out-of-bounds")
     if 0 in sizes and any(sizes):
         raise Invalid("if one mask size is 0, all must be")
+
+
+@CHECKS.op("mask")
+def _mask(op: Op, context: Context) -> None:
+    masked = [inner for inner in ops_in(op.regions[0]) if inner.name != "vector.yield"]
+    if not masked or any([inner.form.opaque for inner in masked]):
+        return
+    expect_count("ops under a mask", len(masked), 1)
+    form = masked[0].form
+    if form.name.name in ("vector.reduction", "vector.multi_reduction") and form.operand_types:
+        expect_type("the mask", op.form.operand_types[0], views.vector(form.operand_types[0]).with_element(I1))
 
 
 @CHECKS.op("yield")
