@@ -5,6 +5,7 @@ Nothing here looks inside an entry or copies a blob, so it costs the same howeve
 
 from typing import Final
 
+from irls.base import limits
 from irls.bytecode import versions
 from irls.bytecode.cursor import NO_TABLE, Cursor, Field
 from irls.bytecode.layout import (
@@ -185,11 +186,16 @@ class BytecodeFile:
         if layout.version >= versions.SHORT_ARGUMENTS:
             cursor.count("op name count")
         table = layout.tables[OP_NAMES]
+        # Names share their strings, so a small file could spell out a great deal.
+        spelt = 0
         while cursor.at < cursor.end:
             dialect = self._read_dialect(cursor)
             table.dialects.append((len(self.op_names), dialect))
             for _ in range(cursor.count("count of its op names")):
                 index = self._flagged_string(cursor, "op name", "registered", versions.PROPERTIES)
+                spelt += len(dialect) + len(layout.strings[index])
+                if spelt > limits.PRINTED_TERM_LENGTH:
+                    raise Refusal(f"the op names pass the limit of {limits.PRINTED_TERM_LENGTH:,} characters")
                 table.children[len(self.op_names)] = [node(STRINGS, index)]
                 table.sizes.append(cursor.at - cursor.mark)
                 table.references.append(0)

@@ -5,7 +5,6 @@ recurses only a few levels; then it unwinds, and takes up the innermost entry af
 """
 
 import re
-from bisect import bisect_right
 from typing import Final
 
 from irls.bytecode import versions
@@ -155,7 +154,7 @@ class Decoder:
 
     def __init__(self, file: BytecodeFile, registry: Registry, callbacks: tuple[Encoding, ...], skim: bool) -> None:
         self.file = file
-        self.release = versions.release_of(file.layout.producer) or versions.DEFAULT_RELEASE
+        self.release = versions.named_release(file.layout.producer) or versions.DEFAULT_RELEASE
         self.counts = [len(starts) - 1 for starts in file.entry_starts]
         # By node.
         self.terms: dict[int, Term] = {}
@@ -164,7 +163,6 @@ class Decoder:
         self.registry = registry
         self._callbacks = callbacks
         self._skim = skim
-        self._run_starts = [[run[0] for run in file.layout.tables[kind].dialects] for kind in (ATTRIBUTES, TYPES)]
         # The entries being decoded, outermost first.
         self._path: dict[int, None] = {}
         self._depth = 0
@@ -173,9 +171,6 @@ class Decoder:
     def distinct_number(self) -> int:
         self._distincts += 1
         return self._distincts - 1
-
-    def dialect_at(self, table: int, index: int) -> str:
-        return self.file.layout.tables[table].dialects[bisect_right(self._run_starts[table], index) - 1][1]
 
     def term(self, table: int, index: int) -> Term:
         wanted = node(table, index)
@@ -215,8 +210,8 @@ class Decoder:
         kind = wanted & TABLE_MASK
         index = wanted >> TABLE_BITS
         starts = self.file.entry_starts[kind]
-        dialect = self.dialect_at(kind, index)
         table = self.file.layout.tables[kind]
+        dialect = table.dialect_at(index)
         children: list[int] = []
         if index in table.textual:
             term = self._parse(kind, dialect, starts[index], starts[index + 1])
@@ -303,7 +298,7 @@ class Decoder:
         return term
 
     def _is_pinned_release(self) -> bool:
-        return versions.release_of(self.file.layout.producer) == versions.DEFAULT_RELEASE
+        return versions.named_release(self.file.layout.producer) == versions.DEFAULT_RELEASE
 
     def _is_dense(self, kind: int, dialect: str, start: int) -> bool:
         return kind == ATTRIBUTES and dialect == "builtin" and self.file.view[start] == varint(DENSE_NUMBERS)[0]

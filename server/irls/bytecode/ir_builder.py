@@ -40,8 +40,8 @@ class IRBuilder(Listener):
         # The values in reach, by ID. They are made when their region opens, so a use may come first.
         self._values: list[Value] = []
         self._regions = [_OpenRegion(unit.body, 1, 0)]
-        # Each op whose regions are open, with the values that were in reach around it.
-        self._holders: list[tuple[Op, list[Value]]] = []
+        # Each op whose regions are open, with the values that were in reach around it, and its regions so far.
+        self._holders: list[tuple[Op, list[Value], list[Region]]] = []
         self._stored: list[StoredShape] = []
         self._result_types: dict[StoredShape, tuple[Type, ...]] = {}
         self._made: dict[tuple[object, ...], OpForm] = {}
@@ -74,16 +74,16 @@ class IRBuilder(Listener):
         self._order_offsets[self._latest[position]] = offset
 
     def open_op(self, isolated: bool) -> None:
-        self._holders.append((self.ops[-1], self._values))
+        self._holders.append((self.ops[-1], self._values, []))
         if isolated:
             self._origin.isolated.add(self.ops[-1])
             self._values = []
 
     def open_region(self, blocks: int, values: int) -> None:
-        owner = self._holders[-1][0]
+        owner, _, regions = self._holders[-1]
         region = Region()
         region.owner = owner
-        owner.regions = (*owner.regions, region)
+        regions.append(region)
         self._regions.append(_OpenRegion(region, blocks, len(self._values)))
         self._values += [Value("", UNKNOWN_TYPE, None, 0) for _ in range(values)]
 
@@ -103,7 +103,9 @@ class IRBuilder(Listener):
         del self._values[closed.first_value :]
 
     def close_op(self) -> None:
-        self._values = self._holders.pop()[1]
+        op, values, regions = self._holders.pop()
+        op.regions = tuple(regions)
+        self._values = values
 
     def complete(self, start: int, end: int) -> None:
         """Give some ops their forms and count their captures, once all regions are closed."""

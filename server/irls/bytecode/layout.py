@@ -5,8 +5,10 @@ table. Rows are shared, so they are reported apart from their users. Ops are ind
 """
 
 from array import array
+from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
+from operator import itemgetter
 from typing import Final
 
 from irls.bytecode.varint import varint_width
@@ -113,6 +115,14 @@ class Table:
 
     def children_of(self, index: int) -> list[int]:
         return self.children.get(index, self.usual_children)
+
+    def dialect_at(self, index: int) -> str:
+        return self.dialects[bisect_right(self.dialects, index, key=itemgetter(0)) - 1][1]
+
+    def stretches(self) -> list[tuple[str, int, int]]:
+        """The dialect, first index and end of each."""
+        ends = [*[first for first, _ in self.dialects[1:]], len(self.sizes)]
+        return [(dialect, first, ends[number]) for number, (first, dialect) in enumerate(self.dialects)]
 
 
 class OpShape:

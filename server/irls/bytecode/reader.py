@@ -4,12 +4,12 @@ Both raise `DamagedBytecode` for a file that breaks the format, and `Refusal` fo
 knowledge that we lack.
 """
 
+from collections import Counter
+from collections.abc import Sequence
 from typing import Final
 
 from irls.base.job import Job
-from irls.bytecode import versions
-from irls.bytecode.container import BytecodeFile, section_label
-from irls.bytecode.cursor import Cursor
+from irls.bytecode.container import BytecodeFile
 from irls.bytecode.decoder import Decoder
 from irls.bytecode.encoding import Encoding
 from irls.bytecode.encodings._builtin_codes import FILE_POSITION
@@ -18,6 +18,7 @@ from irls.bytecode.layout import ATTRIBUTES, RECORDS, STRINGS, TABLE_BITS, TABLE
 from irls.bytecode.records import FormReader
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.scan import Scanner, StoredShape
+from irls.bytecode.varint import varint
 from irls.dialects.registry import Registry, load_registry, release_of
 from irls.ir.attributes import EncodedAttr
 from irls.ir.origin import Origin
@@ -63,7 +64,7 @@ def read_bytecode(data: bytes | memoryview, registry: Registry, callbacks: tuple
         yield
     builder.check_use_orders()
     file.layout.ops = builder.ops
-    yield from _link(decoder, forms, scanner, None)
+    yield from _link(decoder, forms, scanner, range(decoder.counts[ATTRIBUTES]))
     file.layout.term_indices = {term: found >> TABLE_BITS for found, term in decoder.terms.items()}
     return Loaded(unit, file.layout, _opaque_reason(decoder, forms, scanner))
 
@@ -78,7 +79,8 @@ def skim_bytecode(file: BytecodeFile, registry: Registry) -> Job[list[int]]:
         yield
     decoder = Decoder(file, registry, (), True)
     forms = FormReader(decoder, _producers_registry(file, registry), registry)
-    yield from _link(decoder, forms, scanner, _PositionSkimmer(decoder))
+    attributes = _skim_positions(file) if file.trace is None else range(decoder.counts[ATTRIBUTES])
+    yield from _link(decoder, forms, scanner, attributes)
     return scanner.starts
 
 
@@ -87,45 +89,42 @@ def _producers_registry(file: BytecodeFile, registry: Registry) -> Registry:
     return registry if release == registry.release else load_registry(registry.folders, release)
 
 
-class _PositionSkimmer:
-    """Notes what a `file:line:column` entry refers to without making a term, as there may be one per op."""
+def _skim_positions(file: BytecodeFile) -> list[int]:
+    """Account for the `file:line:column` entries of the commonest file, of which there may be one per op.
 
-    def __init__(self, decoder: Decoder) -> None:
-        self._decoder = decoder
-        self._file = decoder.file
-        self._children: dict[int, list[int]] = {}
-        self._cursor = Cursor(b"", 0, "", None)
-
-    def skim(self, table: int, index: int) -> bool:
-        file = self._file
-        if table != ATTRIBUTES or file.trace is not None:
-            return False
-        start, end = file.entry_starts[table][index], file.entry_starts[table][index + 1]
-        if not 0 < end - start <= _POSITION_SIZE or self._decoder.dialect_at(table, index) != "builtin":
-            return False
-        cursor = self._cursor
-        if not cursor.base <= start <= end <= cursor.base + len(cursor.data):
-            cursor = self._cursor = file.cursor(start, start + 4096, section_label(versions.ENTRY_SECTION))
-        cursor.at, cursor.end = start - cursor.base, end - cursor.base
-        if index in file.layout.tables[table].textual or cursor.number("code") != FILE_POSITION:
-            return False
-        name = cursor.index("file name", self._decoder.counts[ATTRIBUTES], ATTRIBUTES)
-        cursor.number("line")
-        cursor.number("column")
-        cursor.expect_end("entry")
-        if name not in self._children:
-            self._children[name] = [node(ATTRIBUTES, name)]
-        file.layout.tables[table].children[index] = self._children[name]
-        return True
+    They get the table's `usual_children`, and no term until one is asked for. Returns the other attributes.
+    """
+    table = file.layout.tables[ATTRIBUTES]
+    starts = file.entry_starts[ATTRIBUTES]
+    count = len(starts) - 1
+    view = file.view
+    code = varint(FILE_POSITION)[0]
+    # The first byte of each position's file name, or 0. A name that so many refer to has a one-byte index.
+    names = [0] * count
+    for dialect, first, end in table.stretches():
+        for index in range(first, end if dialect == "builtin" else first):
+            start = starts[index]
+            if 4 <= starts[index + 1] - start <= _POSITION_SIZE and view[start] == code:
+                names[index] = view[start + 1]
+    for index in table.textual:
+        names[index] = 0
+    commonest = max(range(1, min(2 * count, 256), 2), key=Counter(names).__getitem__, default=1)
+    others = [index for index in range(count) if names[index] != commonest]
+    if len(others) < count:
+        table.usual_children = [node(ATTRIBUTES, commonest >> 1)]
+        table.references[commonest >> 1] += count - len(others)
+    return others
 
 
-def _link(decoder: Decoder, forms: FormReader, scanner: Scanner, skimmer: _PositionSkimmer | None) -> Job[None]:
-    """Find out what every entry and op refers to, and count the references to each row."""
+def _link(decoder: Decoder, forms: FormReader, scanner: Scanner, attributes: Sequence[int]) -> Job[None]:
+    """Find out what the ops, the types and these attributes refer to, and count the references to each row."""
     layout = decoder.file.layout
     layout.term_at = decoder.term
-    for table in (ATTRIBUTES, TYPES):
-        for start in range(0, decoder.counts[table], _SLICE):
-            _link_entries(decoder, table, start, skimmer)
+    for table, indices in ((ATTRIBUTES, attributes), (TYPES, range(decoder.counts[TYPES]))):
+        for start in range(0, len(indices), _SLICE):
+            for index in indices[start : start + _SLICE]:
+                decoder.term(table, index)
+                _count(layout, layout.tables[table].children[index], 1)
             yield
     for position, stored in enumerate(scanner.stored.values()):
         _link_shape(layout, forms, stored)
@@ -137,15 +136,6 @@ def _link(decoder: Decoder, forms: FormReader, scanner: Scanner, skimmer: _Posit
     for location in layout.locations:
         references[location] += 1
     layout.complete = layout.complete and not decoder.met_opaque
-
-
-def _link_entries(decoder: Decoder, table: int, start: int, skimmer: _PositionSkimmer | None) -> None:
-    layout = decoder.file.layout
-    children = layout.tables[table].children
-    for index in range(start, min(start + _SLICE, decoder.counts[table])):
-        if index not in children and (skimmer is None or not skimmer.skim(table, index)):
-            decoder.term(table, index)
-        _count(layout, children[index], 1)
 
 
 def _link_shape(layout: Layout, forms: FormReader, stored: StoredShape) -> None:

@@ -15,7 +15,7 @@ from irls.bytecode.options import EncodeOptions
 from irls.bytecode.outline import Outline
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.text_entries import dialect_of, text_entry
-from irls.bytecode.versions import DEFAULT_RELEASE, release_of
+from irls.bytecode.versions import DEFAULT_RELEASE, named_release
 from irls.ir.attributes import DistinctAttr, string_attr
 from irls.ir.findings import Place
 from irls.ir.locations import FileLocation, file_location
@@ -131,7 +131,7 @@ class Tables:
         self._outline = outline
         self._file = file
         self._options = options
-        self._release = release_of(options.producer) or DEFAULT_RELEASE
+        self._release = named_release(options.producer) or DEFAULT_RELEASE
         self._versions = versions
         self._losses = losses
         self._builtin = 0

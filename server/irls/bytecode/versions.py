@@ -46,7 +46,7 @@ def is_bytecode(data: bytes | memoryview) -> bool:
     return bytes(data[:4]) == MAGIC
 
 
-def release_of(producer: str) -> int | None:
+def named_release(producer: str) -> int | None:
     """The MLIR release that a producer string names, if it names one."""
     found = _RELEASE.match(producer)
     return None if found is None else int(found.group(1))

@@ -19,15 +19,6 @@ def shortened(text: str, limit: int = _LENGTH) -> str:
     return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
-def dialect_at(layout: Layout, table: int, index: int) -> str:
-    found = ""
-    for start, dialect in layout.tables[table].dialects:
-        if start > index:
-            break
-        found = dialect
-    return found
-
-
 def label(layout: Layout, row: int) -> str:
     """What the row holds. It does not name its index, so that the rows of two files can be matched."""
     table = row & TABLE_MASK
@@ -42,7 +33,7 @@ def label(layout: Layout, row: int) -> str:
         resource = layout.resources[index]
         return "resource " + shortened(f"{resource.group}.{resource.key}" if resource.external else resource.key)
     mnemonic = layout.strings[layout.tables[table].children_of(index)[0] >> TABLE_BITS]
-    return shortened(op_name(dialect_at(layout, table, index), mnemonic))
+    return shortened(op_name(layout.tables[table].dialect_at(index), mnemonic))
 
 
 def detail(layout: Layout, row: int) -> str:

@@ -10,7 +10,7 @@ SHARED: Final = -1
 # The owners that `location_owners` tells apart.
 LOCATIONS: Final = 0
 _OTHERS: Final = 1
-# Deeply nested symbols keep only the end of their path.
+# Deeply nested symbols keep only the end of their path, and a longer name only its start.
 _LONGEST_PATH: Final = 400
 
 
@@ -23,10 +23,25 @@ class Owners:
         self.rows = [[UNUSED] * len(table.sizes) for table in layout.tables]
         # The first op that needs each row.
         self.first_ops = [[-1] * len(table.sizes) for table in layout.tables]
+        self._children = layout.tables[ATTRIBUTES].children
+        # The last owner to have claimed the `usual_children`.
+        self._usual_owner = UNUSED
         dialects = {dialect for table in layout.tables for _, dialect in table.dialects}
         for index, string in enumerate(layout.strings):
             if string in dialects:
                 self.rows[STRINGS][index] = SHARED
+
+    def claim_location(self, index: int, owner: int, op: int) -> None:
+        """As `claim`, but quick for an implicit location of the same owner as the one before."""
+        rows = self.rows[ATTRIBUTES]
+        usual = index not in self._children
+        if usual and owner == self._usual_owner and rows[index] == UNUSED:
+            rows[index] = owner
+            self.first_ops[ATTRIBUTES][index] = op
+            return
+        self.claim(node(ATTRIBUTES, index), owner, op)
+        if usual:
+            self._usual_owner = owner
 
     def claim(self, row: int, owner: int, op: int) -> None:
         stack = [row]
@@ -70,7 +85,7 @@ def symbols_of(layout: Layout) -> tuple[list[Symbol], Owners]:
         if shape.symbol is not None and (index or shape.name != "builtin.module"):
             outer = symbols[around[-1][0]].name[-_LONGEST_PATH:] + "::" if len(around) > 1 else ""
             around.append((len(symbols), ends[index]))
-            symbols.append(Symbol(outer + symbol_text(shape.symbol), index))
+            symbols.append(Symbol(outer + symbol_text(shape.symbol[:_LONGEST_PATH]), index))
         owner = around[-1][0]
         tally = symbols[owner].ops.get(shape.name)
         if tally is None:
@@ -83,7 +98,7 @@ def symbols_of(layout: Layout) -> tuple[list[Symbol], Owners]:
             claimed[shape] = owner
             for row in shape.nodes:
                 owners.claim(row, owner, index)
-        owners.claim(node(ATTRIBUTES, locations[index]), owner, index)
+        owners.claim_location(locations[index], owner, index)
         if index in layout.argument_nodes:
             for row in layout.argument_nodes[index]:
                 owners.claim(row, owner, index)
@@ -95,8 +110,8 @@ def location_owners(layout: Layout) -> Owners:
     owners = Owners(layout)
     if not layout.complete:
         return owners
-    for location in set(layout.locations):
-        owners.claim(node(ATTRIBUTES, location), LOCATIONS, -1)
+    for location in layout.locations:
+        owners.claim_location(location, LOCATIONS, -1)
     for nodes in layout.argument_nodes.values():
         for row in nodes:
             owners.claim(row, LOCATIONS if row & TABLE_MASK == ATTRIBUTES else _OTHERS, -1)

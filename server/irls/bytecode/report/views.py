@@ -139,11 +139,9 @@ class Report:
         filed = dict.fromkeys(ops, 0)
         rows: list[Row] = []
         for table, sizes in enumerate(self.sizes):
-            runs = self.layout.tables[table].dialects
             if table not in (ATTRIBUTES, TYPES, OP_NAMES):
                 rows.append(Row(f"({TABLE_NAMES[table]})", sum(sizes)))
-            for position, (start, dialect) in enumerate(runs):
-                end = runs[position + 1][0] if position + 1 < len(runs) else len(sizes)
+            for dialect, start, end in self.layout.tables[table].stretches():
                 filed[dialect] = filed.get(dialect, 0) + sum(sizes[start:end])
         for dialect, size in filed.items():
             own = ops.get(dialect, 0)
