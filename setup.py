@@ -15,13 +15,14 @@ from setuptools.errors import BaseError, CCompilerError
 # Each module adds to the time that an install takes, so only those that profiles show are here.
 COMPILED = {
     "base": "buffer job",
-    "ir": "affine attributes build core dispose forms implicit locations names offsets runs terms types unit walk",
-    "syntax": "aliases attributes literals locations memo numbers scanner terms types",
-    "dialects": "api spec",
+    "ir": "affine attributes build core dense dispose floats forms implicit locations names offsets runs terms types "
+    "unit walk",
+    "syntax": "aliases attributes dense dialect_names literals locations memo numbers scanner terms types",
+    "dialects": "api constraints expressions extension formats formats_assembly op_forms spec",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",
-    "analysis": "checks/common dominance item_checks name_checks plans rules symbols verify",
-    "bytecode": "cursor decoder entry_writer ir_builder ir_section op_plans outline pools scan sink table_sections "
-    "tables use_order varint writer",
+    "analysis": "agreement checks/common dominance item_checks name_checks plans rules spec_checks symbols verify",
+    "bytecode": "container cursor decoder encodings/_builtin_writing entry_writer ir_builder ir_section layout "
+    "op_plans outline pools reader report/owners scan sink table_sections tables text_entries use_order varint writer",
 }
 
 

@@ -41,11 +41,13 @@ class Resource:
 class Metadata(Item):
     """A `{-# ... #-}` section."""
 
-    __slots__ = ("resources",)
+    __slots__ = ("external_groups", "resources")
 
     def __init__(self, resources: tuple[Resource, ...]) -> None:
         super().__init__()
         self.resources = resources
+        # Bytecode lists a group even if it has no resources.
+        self.external_groups: tuple[str, ...] = ()
 
 
 class Junk(Item):

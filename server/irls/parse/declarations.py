@@ -67,12 +67,14 @@ def read_metadata(p: OpParser, metadata: Metadata) -> None:
         first_group = True
         while p.more("}", first_group):
             first_group = False
-            resources += _read_group(p, external)
+            group = p.keyword()
+            if external:
+                metadata.external_groups += (group,)
+            resources += _read_group(p, external, group)
     metadata.resources = tuple(resources)
 
 
-def _read_group(p: OpParser, external: bool) -> list[Resource]:
-    group = p.keyword()
+def _read_group(p: OpParser, external: bool, group: str) -> list[Resource]:
     p.expect(":")
     p.expect("{")
     resources: list[Resource] = []

@@ -43,6 +43,8 @@ _EXTENT: Final = re.compile(r"[0-9]++|\?")
 _WIDE_INTEGER_TYPE: Final = re.compile(r"[su]?i[0-9]+")
 _ALIAS_LOCATION: Final = re.compile(r"loc\((#[A-Za-z_][A-Za-z0-9$_-]*+)\)")
 _LOCATION_OF_ALIASES: Final = re.compile(r'callsite\((?=#\w++ at #\w++\))|"[^"\\\n\r\v\f]*+"\((?=#\w++\))')
+# Worth remembering, unlike a few plain entries: ops with regions have no template, and repeat these.
+_DICTIONARY_OF_LISTS: Final = re.compile(r"\{[^{}\[\r\n]{0,200}+\[[^{}\r\n]{0,1000}+\}")
 _KEYWORD_VALUES: Final[dict[str, Attribute]] = {"true": TRUE, "false": FALSE, "unit": UNIT}
 _GRAMMAR_ATTRIBUTES: Final = frozenset({"affine_map", "affine_set", "strided", "distinct"})
 
@@ -218,6 +220,13 @@ class TermParser(Scanner):
 
     def dictionary(self) -> DictionaryAttr:
         start = self.pos
+        found = _DICTIONARY_OF_LISTS.match(self.text, start) if self.recorder is None else None
+        spelling = "" if found is None else found.group()
+        known = self.memo.find(spelling, None, self.aliases) if spelling else None
+        if isinstance(known, DictionaryAttr):
+            self.advance_to(start + len(spelling))
+            return known
+        first_read = len(self.aliases.read)
         self.expect("{")
         entries: dict[str, Attribute] = {}
         self.enter()
@@ -227,6 +236,8 @@ class TermParser(Scanner):
         finally:
             self.leave()
         result = dictionary_attr(entries) if entries else EMPTY_DICTIONARY
+        if self.end == start + len(spelling):
+            self.memo.keep(spelling, None, result, self.aliases, first_read)
         self.record(start, result)
         return result
 
