@@ -175,16 +175,33 @@ class Drawn(HTMLParser):
             self.texts.append(data)
 
 
+def draw(page):
+    command = [program("chromium"), "--headless", "--disable-gpu", "--disable-background-networking"]
+    command += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={page.parent / 'profile'}"]
+    command += ["--no-sandbox"] * (os.geteuid() == 0)
+    command += ["--window-size=1200,800", "--virtual-time-budget=3000", "--dump-dom", page.as_uri()]
+    return Drawn(subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout)
+
+
+def test_click_on_a_tile_tells_the_editor_its_place(irls, tmp_path):
+    irls("size", "two.mlir", "--html", "page.html")
+    page = tmp_path / "page.html"
+    # An editor adds its own script, which the page's policy would block here.
+    editor = "<script>acquireVsCodeApi = () => ({postMessage: (it) => (document.title = JSON.stringify(it))})</script>"
+    text = re.sub("<meta http-equiv[^>]*>", editor, page.read_text(encoding="utf-8"))
+    click = """<script>for (const kind of ["mousedown", "mouseup", "click"])
+      document.querySelector("svg").dispatchEvent(new MouseEvent(kind, {bubbles: true, clientX: 400, clientY: 300}))
+    </script>"""
+    page.write_text(text + click, encoding="utf-8")
+    assert json.loads(draw(page).texts[0]) == {"command": "reveal", "line": 3, "column": 8}
+
+
 def test_page_draws_offline_and_keeps_names_as_text(irls, tmp_path):
     escaped = HOSTILE.replace('"', '\\"')
     Path("<b>.mlir").write_text(TWO_FUNCTIONS.replace("@heavy", f'@"{escaped}"'))
     irls("size", "<b>.mlir", "--html", "page.html")
     assert "<img" not in Path("page.html").read_text(encoding="utf-8")
-    command = [program("chromium"), "--headless", "--disable-gpu", "--disable-background-networking"]
-    command += ["--host-resolver-rules=MAP * ~NOTFOUND", f"--user-data-dir={tmp_path / 'profile'}"]
-    command += ["--no-sandbox"] * (os.geteuid() == 0)
-    command += ["--window-size=1200,800", "--virtual-time-budget=3000", "--dump-dom", (tmp_path / "page.html").as_uri()]
-    drawn = Drawn(subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout)
+    drawn = draw(tmp_path / "page.html")
     assert "svg" in drawn.tags and not {"img", "b"} & set(drawn.tags)
     assert drawn.texts[0] == "<b>.mlir"
     assert any("</script><img src=x" in text for text in drawn.texts)

@@ -10,27 +10,22 @@ from irls.ir.findings import Finding, Place
 class Losses:
     def __init__(self) -> None:
         self._findings: list[Finding] = []
-        # For each `distinct` attribute, whether some text entry holds it.
-        self._distincts: dict[DistinctAttr, bool] = {}
-        self._split: set[DistinctAttr] = set()
+        self._distincts: dict[DistinctAttr, int] = {}
         self._skipped: dict[str, Place] = {}
 
     def add(self, code: str, place: Place, message: str) -> None:
         if len(self._findings) < DIAGNOSTICS_PER_FILE:
             self._findings.append(Finding(code, place, message, "warning"))
 
-    def note_distinct(self, distinct: DistinctAttr, in_text: bool, place: Place) -> None:
-        """Call it once for each entry that holds `distinct`."""
-        if distinct in self._distincts and distinct not in self._split:
-            self._split.add(distinct)
-            where = "two entries that are" if in_text and self._distincts[distinct] else "an entry that is"
-            self.add(
-                "split-distinct",
-                place,
-                f"`distinct[{distinct.number}]` is shared with {where} stored as text, "
-                "so it will be read back as several different attributes",
+    def note_distinct(self, distinct: DistinctAttr, place: Place) -> None:
+        """Call it for each text entry that holds `distinct`, and for its own entry if it has one."""
+        holders = self._distincts[distinct] = self._distincts.get(distinct, 0) + 1
+        if holders == 2:
+            message = (
+                f"`distinct[{distinct.number}]` is shared with an attribute that is stored as text, "
+                "so it will be read back as several different attributes"
             )
-        self._distincts[distinct] = in_text
+            self.add("split-distinct", place, message)
 
     def note_skipped_resource(self, key: str, place: Place) -> None:
         self._skipped.setdefault(key, place)

@@ -237,7 +237,7 @@ class Tables:
         if not entry.binary:
             self._store_as_text(entry)
         elif isinstance(term, DistinctAttr):
-            self._losses.note_distinct(term, False, self.place())
+            self._losses.note_distinct(term, self.place())
         for loss in writer.losses:
             self._losses.add("lost-field", self.place(), f"bytecode does not store {loss}")
         return entry
@@ -259,7 +259,7 @@ class Tables:
             raise Refusal(str(error), self.place()) from None
         entry.parts = [printed.data]
         for distinct in printed.distincts:
-            self._losses.note_distinct(distinct, True, self.place())
+            self._losses.note_distinct(distinct, self.place())
         collecting = True
         for key in printed.resources:
             self.dialect("builtin")

@@ -9,13 +9,12 @@ from typing import Final, NamedTuple
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX
 from irls.dialects.extension import TYPE_SYNTAXES
-from irls.dialects.term_formats_parameters import parse_integer
-from irls.ir.attributes import DenseElementsAttr
+from irls.dialects.term_formats_parameters import joined, parse_integer
+from irls.ir.attributes import DenseElementsAttr, float_attr
 from irls.ir.dense import dense_from_values, dense_values
 from irls.ir.floats import FORMATS, float_bits, float_value
-from irls.ir.terms import Type
+from irls.ir.terms import Pieces, Term, Type, stripped
 from irls.ir.types import F64, DialectType, FloatType, IntegerType, dialect_type, integer_type, tensor_type
-from irls.printer.floats import float_text
 from irls.syntax.terms import TermParser
 
 SIGNED: Final = 1
@@ -34,42 +33,46 @@ def _full_range(flags: int, width: int) -> tuple[int, int]:
 
 
 def _stored_type(
-    mnemonic: str, storage: Storage, expressed: Type | None, tail: str, parameters: dict[str, object]
+    mnemonic: str, storage: Storage, expressed: Type | None, tail: Pieces, parameters: dict[str, object]
 ) -> DialectType:
     text = f"<{'i' if storage.flags & SIGNED else 'u'}{storage.type.width}"
     if (storage.minimum, storage.maximum) != _full_range(storage.flags, storage.type.width):
         text += f"<{storage.minimum}:{storage.maximum}>"
     names = ("flags", "storageType", "storageTypeMin", "storageTypeMax")
     parameters = {**dict(zip(names, storage, strict=True)), "expressedType": expressed, **parameters}
-    pieces = (f"{text}>",) if expressed is None else (f"{text}:", expressed, f"{tail}>")
+    pieces = (f"{text}>",) if expressed is None else (f"{text}:", expressed, *tail, ">")
     # `si8` and `i8` print alike but are different types, so an empty piece keeps them apart.
     return dialect_type("quant", mnemonic, pieces + ("",) * (storage.type.prefix != "i"), parameters)
 
 
-def _pair_text(scale: int, zero_point: int, type_: FloatType = F64) -> str:
-    return float_text(scale, type_) + (f":{zero_point}" if zero_point else "")
+def _number(bits: int, type_: FloatType = F64) -> Term:
+    return stripped(float_attr(bits, type_), True)
+
+
+def _pair(scale: int, zero_point: int, type_: FloatType = F64) -> Pieces:
+    return (_number(scale, type_), f":{zero_point}") if zero_point else (_number(scale, type_),)
 
 
 def any_type(storage: Storage, expressed: Type | None) -> DialectType:
-    return _stored_type("any", storage, expressed, "", {})
+    return _stored_type("any", storage, expressed, (), {})
 
 
 def calibrated_type(expressed: Type, minimum: int, maximum: int) -> DialectType:
-    pieces = ("<", expressed, f"<{float_text(minimum, F64)}:{float_text(maximum, F64)}>>")
+    pieces = ("<", expressed, "<", _number(minimum), ":", _number(maximum), ">>")
     return dialect_type("quant", "calibrated", pieces, {"expressedType": expressed, "min": minimum, "max": maximum})
 
 
 def uniform_type(storage: Storage, expressed: Type, scale: int, zero_point: int) -> DialectType:
-    tail = f", {_pair_text(scale, zero_point)}"
+    tail = (", ", *_pair(scale, zero_point))
     return _stored_type("uniform", storage, expressed, tail, {"scale": scale, "zeroPoint": zero_point})
 
 
 def per_axis_type(
     storage: Storage, expressed: Type, axis: int, scales: Sequence[int], zero_points: Sequence[int]
 ) -> DialectType:
-    pairs = ",".join([_pair_text(*pair) for pair in zip(scales, zero_points, strict=True)])
+    pairs = [piece for pair in zip(scales, zero_points, strict=True) for piece in (",", *_pair(*pair))]
     parameters = {"quantizedDimension": axis, "scales": tuple(scales), "zeroPoints": tuple(zero_points)}
-    return _stored_type("uniform", storage, expressed, f":{axis}, {{{pairs}}}", parameters)
+    return _stored_type("uniform", storage, expressed, (f":{axis}, {{", *pairs[1:], "}"), parameters)
 
 
 def sub_channel_type(
@@ -86,9 +89,9 @@ def sub_channel_type(
         dense_values(zero_points) * (count if zero_points.splat else 1),
         strict=True,
     )
-    texts = [_pair_text(scale, zero_point, expressed) for scale, zero_point in pairs]
+    texts = [_pair(scale, zero_point, expressed) for scale, zero_point in pairs]
     for extent in reversed(scales.type.shape or ()):
-        texts = [f"{{{', '.join(texts[at : at + extent])}}}" for at in range(0, len(texts), extent)]
+        texts = [("{", *joined(texts[at : at + extent]), "}") for at in range(0, len(texts), extent)]
     parameters: dict[str, object] = {
         "quantizedDimensions": tuple([dimension for dimension, _ in blocks]),
         "blockSizes": tuple([size for _, size in blocks]),
@@ -96,7 +99,7 @@ def sub_channel_type(
         "zeroPoints": zero_points,
     }
     sizes = ", ".join([f"{dimension}:{size}" for dimension, size in blocks])
-    return _stored_type("uniform", storage, expressed, f":{{{sizes}}}, {texts[0]}", parameters)
+    return _stored_type("uniform", storage, expressed, (f":{{{sizes}}}, ", *texts[0]), parameters)
 
 
 def _parse_storage(p: TermParser) -> Storage:
