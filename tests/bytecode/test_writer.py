@@ -114,6 +114,12 @@ def test_resource_section_is_padded_unless_it_is_aligned_by_chance(length):
     check_bytes(use + '\n{-# dialect_resources: { builtin: { w: "0x0800000001" } } #-}')
 
 
+def test_external_groups_are_merged_by_name_and_kept_when_empty():
+    text = '{-# external_resources: { a: {x: true}, empty: {}, b: {y: "s"}, a: {z: false} } #-}'
+    data = mlir_opt(text, "--emit-bytecode")
+    assert encode(text).data == recorded.rewrite(data).data == data
+
+
 def test_large_blob_is_handed_on_without_a_copy():
     parsed = document(f'"t.op"() {{w = dense<"0x{"0102" * 2**15}"> : tensor<{2**16}xi8>}} : () -> ()')
     payload = parsed.parts[0].unit.body.runs[0].items[-1].get("w").data

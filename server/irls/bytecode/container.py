@@ -59,6 +59,7 @@ class BytecodeFile:
         self.record_starts: list[int] = []
         # Those with a value. The rows of `layout.resources` include the ones without.
         self.resources: list[Resource] = []
+        self.external_groups: list[str] = []
         self.dialect_resource_count = 0
         self._bodies: dict[int, tuple[int, int]] = {}
 
@@ -250,7 +251,9 @@ class BytecodeFile:
         while external_count or cursor.at < cursor.end:
             external = external_count > 0
             group = strings[self.string(cursor, "group name")] if external else self._read_dialect(cursor)
-            external_count = max(external_count - 1, 0)
+            if external:
+                external_count -= 1
+                self.external_groups.append(group)
             for _ in range(cursor.count("count of its resources")):
                 key = self.string(cursor, "resource key")
                 size = cursor.number("resource size")

@@ -51,8 +51,9 @@ def read_bytecode(data: bytes | memoryview, registry: Registry, callbacks: tuple
     origin = unit.origin = Origin(file.layout.producer, file.layout.version)
     origin.dialect_versions = file.dialect_versions
     origin.registered = {name.name: name.registered for name in file.op_names if name.registered is not None}
-    if file.resources:
+    if file.resources or file.external_groups:
         unit.metadata.append(Metadata(tuple(file.resources)))
+        unit.metadata[0].external_groups = tuple(file.external_groups)
 
     builder = IRBuilder(unit, origin, decoder, forms)
     scanner = Scanner(file, builder)

@@ -24,6 +24,8 @@ class ResourceSections:
         self._blobs: dict[str, Blob] = {}
         self._external: dict[str, list[Resource]] = {}
         for section in unit.metadata:
+            for name in section.external_groups:
+                self._external.setdefault(name, [])
             for resource in section.resources:
                 self._sort(resource, Place(section))
         keys = [key for key in used if key in self._blobs] + [key for key in used if key not in self._blobs]
