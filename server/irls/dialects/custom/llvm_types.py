@@ -12,6 +12,7 @@ from irls.dialects.term_formats_parameters import joined, parse_integer
 from irls.ir.attributes import DialectAttr, string_attr
 from irls.ir.terms import Pieces, Term, Type, stripped
 from irls.ir.types import DialectType, FloatType, IntegerType, OpaqueType, VectorType, dialect_type
+from irls.syntax.memo import spelling_at
 from irls.syntax.terms import TermParser
 
 VOID: Final = dialect_type("llvm", "void", (), {})
@@ -89,15 +90,31 @@ def member_type(container: Type, position: int) -> Type | None:
     return found if isinstance(found, Type) else None
 
 
+def _parse_unprefixed(p: TermParser) -> Type | None:
+    """Large structs repeat their members, so these share the memo with the types that have the prefix."""
+    # Inside a named struct, what a spelling means depends on the names around it.
+    spelling = spelling_at(p.text, p.pos) if p.recorder is None and not _open_structs else ""
+    if not spelling.endswith(">"):
+        spelling = ""
+    end = p.pos + len(spelling)
+    known = p.memo.find(f"!llvm.{spelling}", None, p.aliases) if spelling else None
+    if isinstance(known, Type):
+        p.advance_to(end)
+        return known
+    first_read = len(p.aliases.read)
+    p.enter()
+    try:
+        found = p.dialects.parse_type(p, "llvm")
+    finally:
+        p.leave()
+    if found is not None and spelling and p.end == end:
+        p.memo.keep(f"!llvm.{spelling}", None, found, p.aliases, first_read)
+    return found
+
+
 def _parse_inner(p: TermParser, barred: frozenset[str] = frozenset(), role: str = "") -> Type:
     start = p.pos
-    found = None
-    if p.peek_keyword() in _KEYWORDS:
-        p.enter()
-        try:
-            found = p.dialects.parse_type(p, "llvm")
-        finally:
-            p.leave()
+    found = _parse_unprefixed(p) if p.peek_keyword() in _KEYWORDS else None
     if found is None:
         found = p.type()
     else:
