@@ -8,15 +8,7 @@ from functools import lru_cache
 from irls.analysis.rules import FORMS_KEPT, Unjudged
 from irls.dialects.spec import OpSpec
 from irls.ir.affine import AffineDim, AffineMapAttr
-from irls.ir.attributes import (
-    ArrayAttr,
-    DenseArrayAttr,
-    DialectAttr,
-    IntegerAttr,
-    StringAttr,
-    SymbolRefAttr,
-    TypeAttr,
-)
+from irls.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
 from irls.ir.core import Op, Region, Value
 from irls.ir.forms import OpForm
 from irls.ir.terms import Attribute, Type

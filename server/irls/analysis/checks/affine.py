@@ -3,31 +3,16 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.checks.common import (
-    expect_arguments,
-    expect_count,
-    expect_handed,
-    expect_mixed_list,
-    expect_type,
-)
+from irls.analysis.checks.common import expect_arguments, expect_count, expect_handed, expect_mixed_list, expect_type
 from irls.analysis.name_checks import definition_note
 from irls.analysis.rules import LOOK_THROUGH, Checks, Context, Invalid, Unjudged, count, show
-from irls.analysis.static_values import (
-    list_text,
-)
-from irls.ir.affine import (
-    AffineMapAttr,
-    AffineSetAttr,
-)
+from irls.analysis.static_values import list_text
+from irls.ir.affine import AffineMapAttr, AffineSetAttr
 from irls.ir.attributes import DenseElementsAttr
 from irls.ir.core import Block, Op, Region, Value
 from irls.ir.forms import OpForm
 from irls.ir.type_id import token
-from irls.ir.types import (
-    DYNAMIC,
-    INDEX,
-    element_type,
-)
+from irls.ir.types import DYNAMIC, INDEX, element_type
 
 CHECKS: Final = Checks("affine")
 CHECKS.looks_through.update(CHECKS.names("apply for if parallel load store vector_load vector_store prefetch"))

@@ -3,24 +3,11 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.checks.common import (
-    bad_cast,
-    expect_type,
-)
+from irls.analysis.checks.common import bad_cast, expect_type
 from irls.analysis.rules import Checks, Invalid, show
-from irls.ir.attributes import (
-    DenseElementsAttr,
-    StringAttr,
-)
+from irls.ir.attributes import DenseElementsAttr, StringAttr
 from irls.ir.forms import OpForm
-from irls.ir.types import (
-    I1,
-    INDEX,
-    IntegerType,
-    TensorType,
-    VectorType,
-    element_type,
-)
+from irls.ir.types import I1, INDEX, IntegerType, TensorType, VectorType, element_type
 
 CHECKS: Final = Checks("arith")
 CHECKS.complete.update(CHECKS.names("constant select extf extsi extui truncf trunci"))

@@ -3,17 +3,10 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.checks.common import (
-    expect_count,
-    expect_dynamic_sizes,
-    expect_shape,
-    expect_type,
-)
+from irls.analysis.checks.common import expect_count, expect_dynamic_sizes, expect_shape, expect_type
 from irls.analysis.rules import Checks, Invalid
 from irls.ir.forms import OpForm
-from irls.ir.types import (
-    TensorType,
-)
+from irls.ir.types import TensorType
 
 CHECKS: Final = Checks("bufferization")
 

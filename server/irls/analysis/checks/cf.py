@@ -2,17 +2,9 @@
 
 from typing import Final
 
-from irls.analysis.checks.common import (
-    check_branch,
-    check_conditional_branch,
-    check_switch,
-    expect_count,
-    expect_type,
-)
+from irls.analysis.checks.common import check_branch, check_conditional_branch, check_switch, expect_count, expect_type
 from irls.analysis.rules import Checks, Context
-from irls.ir.attributes import (
-    DenseElementsAttr,
-)
+from irls.ir.attributes import DenseElementsAttr
 from irls.ir.core import Op
 
 CHECKS: Final = Checks("cf")

@@ -3,22 +3,11 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.checks.common import (
-    bad_cast,
-    expect_count,
-    expect_type,
-)
+from irls.analysis.checks.common import bad_cast, expect_count, expect_type
 from irls.analysis.rules import Checks, Invalid, show
-from irls.ir.attributes import (
-    FloatAttr,
-    IntegerAttr,
-)
+from irls.ir.attributes import FloatAttr, IntegerAttr
 from irls.ir.forms import OpForm
-from irls.ir.types import (
-    ComplexType,
-    FloatType,
-    IntegerType,
-)
+from irls.ir.types import ComplexType, FloatType, IntegerType
 
 CHECKS: Final = Checks("complex")
 

@@ -3,23 +3,14 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.checks.common import (
-    check_signature,
-    expect_handed,
-    expect_type,
-    signature_difference,
-)
+from irls.analysis.checks.common import check_signature, expect_handed, expect_type, signature_difference
 from irls.analysis.rules import Checks, Context, Invalid, Unjudged, show
-from irls.ir.attributes import (
-    StringAttr,
-)
+from irls.ir.attributes import StringAttr
 from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
 from irls.ir.handles import Function
-from irls.ir.types import (
-    FunctionType,
-)
+from irls.ir.types import FunctionType
 from irls.printer.literals import symbol_text
 
 CHECKS: Final = Checks("func")

@@ -3,14 +3,10 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.checks.common import (
-    bad_cast,
-)
+from irls.analysis.checks.common import bad_cast
 from irls.analysis.rules import Checks
 from irls.ir.forms import OpForm
-from irls.ir.types import (
-    INDEX,
-)
+from irls.ir.types import INDEX
 
 CHECKS: Final = Checks("index")
 

@@ -17,21 +17,13 @@ from irls.analysis.checks.common import (
 from irls.analysis.checks.linalg_packing import check_packing
 from irls.analysis.rules import FORMS_KEPT, Checks, Context, Invalid, Unjudged, count, show
 from irls.dialects.custom.linalg_named import MATMUL_OPS, NAMED_OPS, fixed_maps, indexing_maps
-from irls.ir.affine import (
-    AffineDim,
-    AffineMapAttr,
-)
+from irls.ir.affine import AffineDim, AffineMapAttr
 from irls.ir.affine_algebra import evaluate
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.terms import Type
 from irls.ir.type_id import token
-from irls.ir.types import (
-    DYNAMIC,
-    MemRefType,
-    TensorType,
-    element_type,
-)
+from irls.ir.types import DYNAMIC, MemRefType, TensorType, element_type
 
 CHECKS: Final = Checks("linalg")
 

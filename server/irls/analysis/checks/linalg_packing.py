@@ -11,10 +11,7 @@ from irls.analysis.checks.common import (
 )
 from irls.analysis.rules import Invalid, show
 from irls.ir.forms import OpForm
-from irls.ir.types import (
-    DYNAMIC,
-    element_type,
-)
+from irls.ir.types import DYNAMIC, element_type
 
 
 def check_packing(form: OpForm) -> None:

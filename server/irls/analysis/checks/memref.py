@@ -25,12 +25,8 @@ from irls.analysis.checks.common import (
 from irls.analysis.layouts import Strided, cast_conflict, collapsed, expanded, strided
 from irls.analysis.rules import Checks, Context, Invalid, count, show
 from irls.analysis.slices import right_subview_type, subview_axes
-from irls.analysis.static_values import (
-    list_text,
-)
-from irls.ir.affine import (
-    AffineMapAttr,
-)
+from irls.analysis.static_values import list_text
+from irls.ir.affine import AffineMapAttr
 from irls.ir.attributes import (
     DenseElementsAttr,
     DenseResourceAttr,
@@ -42,12 +38,7 @@ from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
 from irls.ir.type_id import token
-from irls.ir.types import (
-    DYNAMIC,
-    INDEX,
-    MemRefType,
-    memref_type,
-)
+from irls.ir.types import DYNAMIC, INDEX, MemRefType, memref_type
 from irls.ir.walk import ancestors
 from irls.printer.literals import symbol_text
 

@@ -13,24 +13,15 @@ from irls.analysis.checks.common import (
 )
 from irls.analysis.rules import Checks, Context, Invalid
 from irls.analysis.slices import mixed_list
-from irls.analysis.static_values import (
-    constant,
-    known,
-    list_text,
-)
-from irls.ir.attributes import (
-    ArrayAttr,
-)
+from irls.analysis.static_values import constant, known, list_text
+from irls.ir.attributes import ArrayAttr
 from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
 from irls.ir.runs import ops_in
 from irls.ir.terms import Type
 from irls.ir.type_id import token
-from irls.ir.types import (
-    DYNAMIC,
-    INDEX,
-)
+from irls.ir.types import DYNAMIC, INDEX
 
 CHECKS: Final = Checks("scf")
 CHECKS.complete.update(CHECKS.names("for if yield while condition"))

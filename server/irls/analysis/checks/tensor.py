@@ -23,20 +23,11 @@ from irls.analysis.checks.common import (
 )
 from irls.analysis.rules import Checks, Context, Invalid, show
 from irls.analysis.slices import kept_sizes
-from irls.analysis.static_values import (
-    add,
-    compatible_shapes,
-    merge_extents,
-)
+from irls.analysis.static_values import add, compatible_shapes, merge_extents
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.type_id import token
-from irls.ir.types import (
-    DYNAMIC,
-    INDEX,
-    element_type,
-    tensor_type,
-)
+from irls.ir.types import DYNAMIC, INDEX, element_type, tensor_type
 
 CHECKS: Final = Checks("tensor")
 CHECKS.complete.update(CHECKS.names("empty extract insert splat cast collapse_shape extract_slice"))

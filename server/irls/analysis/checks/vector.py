@@ -16,22 +16,12 @@ from irls.analysis.checks.common import (
     expect_type,
 )
 from irls.analysis.rules import Checks, Context, Invalid, count, show
-from irls.analysis.static_values import (
-    list_text,
-    product,
-)
+from irls.analysis.static_values import list_text, product
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.runs import ops_in
 from irls.ir.terms import Type
-from irls.ir.types import (
-    DYNAMIC,
-    I1,
-    FloatType,
-    VectorType,
-    element_type,
-    vector_type,
-)
+from irls.ir.types import DYNAMIC, I1, FloatType, VectorType, element_type, vector_type
 
 CHECKS: Final = Checks("vector")
 vector_memory.register(CHECKS)

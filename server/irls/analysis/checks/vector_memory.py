@@ -1,30 +1,14 @@
 """Checks for the `vector` dialect's loads and stores."""
 
 from irls.analysis import views
-from irls.analysis.checks.common import (
-    expect_count,
-    expect_indices,
-    expect_same_element,
-    expect_shape,
-    expect_type,
-)
+from irls.analysis.checks.common import expect_count, expect_indices, expect_same_element, expect_shape, expect_type
 from irls.analysis.layouts import strided
 from irls.analysis.rules import Checks, Invalid, show
-from irls.analysis.static_values import (
-    product,
-)
-from irls.ir.affine import (
-    affine_constant,
-)
+from irls.analysis.static_values import product
+from irls.ir.affine import affine_constant
 from irls.ir.forms import OpForm
 from irls.ir.terms import Type
-from irls.ir.types import (
-    I1,
-    TensorType,
-    VectorType,
-    element_type,
-    vector_type,
-)
+from irls.ir.types import I1, TensorType, VectorType, element_type, vector_type
 
 
 def _transfer(form: OpForm) -> None:
