@@ -1,0 +1,46 @@
+"""A sample of each conformance check, held at the rate that the whole corpus reaches."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from outside import jax_python, mlir_opt, program, shared
+
+CHECKS = [
+    ("bytes", "core", 150),
+    ("generic", "core", 100),
+    ("versions", "core", 120),
+    ("read", "core", 60),
+    ("valid", "core", 400),
+    ("mistakes", "core", 150),
+    ("bytes", "extended", 150),
+    ("read", "extended", 60),
+    ("valid", "extended", 300),
+    ("valid", "downstream", 120),
+    ("valid", "lit", 20),
+    ("valid", "dumps", 3),
+    ("valid", "models", 3),
+    ("jax", "stablehlo", 60),
+    ("jax-bytes", "stablehlo", 60),
+]
+
+
+@pytest.mark.parametrize(("check", "folder", "sample"), CHECKS)
+def test_every_sampled_file_passes(check, folder, sample, tmp_path):
+    program("mlir-opt-22")
+    python = jax_python() if check.startswith("jax") else sys.executable
+    command = [python, shared("checks/conformance.py"), check, shared(f"corpus/{folder}"), "--sample", str(sample)]
+    environment = os.environ | {"IRLS": program("irls"), "TMPDIR": str(tmp_path)}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_the_deepseek_models_encode_byte_for_byte():
+    models = sorted(shared("corpus/models").glob("deepseek*.mlir"))
+    assert len(models) == 2
+    for model in models:
+        text = model.read_bytes()
+        ours = subprocess.run([program("irls"), "encode", "-"], input=text, capture_output=True, check=True).stdout
+        assert ours == mlir_opt(text, "--emit-bytecode")
