@@ -14,6 +14,7 @@ from irls.ir.attributes import (
     FALSE,
     TRUE,
     UNIT,
+    DenseArrayAttr,
     DialectAttr,
     IntegerAttr,
     StringAttr,
@@ -22,7 +23,7 @@ from irls.ir.attributes import (
 )
 from irls.ir.terms import Attribute, Pieces, Term
 from irls.ir.type_id import TypeID, token
-from irls.ir.types import integer_type
+from irls.ir.types import DYNAMIC, integer_type
 from irls.syntax.terms import TermParser
 
 OPERAND_SEGMENTS: Final = "operandSegmentSizes"
@@ -163,6 +164,8 @@ class AttributeDescriptor(PropertyDescriptor):
         return (cast(Attribute, value),)
 
     def describe(self, value: object, wording: Wording) -> str:
+        if isinstance(value, DenseArrayAttr) and DYNAMIC in value.values:
+            return wording.term(value).replace(str(DYNAMIC), "?")
         number = self._enum_value(value)
         text = self.enum.text(number) if self.enum is not None and number is not None else ""
         return text or wording.term(cast(Attribute, value))
