@@ -7,6 +7,7 @@ import sys
 import threading
 
 TIMEOUT = 60
+CONTENT_TYPE = b"Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n"
 MARKDOWN = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
 
 
@@ -51,7 +52,8 @@ class Client:
         stream = self.process.stdout
         while header := stream.readline():
             assert header.startswith(b"Content-Length: "), header
-            assert stream.readline() == b"\r\n"
+            line = stream.readline()
+            assert (stream.readline() if line == CONTENT_TYPE else line) == b"\r\n"
             self._inbox.put(json.loads(stream.read(int(header.split()[1]))))
         self._inbox.put(None)
 

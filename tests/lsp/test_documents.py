@@ -108,7 +108,10 @@ def test_source_name_is_relative_to_the_workspace_or_else_the_files_name(client,
 
 def test_editor_settings_apply_without_a_restart(client):
     uri = client.open("untitled:settings", FUNCTION)
+    assert client.diagnostics(uri) == []
     client.notify("workspace/didChangeConfiguration", {"settings": {"irls": {"bytecodeVersion": 3}}})
+    # They come again, so that the client knows to ask for the size.
+    assert client.diagnostics(uri) == []
     assert format_version(bytecode(client, uri)) == 3
     client.settings, client.unread = {"bytecodeVersion": None}, []
     client.notify("workspace/didChangeConfiguration", {"settings": None})

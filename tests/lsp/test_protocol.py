@@ -21,6 +21,8 @@ def with_faults(server, projects):
     server.request("fault/identity", params=Uri)(lambda file, params: hasattr(file.document, "marked"))
     server.request("fault/mark", params=Uri)(lambda file, params: setattr(file.document, "marked", True))
     server.request("fault/raise", params=Uri)(lambda file, params: 1 / 0)
+    server.request("fault/open", params=Uri)(lambda file, params: len(server.protocol._request_futures))
+    server.request("fault/never", params=Uri, background=True)(lambda file, params: (None for _ in iter(int, 1)))
 extensions.register = with_faults
 """
 
@@ -60,6 +62,44 @@ def test_malformed_message_is_refused_and_the_server_goes_on(client, body, code)
     assert client.wait(lambda message: message.get("id", 0) is None)["error"]["code"] == code
     assert "i32" in client.hover(client.open("untitled:a", TEXT), position(0, 1))
     assert not [message for message in client.unread if message.get("method") == "window/showMessage"]
+
+
+@pytest.mark.parametrize("params", [None, {}, {"uri": "untitled:a"}, {"textDocument": 1}])
+def test_bad_parameters_of_our_own_methods_are_refused(client, params):
+    assert refusal(client, "irls/fileSize", params) == -32602
+
+
+@pytest.mark.parametrize(("method", "code"), [("initialize", -32600), ("initialized", -32601), ("exit", -32601)])
+def test_lifecycle_message_out_of_place_is_refused(client, method, code):
+    assert refusal(client, method) == code
+
+
+def test_bad_notifications_and_stray_responses_are_ignored(client):
+    client.send(
+        {"method": "textDocument/didChange", "params": {"textDocument": 1}},
+        {"method": "$/cancelRequest"},
+        {"method": "$/cancelRequest", "params": {"id": "none"}},
+        {"method": "no/such"},
+        {"id": "none", "result": {"jsonrpc": "2.0"}},
+        {"id": "none", "error": None},
+    )
+    assert "i32" in client.hover(client.open("untitled:a", TEXT), position(0, 1))
+    assert not [message for message in client.unread if "error" in message]
+
+
+def test_id_of_an_open_request_is_refused_and_the_first_can_still_be_cancelled(client):
+    request = {"id": "twice", "method": "fault/never", "params": {"uri": client.open("untitled:a", TEXT)}}
+    client.send(request, request, {"method": "$/cancelRequest", "params": {"id": "twice"}})
+    codes = [client.wait(lambda message: message.get("id") == "twice")["error"]["code"] for _ in range(2)]
+    assert codes == [-32600, -32800]
+
+
+def test_handled_messages_leave_nothing_behind(client):
+    uri = client.open("untitled:a", TEXT)
+    client.notify("$/setTrace", {"value": "off"})
+    client.edit(uri, (0, 0), (0, 0), "")
+    client.hover(uri, position(0, 1))
+    assert client.request("fault/open", {"uri": uri}) == 0
 
 
 def test_request_on_a_document_that_is_not_open_says_so(client):
@@ -126,6 +166,16 @@ def test_server_exits_when_its_input_ends_during_a_parse():
         client.initialize().open("untitled:long", LONG_TEXT)
         client.process.stdin.close()
         assert client.process.wait(TIMEOUT) == 1
+
+
+def test_server_exits_when_its_output_is_closed():
+    command = [sys.executable, "-m", "irls", "--stdio"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+        server.stdout.close()
+        server.stdin.write(b"Content-Length: 2\r\n\r\n[]")
+        server.stdin.flush()
+        assert server.wait(TIMEOUT) == 1
+        assert b"Traceback" not in server.stderr.read()
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="only the end of the input is watched there")

@@ -5,6 +5,7 @@ from importlib.metadata import version
 from typing import BinaryIO, Final
 
 from lsprotocol import types
+from pygls.protocol import JsonRPCResponseMessage
 
 from irls.base.job import finish
 from irls.dialects.registry import load_registry
@@ -13,7 +14,6 @@ from irls.ide.diagnostics import diagnostics
 from irls.ide.hover import hover
 from irls.ide.render import Style
 from irls.lsp import extensions, features, hovers
-from irls.lsp.connection import Connection
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
@@ -37,21 +37,21 @@ func.func @f(%a: tensor<2xf32>) -> tensor<2xf32> attributes {map = #map} {
 """
 
 
-def serve(reader: BinaryIO, writer: BinaryIO) -> int:
+def serve(source: BinaryIO, sink: BinaryIO) -> int:
     sys.setswitchinterval(_SWITCH_INTERVAL)
-    server = Server(Connection(reader, writer), version("irls"))
+    server = Server(version("irls"))
     sync = Sync(server)
     hovers.register(server)
     extensions.register(server, sync)
     features.register(server)
     server.on_initialize.append(lambda _: server.guarded(_warm_up, server))
-    return server.serve()
+    return server.serve(source, sink)
 
 
 def _warm_up(server: Server) -> None:
     """Pay now for what is built on first use: grammars, the commonest dialects, and the converters of messages."""
     file = OpenFile("untitled:sample", None, 0, Document(_SAMPLE, load_registry()), server.encoding)
-    document, connection = file.document, server.connection
+    document = file.document
     offset = _SAMPLE.index("%a,")
     finish(file.sizes_at(offset))
     finish(hover(document, cursor_at(document, offset), "", file.names, Style(True)))
@@ -60,14 +60,16 @@ def _warm_up(server: Server) -> None:
     finish(file.checked())
 
     found = [file.lsp_diagnostic(diagnostic) for diagnostic in diagnostics(document)]
-    connection.encode({"params": types.PublishDiagnosticsParams(file.uri, found, 0)})
-    connection.encode({"result": types.Hover(types.MarkupContent(types.MarkupKind.Markdown, ""))})
+    outgoing = [
+        types.PublishDiagnosticsNotification(types.PublishDiagnosticsParams(file.uri, found, 0)),
+        JsonRPCResponseMessage(0, "2.0", types.Hover(types.MarkupContent(types.MarkupKind.Markdown, ""))),
+    ]
     position = {"line": 0, "character": 0}
     sample = {
         "textDocument": {"uri": file.uri, "languageId": "mlir", "version": 0, "text": ""},
         "contentChanges": [{"range": {"start": position, "end": position}, "text": ""}],
         "position": position,
     }
-    for kind in (types.DidOpenTextDocumentParams, types.DidChangeTextDocumentParams, types.HoverParams):
-        connection.structure(sample, kind)
+    methods = types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_HOVER
+    server.protocol.rehearse([{"id": 0, "method": method, "params": sample} for method in methods], outgoing)
     server.memory.opened()

@@ -49,10 +49,10 @@ class Projects:
         self._reported: set[str] = set()
         server.on_initialize.append(self._initialize)
         server.on_tick.append(self._poll)
-        server.notification(types.INITIALIZED)(lambda _: self._ask_for_settings())
-        server.notification(types.WORKSPACE_DID_CHANGE_CONFIGURATION)(self._configuration_changed)
-        server.notification(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)(lambda _: self._poll())
-        server.notification(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)(self._folders_changed)
+        server.notification(types.INITIALIZED, lambda _: self._ask_for_settings())
+        server.notification(types.WORKSPACE_DID_CHANGE_CONFIGURATION, self._configuration_changed)
+        server.notification(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda _: self._poll())
+        server.notification(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._folders_changed)
 
     def of(self, path: Path | None) -> Project:
         """An untitled buffer takes the settings of the first workspace folder."""
@@ -93,12 +93,12 @@ class Projects:
 
     def _ask_for_settings(self) -> None:
         def take(answer: object) -> None:
-            if isinstance(answer, list) and answer and answer[0] is not None:
+            if isinstance(answer, list | tuple) and answer and answer[0] is not None:
                 self._set_editor_settings(answer[0])
 
         if self._server.supports("workspace.configuration"):
             params = types.ConfigurationParams([types.ConfigurationItem(section=SECTION)])
-            self._server.connection.request(types.WORKSPACE_CONFIGURATION, params, take)
+            self._server.workspace_configuration(params, take)
 
     def _configuration_changed(self, params: types.DidChangeConfigurationParams) -> None:
         if isinstance(params.settings, dict) and SECTION in params.settings:

@@ -80,11 +80,13 @@ class Scheduler:
         now = time.monotonic()
         return max(0.0, min([longest, *(task.not_before - now for task in self._tasks)]))
 
-    def run_next(self) -> None:
+    def run_next(self) -> bool:
+        """Give a slice to the task whose turn it is, if any is ready."""
         now = time.monotonic()
         ready = [task for task in self._tasks if task.not_before <= now]
         if ready:
             self.run(min(ready, key=lambda task: (task.background, task.spent)))
+        return bool(ready)
 
     def run(self, task: Task) -> None:
         """Give `task` one slice."""

@@ -24,9 +24,9 @@ class Sync:
         # The bytecode file last turned into text, which the client is about to open.
         self.last_read: StoredFile | None = None
         self.projects = Projects(server, self._reconfigure)
-        server.notification(types.TEXT_DOCUMENT_DID_OPEN)(self._open)
-        server.notification(types.TEXT_DOCUMENT_DID_CHANGE)(self._change)
-        server.notification(types.TEXT_DOCUMENT_DID_CLOSE)(self._close)
+        server.notification(types.TEXT_DOCUMENT_DID_OPEN, self._open)
+        server.notification(types.TEXT_DOCUMENT_DID_CHANGE, self._change)
+        server.notification(types.TEXT_DOCUMENT_DID_CLOSE, self._close)
         server.on_fault.append(self._rebuild)
         server.on_tick.append(self._look_around)
 
@@ -68,8 +68,7 @@ class Sync:
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
         uri = params.text_document.uri
         if self._forget(uri):
-            cleared = types.PublishDiagnosticsParams(uri, [])
-            self._server.connection.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, cleared)
+            self._server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, []))
 
     def _forget(self, uri: str) -> bool:
         file = self._server.files.pop(uri, None)

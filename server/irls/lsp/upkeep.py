@@ -35,7 +35,7 @@ _tokens: Final = itertools.count(1)
 def refresh_hints(server: Server) -> None:
     for capability, method in _REFRESHES.items():
         if server.supports(capability):
-            server.connection.request(method)
+            server.protocol.send_request(method)
 
 
 class Upkeep:
@@ -81,8 +81,9 @@ class Upkeep:
         scheduler = self._server.scheduler
         scheduler.remove(self._checking)
         scheduler.remove(self._measuring)
+        # Even equal diagnostics are sent again: clients take them as the sign that sizes may have changed.
+        self._published = None
         if text_changed:
-            self._published = None
             scheduler.edited(self._file)
         else:
             scheduler.restart(self._file)
@@ -125,7 +126,7 @@ class Upkeep:
         if self._published != (file.version, found):
             self._published = file.version, found
             params = types.PublishDiagnosticsParams(file.uri, [file.lsp_diagnostic(one) for one in found], file.version)
-            self._server.connection.notify(types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS, params)
+            self._server.text_document_publish_diagnostics(params)
 
     def _measure_later(self, file: OpenFile) -> None:
         if not self._server.scheduler.holds(self._measuring):
@@ -167,20 +168,16 @@ class Progress:
     def begin(self) -> None:
         if self._token is None and self._server.supports("window.work_done_progress"):
             token = self._token = f"irls/{next(_tokens)}"
-            params = types.WorkDoneProgressCreateParams(token)
-            self._server.connection.request(types.WINDOW_WORK_DONE_PROGRESS_CREATE, params, lambda _: self._show(token))
+            self._server.work_done_progress.create(token, lambda _: self._show(token))
 
     def _show(self, token: str) -> None:
-        self._send(token, types.WorkDoneProgressBegin(self._title))
+        self._server.work_done_progress.begin(token, types.WorkDoneProgressBegin(self._title))
         if token == self._token:
             self._shown = True
         else:
-            self._send(token, types.WorkDoneProgressEnd())
+            self._server.work_done_progress.end(token, types.WorkDoneProgressEnd())
 
     def end(self) -> None:
         if self._token is not None and self._shown:
-            self._send(self._token, types.WorkDoneProgressEnd())
+            self._server.work_done_progress.end(self._token, types.WorkDoneProgressEnd())
         self._token, self._shown = None, False
-
-    def _send(self, token: str, value: object) -> None:
-        self._server.connection.notify(types.PROGRESS, {"token": token, "value": value})

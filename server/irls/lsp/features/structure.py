@@ -88,7 +88,7 @@ def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> Jo
 
 def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangeParams) -> Job[list[types.FoldingRange]]:
     folds = yield from ranges.folds(file.document)
-    abilities = server.client.text_document
+    abilities = server.client_capabilities.text_document
     limit = abilities.folding_range.range_limit if abilities and abilities.folding_range else None
     longest = heapq.nlargest(min(limit or FOLD_LIMIT, FOLD_LIMIT), folds, key=lambda fold: fold.last - fold.first)
     folds = sorted(longest, key=lambda fold: fold.first)

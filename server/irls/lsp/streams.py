@@ -1,0 +1,82 @@
+"""The two ends of the connection, as pygls's message loop wants them.
+
+That loop runs on the one thread that touches the IR. So the time that it would spend waiting
+for input is when all other work gets done. A second thread only moves bytes into a queue.
+"""
+
+import contextlib
+import io
+import os
+import queue
+import threading
+from collections.abc import Callable
+from typing import Any, BinaryIO, Final
+
+_CHUNK: Final = 2**16
+_LARGE_MESSAGE: Final = 2**20
+_NOTHING: Final = b'{"jsonrpc": "2.0", "method": "$/nothing"}'
+
+
+class _Arrivals(io.RawIOBase):
+    def __init__(self, source: BinaryIO, work: Callable[[], float], stop: threading.Event) -> None:
+        self._work = work
+        self._stop = stop
+        self._chunks: queue.SimpleQueue[bytes] = queue.SimpleQueue()
+        self._chunk = io.BytesIO()
+        threading.Thread(target=self._fetch, args=(source,), daemon=True).start()
+
+    def _fetch(self, source: BinaryIO) -> None:
+        with contextlib.suppress(OSError):
+            while chunk := os.read(source.fileno(), _CHUNK):
+                self._chunks.put(chunk)
+        self._chunks.put(b"")
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        while not (count := self._chunk.readinto(buffer)) and not self._stop.is_set():
+            with contextlib.suppress(queue.Empty):
+                chunk = self._chunks.get(timeout=self._work() if self._chunks.empty() else None)
+                self._chunk = io.BytesIO(chunk)
+                if not chunk:
+                    self._stop.set()
+        return count
+
+
+class Input:
+    def __init__(self, source: BinaryIO, work: Callable[[], float], stop: threading.Event) -> None:
+        """While no input waits, `work` does a slice of work and says in how many seconds there will be more."""
+        self._stream = io.BufferedReader(_Arrivals(source, work, stop), _CHUNK)
+        self._inserted = io.BytesIO()
+
+    def readline(self) -> bytes:
+        return self._inserted.readline() or self._stream.readline()
+
+    def read(self, n: int) -> bytes:
+        # pygls keeps a message, both raw and decoded, until the next: 400 MB after opening 200 MB of text.
+        if n >= _LARGE_MESSAGE:
+            self._inserted = io.BytesIO(b"Content-Length: %d\r\n\r\n%b" % (len(_NOTHING), _NOTHING))
+            return self._stream.read(n)
+        return self._inserted.read(n) or self._stream.read(n)
+
+
+class Output:
+    """Stops the server once the client no longer reads."""
+
+    def __init__(self, sink: BinaryIO, stop: threading.Event) -> None:
+        self._sink = sink
+        self._stop = stop
+        self.messages = 0
+
+    def write(self, data: bytes) -> None:
+        self.messages += 1
+        try:
+            self._sink.write(data)
+            self._sink.flush()
+        except OSError:
+            self._stop.set()
+
+    def close(self) -> None:
+        with contextlib.suppress(OSError):
+            self._sink.close()
