@@ -1,0 +1,6 @@
+---@type vim.lsp.Config
+return {
+  cmd = { "irls", "--stdio" },
+  filetypes = { "mlir" },
+  root_markers = { ".git", "irls.toml" },
+}

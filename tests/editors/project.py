@@ -1,0 +1,43 @@
+"""The folder that both editors open, and what they must show for it. Sizes come from mlir-opt."""
+
+import subprocess
+
+from outside import ROOT, program
+
+LOOP = (ROOT / "examples/loop.mlir").read_text()
+# Each of these characters means something in a URI, a glob, a shell or an Ex command.
+ODD_NAME = "a b#1 [é] 5%.mlir"
+
+# The text under the cursor, and parts of its hover. The function's 2 arguments and 7 results come before %i and %acc.
+HOVERS = [
+    ("%acc = ", ["argument 1 of", "bytecode value #10"]),
+    ("scf.for", ["16 iterations", "captures", "%data", "%scale"]),
+    ("arith.cmpf", ["predicate = olt", "properties record"]),
+    ("memref<64xf32>", ["type #", "stored as binary"]),
+    ("0.0 : f32", ["attribute #", "stored as binary"]),
+]
+
+
+def place(needle, text=LOOP):
+    """The line and column, from 1, of the second character of the first `needle`."""
+    before = text[: text.index(needle) + 1].split("\n")
+    return len(before), len(before[-1]) + 1
+
+
+def bytecode(folder, name, *flags):
+    command = [program("mlir-opt-22"), "--allow-unregistered-dialect", "--emit-bytecode", *flags, name]
+    return subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+
+
+def size_text(data):
+    return f"{len(data):,} B"
+
+
+def make_project(folder):
+    (folder / ".git").mkdir(parents=True)
+    (folder / "loop.mlir").write_text(LOOP)
+    (folder / ODD_NAME).write_text(LOOP)
+    # An older version and no locations, so that encoding its text again would give another size.
+    flags = ["--emit-bytecode-version=5", "--strip-debuginfo"]
+    (folder / f"old {ODD_NAME}bc").write_bytes(bytecode(folder, "loop.mlir", *flags))
+    return folder
