@@ -3,11 +3,18 @@
 from typing import Final
 
 REGION_DEPTH: Final = 4096
+REGION_COUNT: Final = 4096
 TERM_DEPTH: Final = 128
 INTEGER_WIDTH: Final = 2**24 - 1
+# A negative number or an element takes the full width of its type, however short its spelling.
+FILLED_WIDTH: Final = 2**14
 INTEGER_DIGITS: Final = 4000
 RESULT_COUNT: Final = 65536
+# `%a:1000` is short, so a text may define this many results more than it has characters.
+GROUPED_RESULTS: Final = 2**20
 PRINTED_TERM_LENGTH: Final = 2**26
+# How many times a term's own text may be spelt out before its copies count towards that length.
+REPEATS: Final = 16
 TEXT_BYTES: Final = 2**30
 DIAGNOSTICS_PER_FILE: Final = 1000
 AFFINE_TERMS: Final = 512

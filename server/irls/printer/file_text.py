@@ -10,6 +10,7 @@ from irls.ir.subterms import subterms
 from irls.ir.terms import Term, Type
 from irls.ir.types import OpaqueType
 from irls.ir.unit import Blob, Resource, Unit
+from irls.printer.expansion import Expansion
 from irls.printer.literals import keyword_or_string, quoted
 from irls.printer.terms import TermPrinter
 
@@ -24,7 +25,8 @@ class FileTerms:
 
     def __init__(self, unit: Unit | None) -> None:
         self.unit = unit
-        self.printer = TermPrinter(faithful=True)
+        self.expansion = Expansion()
+        self.printer = TermPrinter(faithful=True, expansion=self.expansion)
         # The aliases defined so far, by name.
         self.named: dict[str, Term] = {}
         self._counts: dict[str, int] = {}
@@ -78,7 +80,7 @@ class FileTerms:
         stem = self.alias_stem(term)
         if stem:
             name = self._fresh_name(("!" if isinstance(term, Type) else "#") + stem, term)
-            self._definitions.append(f"{name} = {self.printer.definition(term)}\n")
+            self._definitions.append(f"{name} = {self.expansion.spend(self.printer.definition(term))}\n")
             self.printer.aliases[term] = name
             self.named[name] = term
 

@@ -52,10 +52,11 @@ class GenericPrinter:
         self._name(nested_items([root]))
         out: list[str] = []
         stack: list[Step] = [(root, 0, item_start(root))]
+        spend = self.terms.expansion.spend
         while stack:
             step = stack.pop()
             if isinstance(step, str):
-                out.append(step)
+                out.append(spend(step))
             else:
                 stack += self._op(step[0], step[1], step[2])[::-1]
         return "".join(out)

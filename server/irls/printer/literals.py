@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 from typing import Final
 
+from irls.base import limits
 from irls.ir.attributes import DenseElementsAttr, DenseStringsAttr, string_bytes
 from irls.ir.dense import dense_values, is_packed, scalar_of
 from irls.ir.terms import Attribute, Type
@@ -33,6 +34,9 @@ def symbol_text(name: str) -> str:
 
 
 def integer_text(value: int) -> str:
+    if value.bit_length() > limits.FILLED_WIDTH:
+        # Only bytecode holds such a number, and its decimal digits would take quadratic time.
+        return hex(value)
     # `str` refuses integers of more than a few thousand digits.
     return str(value) if value.bit_length() < 8192 else str(Decimal(value))
 

@@ -17,6 +17,7 @@ from irls.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr, identity_ma
 from irls.ir.dense import attribute_type, is_packed
 from irls.ir.terms import Attribute, Stripped, Term, Type, stripped
 from irls.printer.affine import expression_text, map_text, set_text
+from irls.printer.expansion import Expansion
 from irls.printer.floats import float_text
 from irls.printer.literals import dense_text, integer_text, scalar_text
 from irls.printer.literals import keyword_or_string as keyword_or_string
@@ -52,11 +53,13 @@ _Part: TypeAlias = str | Term | _End | _BodyEnd
 class TermPrinter:
     """Terms printed through one printer share their numbering of `distinct` attributes."""
 
-    def __init__(self, limit: int = -1, faithful: bool = False) -> None:
+    def __init__(self, limit: int = -1, faithful: bool = False, expansion: Expansion | None = None) -> None:
         # If not negative, text is cut short after about this many characters.
         self.limit = limit
         # Keep what MLIR's own printer loses: unused symbols in a layout, the grouping of sums, file ranges.
         self.faithful = faithful
+        # Shared by the printers of one file.
+        self.expansion = expansion
         # Names to print in place of terms. Add one before the term is printed inside another.
         self.aliases: dict[Term, str] = {}
         # The keys of the `dense_resource`s printed, in order, with repeats.
@@ -72,7 +75,7 @@ class TermPrinter:
         found = self.aliases.get(term) or self._texts.get(term)
         if found is None:
             found = self._texts[term] = self._join([term])
-        return found
+        return found if self.expansion is None else self.expansion.spend(found)
 
     def definition(self, term: Term) -> str:
         """The text of `term` itself, even if it has an alias."""
@@ -118,7 +121,10 @@ class TermPrinter:
                     raise InputError(f"with its aliases expanded, a term passes the limit of {most:,} characters")
             else:
                 stack.append(_End(part, len(out)))
-                stack += self._parts(part, len(out))[::-1]
+                inner = self._parts(part, len(out))
+                if self.expansion is not None:
+                    self.expansion.allow(part, inner)
+                stack += inner[::-1]
                 continue
             if text:
                 out.append(text)
