@@ -67,48 +67,41 @@ class DominatorTree:
         self._starts = [0] * len(targets)
         self._sizes = [1] * len(targets)
         if targets:
-            order = _post_order(self._edges)
-            self._find_parents(order)
+            order, spanning = _pre_order(self._edges)
+            self._find_parents(order, spanning)
             self._number_subtrees(order)
 
     def _numbered(self, blocks: tuple[Block, ...]) -> list[int]:
         return [self._numbers[block] for block in blocks if block in self._numbers]
 
-    def _find_parents(self, order: list[int]) -> None:
-        """Cooper, Harvey and Kennedy's iteration."""
-        parents = self.parents
-        rank = [0] * len(parents)
-        predecessors: list[list[int]] = [[] for _ in parents]
+    def _find_parents(self, order: list[int], spanning: list[int]) -> None:
+        """Georgiadis's Semi-NCA, on positions in `order`. Plain iteration is quadratic if many blocks share an exit."""
+        position_of = {block: position for position, block in enumerate(order)}
+        predecessors: list[list[int]] = [[] for _ in order]
         for position, block in enumerate(order):
-            rank[block] = position
             for target in self._edges[block]:
-                predecessors[target].append(block)
-        parents[0] = 0
-        changed = True
-        while changed:
-            changed = False
-            for position in range(len(order) - 2, -1, -1):
-                block = order[position]
-                common = UNREACHABLE
-                for source in predecessors[block]:
-                    if parents[source] == UNREACHABLE:
-                        continue
-                    while common != UNREACHABLE and source != common:
-                        if rank[source] < rank[common]:
-                            source = parents[source]
-                        else:
-                            common = parents[common]
-                    common = source
-                if parents[block] != common:
-                    parents[block] = common
-                    changed = True
+                predecessors[position_of[target]].append(position)
+        # The semidominators found so far, and the least of them on each path from a block to just below its `ancestor`.
+        semi = list(range(len(order)))
+        least = list(semi)
+        ancestor = list(spanning)
+        for position in range(len(order) - 1, 0, -1):
+            for source in predecessors[position]:
+                if source > position:
+                    _compress(source, position, ancestor, least)
+                semi[position] = min(semi[position], least[source])
+            least[position] = semi[position]
+        above = list(spanning)
+        for position, block in enumerate(order):
+            while above[position] > semi[position]:
+                above[position] = above[above[position]]
+            self.parents[block] = order[above[position]]
 
     def _number_subtrees(self, order: list[int]) -> None:
-        for block in order[:-1]:
+        for block in order[:0:-1]:
             self._sizes[self.parents[block]] += self._sizes[block]
         used = [1] * len(self.parents)
-        for position in range(len(order) - 2, -1, -1):
-            block = order[position]
+        for block in order[1:]:
             parent = self.parents[block]
             self._starts[block] = self._starts[parent] + used[parent]
             used[parent] += self._sizes[block]
@@ -141,22 +134,34 @@ class DominatorTree:
         return True
 
 
-def _post_order(edges: list[list[int]]) -> list[int]:
+def _pre_order(edges: list[list[int]]) -> tuple[list[int], list[int]]:
+    """The reachable blocks, depth first, and for each the position of the one that led to it."""
     order: list[int] = []
-    followed = [-1] * len(edges)
-    followed[0] = 0
-    stack = [0]
+    spanning: list[int] = []
+    seen = [False] * len(edges)
+    stack = [(0, 0)]
     while stack:
-        block = stack[-1]
-        if followed[block] == len(edges[block]):
-            order.append(stack.pop())
-            continue
-        target = edges[block][followed[block]]
-        followed[block] += 1
-        if followed[target] < 0:
-            followed[target] = 0
-            stack.append(target)
-    return order
+        block, source = stack.pop()
+        if not seen[block]:
+            seen[block] = True
+            for target in edges[block]:
+                stack.append((target, len(order)))
+            order.append(block)
+            spanning.append(source)
+    return order, spanning
+
+
+def _compress(position: int, bound: int, ancestor: list[int], least: list[int]) -> None:
+    """Point `position`, and those above it, at their first ancestor that is not past `bound`."""
+    path: list[int] = []
+    while ancestor[position] > bound:
+        path.append(position)
+        position = ancestor[position]
+    while path:
+        below = path.pop()
+        least[below] = min(least[below], least[position])
+        ancestor[below] = ancestor[position]
+        position = below
 
 
 class Dominance:
