@@ -9,7 +9,7 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Final
 
-from irls.base.diagnostic import ParseError
+from irls.base.diagnostic import InputError, ParseError
 from irls.dialects import extension, formats, term_formats
 from irls.dialects.api import OpState, OpSyntax
 from irls.dialects.enums import EnumSpec
@@ -271,7 +271,9 @@ class Registry:
         parser = TermParser(text, 0, self, aliases)
         try:
             term = rule(parser)
-        except ParseError:
+        except ParseError as error:
+            if error.code == "limit":
+                raise InputError(f"cannot read `{text[:40]}...`: {error.message}") from None
             return None
         return None if parser.peek() else term
 

@@ -61,17 +61,21 @@ def define(unit: Unit, region: Region, item: Item) -> None:
     for value in values_of(item):
         name = value.name
         if name and region.names.setdefault(name, value) is not value:
-            rivals = [region.names[name], *unit.duplicates.get((region, name), []), value]
-            if _value_order(value) < _value_order(rivals[-2]):
+            rivals = unit.duplicates.setdefault((region, name), [])
+            last = rivals[-1] if rivals else region.names[name]
+            rivals.append(value)
+            if _value_order(value) < _value_order(last):
+                rivals.append(region.names[name])
                 rivals.sort(key=_value_order)
-            region.names[name] = rivals[0]
-            unit.duplicates[region, name] = rivals[1:]
+                region.names[name] = rivals.pop(0)
     if isinstance(item, Block) and item.label and region.labels.setdefault(item.label, item) is not item:
-        blocks = [region.labels[item.label], *unit.duplicate_labels.get((region, item.label), []), item]
-        if item_order(item) < item_order(blocks[-2]):
+        blocks = unit.duplicate_labels.setdefault((region, item.label), [])
+        last_block = blocks[-1] if blocks else region.labels[item.label]
+        blocks.append(item)
+        if item_order(item) < item_order(last_block):
+            blocks.append(region.labels[item.label])
             blocks.sort(key=item_order)
-        region.labels[item.label] = blocks[0]
-        unit.duplicate_labels[region, item.label] = blocks[1:]
+            region.labels[item.label] = blocks.pop(0)
 
 
 def undefine(unit: Unit, region: Region, item: Item) -> None:

@@ -14,8 +14,9 @@ class ParseContext:
 
 
 class GiveUpError(Exception):
-    """The reader stopped: a repair grew past its budget, or the text passes the limit on nesting."""
+    """The reader stopped: a repair grew past its budget, or the text passes the limit that `reason` names."""
 
-    def __init__(self, position: int) -> None:
+    def __init__(self, position: int, reason: str = "") -> None:
         super().__init__()
         self.position = position
+        self.reason = reason

@@ -1,6 +1,5 @@
 """Parsing a whole unit."""
 
-from irls.base import limits
 from irls.base.job import Job
 from irls.dialects.api import OpState
 from irls.dialects.registry import Registry
@@ -32,7 +31,7 @@ def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit
         try:
             yield from reader.read()
         except GiveUpError as stop:
-            fragment = _too_deep(text, stop.position)
+            fragment = _past_limit(text, stop)
             context.garbage.append(fragment.written)
             break
         if layout is not None or not (reader.imbalance.missing or reader.imbalance.extra):
@@ -48,13 +47,12 @@ def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit
     return unit
 
 
-def _too_deep(text: str, brace: int) -> Fragment:
+def _past_limit(text: str, stop: GiveUpError) -> Fragment:
     junk = Junk()
     junk.at, junk.width = 0, len(text)
     fragment = Fragment()
     fragment.tail = 0
     fragment.items.append(junk)
     fragment.unsure.append(junk)
-    message = f"regions nest deeper than the limit of {limits.REGION_DEPTH:,}"
-    fragment.errors[junk] = Finding("limit", Place(junk, start=brace, end=brace + 1), message)
+    fragment.errors[junk] = Finding("limit", Place(junk, start=stop.position, end=stop.position + 1), stop.reason)
     return fragment

@@ -1,5 +1,7 @@
 """What reading text yields: items that belong to no unit yet, and whose uses are still names."""
 
+from bisect import bisect_left
+
 from irls.base.diagnostic import ParseError
 from irls.dialects.api import OpState, Steps
 from irls.ir.core import Item, Op, Region
@@ -44,6 +46,7 @@ class Draft:
         self.regions: list[Region] = []
         self.region_starts: list[int] = []
         self.regions_end = -1
+        self._widths_before: list[int] = []
 
         self.opaque = False
         self.error: ParseError | None = None
@@ -53,12 +56,17 @@ class Draft:
         self.outer_items: list[Item] = []
         self.outer_dialect = ""
 
+    def add_region(self, region: Region, start: int) -> None:
+        self._widths_before.append(self._widths_before[-1] + self.regions[-1].width if self.regions else 0)
+        self.regions.append(region)
+        self.region_starts.append(start)
+
     def own(self, position: int) -> int:
         """Turn a position into an offset into the op's own text."""
         at = position - self.start
-        for index, start in enumerate(self.region_starts):
-            if position > start:
-                at -= min(self.regions[index].width, position - start)
+        last = bisect_left(self.region_starts, position) - 1
+        if last >= 0:
+            at -= self._widths_before[last] + min(self.regions[last].width, position - self.region_starts[last])
         return max(at, 0)
 
     def own_text(self, text: str, start: int, end: int) -> str:

@@ -55,6 +55,7 @@ class Reader:
         self.stops_at: Callable[[int], bool] | None = None
         self.adoptable: dict[int, Region] = {}
         self.budget = -1
+        self._spare_results = limits.GROUPED_RESULTS + len(text)
 
     def read(self) -> Job[None]:
         """Read until `stops_at` agrees, or to the region's end, which sets `fragment.tail`."""
@@ -125,9 +126,13 @@ class Reader:
             if isinstance(step, Op):
                 self.items.append(step)
                 self.position = p.end
+                self._spare_results -= len(step.results)
+                if self._spare_results < 0:
+                    raise GiveUpError(
+                        draft.first, f"groups of results pass the limit of {limits.GROUPED_RESULTS:,} values"
+                    )
                 return
-            draft.regions.append(step)
-            draft.region_starts.append(p.pos + 1 if p.at("{") else p.end)
+            draft.add_region(step, p.pos + 1 if p.at("{") else p.end)
             if not self._adopt(draft, step):
                 self._open_region(draft, step)
                 return
@@ -135,7 +140,9 @@ class Reader:
     def _open_region(self, draft: Draft, region: Region) -> None:
         self.position = draft.region_starts[-1]
         if self.depth + len(self.drafts) >= limits.REGION_DEPTH:
-            raise GiveUpError(self.position - 1)
+            raise GiveUpError(self.position - 1, f"regions nest deeper than the limit of {limits.REGION_DEPTH:,}")
+        if len(draft.regions) > limits.REGION_COUNT:
+            raise GiveUpError(self.position - 1, f"this op passes the limit of {limits.REGION_COUNT:,} regions")
         draft.outer_items, draft.outer_dialect = self.items, self.ops.dialect
         self.drafts.append(draft)
         self.items = []

@@ -24,6 +24,7 @@ _LINE: Final = re.compile(
 )
 _NAME: Final = re.compile(rf"([%^]{SUFFIX_PATTERN}(?:#[1-9][0-9]{{0,8}}+(?![0-9#]))?)")
 _BEFORE_LOCATION: Final = " loc("
+_MOST_RESULTS: Final = 16
 
 
 class Template:
@@ -111,6 +112,9 @@ class Templates:
         """
         parts, follower = self._parts, self._follower
         if self._start != draft.first or op.regions or (op.form.opaque and follower == "^"):
+            return
+        # The reader counts the results of large groups against a limit.
+        if len(op.results) > _MOST_RESULTS:
             return
         slots: dict[int, int] = {}
         line_end = draft.first

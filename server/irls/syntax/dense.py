@@ -27,7 +27,7 @@ from irls.ir.dense import (
 )
 from irls.ir.terms import Attribute, Type
 from irls.ir.types import I64, ComplexType, IntegerType, ShapedType, integer_type, tensor_type
-from irls.syntax.numbers import UNSIGNED_PATTERN, optional_number, scalar_in
+from irls.syntax.numbers import UNSIGNED_PATTERN, check_filled_width, optional_number, scalar_in
 from irls.syntax.scanner import Scanner, unescape
 
 _SCALAR: Final = rf"(?:-?(?:{UNSIGNED_PATTERN})|true|false)"
@@ -139,6 +139,8 @@ def _scalars(text: str, literal: Literal, scalar: Type) -> list[int]:
     if len(spellings) * element_bytes(scalar) > limits.DENSE_BYTES:
         message = f"these elements pass the limit of {limits.DENSE_BYTES:,} bytes"
         raise ParseError(message, literal.start, literal.end, "limit")
+    if spellings:
+        check_filled_width(scalar_width(scalar), "an element", literal.start, literal.end)
     values: dict[str, int] = {}
     for spelling in spellings:
         if spelling not in values:
@@ -165,6 +167,7 @@ def dense_attribute(text: str, literal: Literal, type_: ShapedType) -> Attribute
     element = type_.element
     if literal.is_string:
         if is_numeric(element):
+            check_filled_width(scalar_width(scalar_of(element)), "an element", literal.start, literal.end)
             return _from_hex(text, literal, type_)
         return dense_from_strings(type_, [unescape(text[literal.start : literal.end], literal.start)])
     shape = list(type_.shape or ())

@@ -48,11 +48,17 @@ def integer_in(type_: Type, spelling: str, start: int, end: int) -> int:
     elif value == 0:
         raise ParseError("an integer zero cannot have a minus sign", start, end, "out-of-range")
     else:
+        check_filled_width(width, "a negative number", start, end)
         fits = prefix != "ui" and (value + 1).bit_length() < width
     if not fits:
         shown = spelling if len(spelling) <= 40 else "this integer"
         raise ParseError(f"{shown} does not fit in `{_name(type_)}`{_range(prefix, width)}", start, end, "out-of-range")
     return value
+
+
+def check_filled_width(width: int, what: str, start: int, end: int) -> None:
+    if width > limits.FILLED_WIDTH:
+        raise ParseError(f"the type of {what} passes the limit of {limits.FILLED_WIDTH:,} bits", start, end, "limit")
 
 
 def float_in(type_: FloatType, spelling: str, start: int, end: int) -> int:
