@@ -15,6 +15,7 @@ from irls.dialects.spec import Expression, OpSpec, TermSource
 from irls.ir import attributes as a
 from irls.ir import types as t
 from irls.ir.affine import AffineMapAttr
+from irls.ir.dense import attribute_type
 from irls.ir.forms import OpForm
 from irls.ir.terms import Attribute, Term, Type
 
@@ -50,7 +51,7 @@ def type_of(value: Any) -> Any:
         return value
     if isinstance(value, a.StringAttr):
         return value.type or t.NONE
-    found = getattr(value, "type", None)
+    found = attribute_type(value) if isinstance(value, Attribute) else None
     return value.parameters.get("type") if found is None and isinstance(value, a.DialectAttr) else found
 
 

@@ -9,6 +9,7 @@ from irls.ide.cursor import Cursor
 from irls.ide.statistics import Statistics, statistics
 from irls.ir.attributes import DenseElementsAttr, DenseResourceAttr
 from irls.ir.locations import Location
+from irls.ir.lookalike_types import actual_type
 from irls.ir.terms import Term, Type
 from irls.ir.types import UNKNOWN_TYPE
 from irls.ir.unit import Blob, Unit
@@ -43,7 +44,7 @@ def term_facts(term: Term, cursor: Cursor, layout: Layout | None) -> Job[TermFac
     elif isinstance(term, DenseResourceAttr) and (blob := _blob(cursor.part.unit, term.key)) is not None:
         elements = yield from statistics(term.type, blob.data, False, packed=False)
     if isinstance(term, DenseElementsAttr) and len(term.data) > _SHOWN_DATA:
-        text = f"dense<...> : {short_text(term.type, _TEXT_LENGTH)}"
+        text = f"dense<...> : {short_text(actual_type(term.type), _TEXT_LENGTH)}"
     else:
         text = short_text(term, _TEXT_LENGTH)
     return TermFacts(

@@ -21,6 +21,7 @@ from irls.ir.attributes import (
     dense_elements_attr,
     dense_strings_attr,
 )
+from irls.ir.lookalike_types import actual_type
 from irls.ir.terms import Attribute, Type
 from irls.ir.types import I1, INDEX, ComplexType, FloatType, IntegerType, ShapedType
 
@@ -33,7 +34,7 @@ def attribute_type(attribute: Attribute) -> Type | None:
     if isinstance(attribute, (IntegerAttr, FloatAttr, StringAttr, DialectAttr, OpaqueAttr)):
         return attribute.type
     if isinstance(attribute, (DenseElementsAttr, DenseStringsAttr, DenseResourceAttr, SparseElementsAttr)):
-        return attribute.type
+        return actual_type(attribute.type)
     return None
 
 

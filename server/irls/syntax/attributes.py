@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING
 
 from irls.ir.attributes import UNIT, dense_resource_attr, distinct_attr, strided_layout_attr
 from irls.ir.dense import scalar_width
+from irls.ir.lookalike_types import as_shaped
 from irls.ir.terms import Attribute, Type
 from irls.ir.types import DYNAMIC, ShapedType
 from irls.syntax import dense, numbers, peg
@@ -46,11 +47,12 @@ def _elements_type(p: "TermParser", type_: Type | None, start: int, static: bool
         p.expect(":")
         start = p.pos
         type_ = p.type()
-    if not isinstance(type_, ShapedType):
+    shaped = as_shaped(type_)
+    if shaped is None:
         raise p.error("these elements need a tensor, vector or memref type", start, "bad-type")
-    if static and (type_.shape is None or DYNAMIC in type_.shape):
+    if static and (shaped.shape is None or DYNAMIC in shaped.shape):
         raise p.error("these elements need a type with a static shape", start, "bad-type")
-    return type_
+    return shaped
 
 
 def parse_strided_layout(p: "TermParser") -> Attribute:
