@@ -11,9 +11,12 @@ from pathlib import Path
 import pytest
 
 import recorded_bytecode as recorded
+from irls.base.job import finish
+from irls.bytecode.report.listing import Listing
 from irls.bytecode.report.treemap import tiles
 from irls.bytecode.report.views import VIEWS, Report
 from irls.cli.main import run
+from irls.dialects.registry import load_registry
 from outside import mlir_opt, program, shared
 
 TWO_FUNCTIONS = f"""
@@ -219,6 +222,15 @@ def test_dump_explains_every_byte_once(irls, name):
             data[start:end].hex(" ") if end - start <= 9 else data[start:][:8].hex(" ") + " .."
         )
     assert starts[0] == 0 and "opaque" not in re.sub(r"!t\.opaque", "", output)
+
+
+def test_lines_of_one_op_are_those_of_the_whole_dump(irls):
+    data = recorded.bytecode("structure")
+    whole = irls("dump", recorded.path("structure"))
+    for index, shape in enumerate(recorded.skim(data).shapes):
+        lines = finish(Listing(data).op_lines(load_registry(), index))
+        assert "\n".join(lines) in whole
+        assert [line[38:].split()[1] for line in lines if "(name #" in line] == [shape.name]
 
 
 def test_dump_of_a_damaged_file_shows_what_could_be_read(irls, capfdbinary):

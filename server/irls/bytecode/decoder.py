@@ -19,8 +19,9 @@ from irls.bytecode.varint import WORD, unzigzag, varint
 from irls.dialects.registry import Registry
 from irls.ir.attributes import DenseElementsAttr, EncodedAttr, dense_elements_attr, encoded_attr, opaque_attr
 from irls.ir.dense import dense_from_bytes
+from irls.ir.lookalike_types import as_shaped
 from irls.ir.terms import Attribute, Term, Type
-from irls.ir.types import EncodedType, ShapedType, encoded_type, opaque_type
+from irls.ir.types import EncodedType, encoded_type, opaque_type
 
 _RECURSION: Final = 24
 # A blob at least this long is left where it is in the file.
@@ -306,8 +307,8 @@ class Decoder:
     def _skim_dense(self, start: int, end: int, children: list[int]) -> Term:
         reader = FieldReader(self, self.file.cursor(start, start + 32, _SECTION), end - start, "builtin")
         reader.varint()
-        type_ = reader.type()
-        if not isinstance(type_, ShapedType):
+        type_ = as_shaped(reader.type())
+        if type_ is None:
             raise reader.damaged("a shaped type")
         head = bytes(reader.blob()[:_SKIMMED])
         reader.cursor.expect_end("entry")

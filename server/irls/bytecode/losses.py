@@ -3,6 +3,7 @@
 from collections.abc import Container
 
 from irls.base.limits import DIAGNOSTICS_PER_FILE
+from irls.bytecode.refusal import Refusal
 from irls.ir.attributes import DistinctAttr
 from irls.ir.findings import Finding, Place
 
@@ -11,6 +12,7 @@ class Losses:
     def __init__(self) -> None:
         self._findings: list[Finding] = []
         self._distincts: dict[DistinctAttr, int] = {}
+        self._numbered: dict[int, DistinctAttr] = {}
         self._skipped: dict[str, Place] = {}
 
     def add(self, code: str, place: Place, message: str) -> None:
@@ -19,6 +21,8 @@ class Losses:
 
     def note_distinct(self, distinct: DistinctAttr, place: Place) -> None:
         """Call it for each text entry that holds `distinct`, and for its own entry if it has one."""
+        if self._numbered.setdefault(distinct.number, distinct) is not distinct:
+            raise Refusal(f"`distinct[{distinct.number}]` is given two different attributes", place)
         holders = self._distincts[distinct] = self._distincts.get(distinct, 0) + 1
         if holders == 2:
             message = (

@@ -20,6 +20,7 @@ from irls.ir.attributes import DistinctAttr, string_attr
 from irls.ir.findings import Place
 from irls.ir.locations import FileLocation, file_location
 from irls.ir.terms import Term, Type
+from irls.printer.expansion import Expansion
 
 _UNVISITED: Final = -1
 
@@ -134,6 +135,7 @@ class Tables:
         self._release = named_release(options.producer) or DEFAULT_RELEASE
         self._versions = versions
         self._losses = losses
+        self._expansion = Expansion()
         self._builtin = 0
         self._site_serials = [_UNVISITED] * len(outline.site_lines)
         self._sites: dict[tuple[int, ...], int] = {}
@@ -254,7 +256,7 @@ class Tables:
 
     def _store_as_text(self, entry: Entry) -> None:
         try:
-            printed = text_entry(entry.term, self._outline.unit.origin is not None)
+            printed = text_entry(entry.term, self._outline.unit.origin is not None, self._expansion)
         except InputError as error:
             raise Refusal(str(error), self.place()) from None
         entry.parts = [printed.data]

@@ -7,6 +7,7 @@ from irls.bytecode.refusal import Refusal
 from irls.ir.attributes import DialectAttr, DistinctAttr, EncodedAttr, OpaqueAttr, string_bytes
 from irls.ir.terms import Term
 from irls.ir.types import DialectType, EncodedType, OpaqueType
+from irls.printer.expansion import Expansion
 from irls.printer.terms import TermPrinter, short_text
 
 # The dialects that `mlir-opt` registers for MLIR's own tests. Their definitions are not published.
@@ -27,9 +28,9 @@ def dialect_of(term: Term) -> str:
     return "builtin"
 
 
-def text_entry(term: Term, from_bytecode: bool) -> TextEntry:
+def text_entry(term: Term, from_bytecode: bool, expansion: Expansion) -> TextEntry:
     """What was read from bytecode is canonical already, even where its syntax is not known."""
-    printer = TermPrinter()
+    printer = TermPrinter(expansion=expansion)
     text = printer.text(term)
     for doubtful in printer.inexact:
         if not (from_bytecode and isinstance(doubtful, (OpaqueAttr, OpaqueType))):

@@ -9,6 +9,7 @@ from irls.ir import attributes as attrs
 from irls.ir import locations, types
 from irls.ir.dense import dense_from_bytes, dense_from_strings, element_bytes, is_numeric, unpack_scalars
 from irls.ir.locations import Location
+from irls.ir.lookalike_types import as_shaped
 from irls.ir.terms import Attribute, Type
 
 # MLIR keeps lines and columns in 32 bits.
@@ -104,10 +105,10 @@ def _read_location(code: int, r: EntryReader) -> Location:
 
 
 def _read_elements(code: int, r: EntryReader) -> Attribute:
-    type_ = r.type()
     if code == codes.DENSE_ARRAY:
-        return _read_dense_array(type_, r)
-    if not isinstance(type_, types.ShapedType):
+        return _read_dense_array(r.type(), r)
+    type_ = as_shaped(r.type())
+    if type_ is None:
         raise r.damaged("a shaped type")
     if code == codes.DENSE_RESOURCE:
         return attrs.dense_resource_attr(type_, r.resource())

@@ -24,6 +24,7 @@ from irls.ir.attributes import (
     symbol_ref_attr,
 )
 from irls.ir.locations import CallSiteLocation, FileLocation, FusedLocation, Location, NameLocation
+from irls.ir.lookalike_types import GraphType, actual_type
 from irls.ir.terms import Term, Type
 from irls.ir.types import ComplexType, FunctionType, IntegerType, MemRefType, TensorType, TupleType, VectorType
 
@@ -124,7 +125,7 @@ def _write_attribute(term: Term, w: EntryWriter) -> bool:
 def _write_elements(term: Term, w: EntryWriter) -> bool:
     if isinstance(term, DenseElementsAttr):
         w.varint(codes.DENSE_NUMBERS)
-        w.type(term.type)
+        w.type(actual_type(term.type))
         w.blob(term.data)
     elif isinstance(term, DenseArrayAttr):
         w.varint(codes.DENSE_ARRAY)
@@ -136,17 +137,17 @@ def _write_elements(term: Term, w: EntryWriter) -> bool:
         w.blob(b"".join([(value & mask).to_bytes(size, "little") for value in term.values]))
     elif isinstance(term, DenseResourceAttr):
         w.varint(codes.DENSE_RESOURCE)
-        w.type(term.type)
+        w.type(actual_type(term.type))
         w.resource(term.key)
     elif isinstance(term, DenseStringsAttr):
         w.varint(codes.DENSE_STRINGS)
-        w.type(term.type)
+        w.type(actual_type(term.type))
         w.varint(1 if len(term.values) == 1 else 0)
         for text in term.values:
             w.string(text)
     elif isinstance(term, SparseElementsAttr):
         w.varint(codes.SPARSE)
-        w.type(term.type)
+        w.type(actual_type(term.type))
         w.attribute(term.indices)
         w.attribute(term.values)
     else:
@@ -169,7 +170,7 @@ def _write_type(type_: Type, w: EntryWriter) -> bool:
     elif isinstance(type_, IntegerType):
         w.varint(codes.INTEGER)
         w.varint(type_.width * 4 + codes.SIGNEDNESS.index(type_.prefix))
-    elif isinstance(type_, FunctionType):
+    elif isinstance(type_, FunctionType) and not isinstance(type_, GraphType):
         w.varint(codes.FUNCTION)
         w.types(type_.inputs)
         w.types(type_.results)

@@ -12,9 +12,11 @@ from irls.bytecode.cursor import NO_TABLE, Field
 from irls.bytecode.layout import ATTRIBUTES, OP_NAMES, RECORDS, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, node
 from irls.bytecode.reader import skim_bytecode
 from irls.bytecode.report.labels import ROW_KINDS, label, shortened
+from irls.bytecode.scan import Scanner
 from irls.dialects.registry import Registry
 from irls.printer.terms import quoted
 
+_SLICE: Final = 256
 _SHOWN_BYTES: Final = 9
 _TEXTS: Final = ("producer", "string", "text")
 _MASK_PARTS: Final = (
@@ -36,22 +38,31 @@ class Listing:
         self._data = data
         self._trace: list[Field] = []
         self._file: BytecodeFile | None = None
-        self._op_starts: list[int] = []
         self._labels: dict[int, str] = {}
 
     def read(self, registry: Registry) -> Job[None]:
         try:
             file = self._file = BytecodeFile(self._data, self._trace)
-            self._op_starts = yield from skim_bytecode(file, registry)
+            yield from skim_bytecode(file, registry)
         except InputError as error:
             self.error = error
 
-    def op_lines(self, index: int) -> list[str]:
-        """The op at `index` in pre-order, up to the first op inside it."""
-        assert self._file is not None
-        layout = self._file.layout
-        start = self._op_starts[index]
-        end = self._op_starts[index + 1] if layout.ends[index] > index + 1 else start + layout.totals[index]
+    def op_lines(self, registry: Registry, index: int) -> Job[list[str]]:
+        """Instead of `read`: the op at `index` in pre-order, up to the first op inside it. Only it is traced."""
+        file = self._file = BytecodeFile(self._data)
+        starts = yield from skim_bytecode(file, registry)
+        start = starts[index]
+        end = starts[index + 1] if file.layout.ends[index] > index + 1 else start + file.layout.totals[index]
+        again = BytecodeFile(self._data)
+        recent: list[Field] = []
+        again.trace = recent
+        scanner = Scanner(again, None)
+        more = True
+        while more and len(scanner.starts) <= index + 1:
+            more = scanner.advance(_SLICE)
+            self._trace += [field for field in recent if start <= field.start < end]
+            recent.clear()
+            yield
         return list(self.lines(start, end))
 
     def lines(self, start: int = 0, end: int | None = None) -> Iterator[str]:
