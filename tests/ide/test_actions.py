@@ -87,6 +87,29 @@ IN_GENERIC = COMPARISON.format('"arith.c$0mpi"(%a, %a) <{predicate = 2 : i64}> :
 IN_DESCRIBED = IN_GENERIC.replace("{predicate = 2 : i64}", '#"::mlir::arith::CmpIOp::Properties"<predicate = slt>')
 
 
+PATTERN = """
+pdl.pattern : benefit(1) {
+  %root = pdl.operation SUFFIX
+  pdl.rew$0rite %root {
+    pdl.erase %root
+  }
+}
+"""
+
+
+def test_no_generic_form_where_the_op_before_would_take_its_name():
+    text = PATTERN.replace("SUFFIX", "")
+    mlir_opt(text.replace("$0", ""))
+    swallowed = results(PATTERN.replace("SUFFIX", '"a.b"'))[GENERIC].replace('"a.b"', "")
+    assert run_mlir_opt(swallowed).returncode != 0
+    assert GENERIC not in results(text)
+
+
+@pytest.mark.parametrize("suffix", ['"a.b"', "loc(unknown)"])
+def test_generic_form_after_an_op_that_is_complete(suffix):
+    check_rewrite(GENERIC, PATTERN.replace("SUFFIX", suffix))
+
+
 def test_custom_form():
     check_rewrite(CUSTOM, IN_GENERIC, IN_CUSTOM.replace("$0", ""))
 

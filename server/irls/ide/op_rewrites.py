@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from itertools import count
 
-from irls.base.diagnostic import InputError, Span
+from irls.base.diagnostic import InputError, ParseError, Span
+from irls.dialects.api import OpParser, OpState
 from irls.dialects.properties_names import self_describing
 from irls.ide.cursor import Token, tokens
 from irls.ide.edits import Action, Edit
@@ -15,15 +16,17 @@ from irls.ir.forms import NO_PROPERTIES
 from irls.ir.locations import Location, LocationAlias
 from irls.ir.names import lookup
 from irls.ir.offsets import item_start, region_start, written_regions
-from irls.ir.runs import last_item, ops_in
+from irls.ir.runs import last_item, ops_in, previous_item
 from irls.ir.types import function_type
 from irls.ir.walk import nested_items, walk
 from irls.printer.custom import print_op_custom
 from irls.printer.generic import print_op
 from irls.printer.literals import quoted
 from irls.printer.terms import TermPrinter
+from irls.syntax.aliases import AliasScope
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
+from irls.workspace.spans import token_length
 
 # Editors ask for actions whenever the cursor moves.
 REWRITTEN_LENGTH = 100_000
@@ -37,6 +40,11 @@ def rewrites(document: Document, part: Part, op: Op) -> list[Action]:
         return list(_Rewriter(document, part, op, read).actions())
     except InputError:
         return []
+
+
+def _implicit_terminators(op: Op) -> list[Op]:
+    endings = [last_item(region) for region in written_regions(op)]
+    return [ending for ending in endings if isinstance(ending, Op) and ending.at == NO_TEXT]
 
 
 class _Rewriter:
@@ -123,6 +131,8 @@ class _Rewriter:
     def _generic(self, described: bool) -> tuple[Edit, ...]:
         """Only the op's own text changes, so what its regions hold keeps its form and its comments."""
         op, form = self.op, self.op.form
+        if self._joins_previous(op) or any(self._joins_previous(ending) for ending in _implicit_terminators(op)):
+            return ()
         written = written_regions(op)
         if any(region.block_count and region.at == NO_TEXT for region in op.regions):
             return () if written or described else self._with_generated_body()
@@ -146,6 +156,28 @@ class _Rewriter:
         text += f" {self.terms.text(form.attributes)}" if form.attributes.entries else ""
         text += f" : {self.terms.text(function_type(form.operand_types, form.result_types))}"
         return (*edits, Edit(Span(start, self.span.end), text + self._location(op.location)))
+
+    def _joins_previous(self, op: Op) -> bool:
+        """Whether the quoted name of `op` would be read as an optional last part of the op before it."""
+        previous = previous_item(op)
+        if op.results or not isinstance(previous, Op) or previous.at == NO_TEXT:
+            return False
+        registry = self.document.registry
+        syntax = registry.syntax(previous.form.name)
+        text = self.document.own_text(previous)[previous.at :]
+        if syntax is None or text.startswith('"'):
+            return False
+        aliases = self.part.unit.aliases
+        scope = AliasScope(lambda name: aliases[name][0].value if aliases.get(name) else None)
+        p = OpParser(f"{text}\n{quoted(op.name)}()", token_length(text), registry, scope)
+        try:
+            # An op's own text has only the braces of its regions.
+            for _ in syntax(p, OpState(previous.form.name, len(previous.results))) or ():
+                p.expect("{")
+                p.expect("}")
+        except ParseError:
+            return True
+        return p.end > len(text)
 
     def _with_generated_body(self) -> tuple[Edit, ...]:
         printed = print_op(self.op, self.document.registry)
