@@ -99,6 +99,32 @@ def test_bytecode_file_opens_as_text_with_the_sizes_on_disk(client, tmp_path, sc
     assert "not that of the bytecode file" in ask(client, "irls/fileSize", uri)["reason"]
 
 
+@pytest.mark.parametrize("method", ["irls/genericForm", "mlir/convertFromBytecode"])
+def test_long_printing_lets_other_requests_pass_and_can_be_cancelled(tmp_path, method):
+    """The planted printer never finishes, so only a reply between its slices can arrive."""
+    prelude = """
+import irls.lsp.features as features, irls.printer.custom as custom, irls.printer.generic as generic
+def endless(self, op, depth, start):
+    if not depth:
+        server.show("printing")
+    return ["", (op, 1, start)]
+generic.GenericPrinter._op = custom._CustomPrinter._op = endless
+register = features.register
+features.register = lambda given: (register(given), globals().update(server=given))
+"""
+    path = tmp_path / "a.mlirbc"
+    path.write_bytes(mlir_opt(TEXT, "--emit-bytecode"))
+    with Client(prelude=prelude) as client:
+        uri = client.initialize().open("untitled:a", TEXT)
+        printing = client.begin(method, {"textDocument": {"uri": uri}, "uri": path.as_uri()})
+        client.received("window/showMessage")
+        assert "i32" in client.hover(uri, position_of(TEXT, "%b"))
+        client.notify("$/cancelRequest", {"id": printing})
+        with pytest.raises(Refused) as caught:
+            client.result(printing)
+        assert caught.value.code == -32800
+
+
 def test_damaged_or_missing_bytecode_is_refused(client, tmp_path):
     (tmp_path / "cut.mlirbc").write_bytes(mlir_opt(TEXT, "--emit-bytecode")[:40])
     for name in ("cut.mlirbc", "absent.mlirbc"):

@@ -127,6 +127,26 @@ def test_internal_error_rebuilds_only_its_document(client):
     assert "i16" in client.hover(broken["uri"], position(0, 1))
 
 
+def test_internal_error_in_checking_or_editing_is_logged_and_loses_no_edit(tmp_path):
+    prelude = """
+import irls.lsp.upkeep as upkeep
+from irls.workspace.document import Document
+diagnostics, edit = upkeep.diagnostics, Document.edit
+upkeep.diagnostics = lambda document: 1 / 0 if "boom" in document.buffer.text() else diagnostics(document)
+Document.edit = lambda self, start, end, text: [][0] if text == "16" else edit(self, start, end, text)
+"""
+    with Client("--log-file", tmp_path / "log", prelude=prelude) as client:
+        uri = client.initialize().open("untitled:a", TEXT + "// boom")
+        assert [found["code"] for found in client.diagnostics(uri)] == ["internal"]
+        client.edit(uri, (1, 0), (1, 7), "")
+        assert client.diagnostics(uri) == []
+        client.edit(uri, (0, 25), (0, 27), "16")
+        assert "i16" in client.hover(uri, position(0, 1))
+    log = (tmp_path / "log").read_text()
+    assert "ZeroDivisionError" in log
+    assert "IndexError" in log
+
+
 def test_long_parse_shows_progress_and_does_not_hold_up_other_work(client):
     long = client.open("untitled:long", LONG_TEXT)
     cancelled, outdated = (client.begin("textDocument/hover", hover_params(long)) for _ in range(2))

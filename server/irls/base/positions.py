@@ -7,7 +7,8 @@ def code_units(text: str, encoding: str) -> int:
     if encoding == "utf-32" or text.isascii():
         return len(text)
     if encoding == "utf-8":
-        return len(text.encode("utf-8", "surrogatepass"))
+        # A surrogate stands for one byte that was not UTF-8.
+        return len(text.encode("utf-8", "replace"))
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 

@@ -18,7 +18,7 @@ from irls.lsp.projects import path_of
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
 from irls.workspace.document import Document
-from irls.workspace.printing import PART_SEPARATOR, print_part
+from irls.workspace.printing import PART_SEPARATOR, part_text
 from irls.workspace.sizes import encode_part, position_of
 from irls.workspace.stored import read_stored
 
@@ -55,6 +55,7 @@ def register(server: Server, sync: Sync) -> None:
             whole = Document(file.document.buffer.text(), file.document.registry, split=False)
             yield from whole.settle()
             encoded = yield from encode_part(whole, whole.parts[0], file.options, file.source_name)
+            yield from whole.close()
         if encoded.warnings:
             more = len(encoded.warnings) - 1
             server.show(encoded.warnings[0].message + (f" (and {counted(more, 'other warning')})" if more else ""))
@@ -65,13 +66,18 @@ def register(server: Server, sync: Sync) -> None:
         path = path_of(params.uri)
         if path is None:
             raise InputError(f"{params.uri} is not a file on disk")
-        stored = sync.last_read = yield from read_stored(path, sync.projects.of(path).registry)
+        stored = yield from read_stored(path, sync.projects.of(path).registry)
+        sync.expect(stored)
         return {"output": stored.text}
 
     @server.request("irls/genericForm", params=PartParams, outlives_edits=True)
     def generic_form(file: OpenFile, params: PartParams) -> Job[object]:
         yield from file.settled()
-        return {"output": PART_SEPARATOR.join(print_part(file.document, part) for part in file.document.parts)}
+        texts = []
+        for part in file.document.parts:
+            texts.append((yield from part_text(file.document, part)))
+            yield
+        return {"output": PART_SEPARATOR.join(texts)}
 
     @server.request("irls/fileSize", params=PartParams, outlives_edits=True, background=True)
     def file_size(file: OpenFile, params: PartParams) -> Job[object]:
@@ -94,8 +100,12 @@ def register(server: Server, sync: Sync) -> None:
     def treemap(file: OpenFile, params: PartParams) -> Job[object]:
         from irls.bytecode.report.treemap import treemap_page
 
-        layout = (yield from _encoded(file, params)).layout
-        return {"output": treemap_page(Report(layout), file.source_name, partial(position_of, file.document))}
+        report = Report((yield from _encoded(file, params)).layout)
+        # The report keeps both, and each takes about as long as the rest.
+        for work in (report.symbols, report.locations):
+            work()
+            yield
+        return {"output": treemap_page(report, file.source_name, partial(position_of, file.document))}
 
     @server.request("irls/opBytes", params=types.TextDocumentPositionParams)
     def op_bytes(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[object]:
@@ -106,8 +116,5 @@ def register(server: Server, sync: Sync) -> None:
         index = None if op is None else encoded.layout.index_of(op)
         if index is None:
             raise InputError("there is no op at this position")
-        listing = Listing(encoded.data)
-        yield from listing.read(file.document.registry)
-        if listing.error is not None:
-            raise listing.error
-        return {"output": "".join(f"{line}\n" for line in listing.op_lines(index))}
+        lines = yield from Listing(encoded.data).op_lines(file.document.registry, index)
+        return {"output": "".join(f"{line}\n" for line in lines)}

@@ -13,6 +13,7 @@ from irls.base.job import Job
 from irls.base.positions import to_offset, to_position
 from irls.bytecode.layout import Layout
 from irls.bytecode.writer import Encoded, EncodeOptions
+from irls.ir.unit import Unit
 from irls.workspace.config import Settings
 from irls.workspace.document import Document
 from irls.workspace.loading import Stamp, file_stamp
@@ -103,18 +104,21 @@ class OpenFile:
 
     def settled(self) -> Job[None]:
         yield from self.checked()
-        parts = list(self.document.parts)
+        units = self._units()
         for _ in self.document.settle():
-            parts = self._notice_new_ir(parts)
+            units = self._notice_new_ir(units)
             yield
-        self._notice_new_ir(parts)
+        self._notice_new_ir(units)
 
-    def _notice_new_ir(self, parts: list[Part]) -> list[Part]:
+    def _notice_new_ir(self, units: list[Unit]) -> list[Unit]:
         """Settling parses provisional parts again, under any request that is paused in their old IR."""
-        if parts == self.document.parts:
-            return parts
-        self.on_new_ir(self)
-        return list(self.document.parts)
+        current = self._units()
+        if current != units:
+            self.on_new_ir(self)
+        return current
+
+    def _units(self) -> list[Unit]:
+        return [part.unit for part in self.document.parts]
 
     @property
     def provisional(self) -> bool:

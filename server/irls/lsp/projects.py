@@ -3,10 +3,12 @@
 Settings files and packs are polled, because they may lie outside the workspace and not every client can watch files.
 """
 
+import re
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Final
+from urllib.parse import unquote
 
 from lsprotocol import types
 from pygls import uris
@@ -20,6 +22,7 @@ from irls.workspace.loading import Stamp, file_stamp
 SECTION: Final = "irls"
 # The scheme under which a client may show a bytecode file's IR; the rest of the URI is the file's.
 BYTECODE_SCHEME: Final = "irls-bytecode:"
+_NOT_ASCII: Final = re.compile("(?:%[89A-F][0-9A-F])+", re.IGNORECASE)
 
 
 def path_of(uri: str) -> Path | None:
@@ -27,7 +30,8 @@ def path_of(uri: str) -> Path | None:
     if uri.startswith(BYTECODE_SCHEME):
         uri = "file:" + uri.removeprefix(BYTECODE_SCHEME)
     try:
-        path = uris.to_fs_path(uri)
+        # A name need not be UTF-8, and pygls would replace the bytes that are not.
+        path = uris.to_fs_path(_NOT_ASCII.sub(lambda found: unquote(found[0], errors="surrogateescape"), uri))
     except ValueError:
         return None
     return Path(path) if path and "\0" not in path else None

@@ -8,6 +8,7 @@ import contextlib
 import io
 import os
 import queue
+import re
 import threading
 from collections.abc import Callable
 from typing import Any, BinaryIO, Final
@@ -15,6 +16,8 @@ from typing import Any, BinaryIO, Final
 _CHUNK: Final = 2**16
 _LARGE_MESSAGE: Final = 2**20
 _NOTHING: Final = b'{"jsonrpc": "2.0", "method": "$/nothing"}'
+# In JSON: a backslash, a surrogate pair, or the lone surrogate that stands for a byte that was not UTF-8.
+_ESCAPE: Final = re.compile(rb"\\\\|\\ud[89ab]..\\ud...|\\udc(..)")
 
 
 class _Arrivals(io.RawIOBase):
@@ -53,12 +56,13 @@ class Input:
     def readline(self) -> bytes:
         return self._inserted.readline() or self._stream.readline()
 
-    def read(self, n: int) -> bytes:
+    def read(self, n: int) -> Any:
+        """A body, as text. Neovim sends a buffer's bytes even if they are not UTF-8, which pygls would refuse."""
+        body = self._inserted.read(n) or self._stream.read(n)
         # pygls keeps a message, both raw and decoded, until the next: 400 MB after opening 200 MB of text.
         if n >= _LARGE_MESSAGE:
             self._inserted = io.BytesIO(b"Content-Length: %d\r\n\r\n%b" % (len(_NOTHING), _NOTHING))
-            return self._stream.read(n)
-        return self._inserted.read(n) or self._stream.read(n)
+        return body.decode("utf-8", "surrogateescape")
 
 
 class Output:
@@ -71,6 +75,9 @@ class Output:
 
     def write(self, data: bytes) -> None:
         self.messages += 1
+        if b"\\udc" in data:
+            # Neovim refuses a lone surrogate, so spell the byte as MLIR does. Blanks keep the header's length true.
+            data = _ESCAPE.sub(_as_mlir_escape, data).ljust(len(data))
         try:
             self._sink.write(data)
             self._sink.flush()
@@ -80,3 +87,7 @@ class Output:
     def close(self) -> None:
         with contextlib.suppress(OSError):
             self._sink.close()
+
+
+def _as_mlir_escape(found: re.Match[bytes]) -> bytes:
+    return found[0] if found[1] is None else rb"\\" + found[1].upper()

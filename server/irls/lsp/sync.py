@@ -1,6 +1,8 @@
 """Keeps the open documents in step with the client's text, and with the settings that apply to them."""
 
 import logging
+import re
+import time
 from typing import Final
 
 from lsprotocol import types
@@ -16,13 +18,23 @@ from irls.workspace.stored import StoredFile, holds_bytecode
 
 log: Final = logging.getLogger(__name__)
 
+# In seconds.
+_OPENING_TIME: Final = 10.0
+# Surrogates, but for those that stand for bytes that are not UTF-8.
+_HALF_CHARACTER: Final = re.compile("[\ud800-\udc7f\udd00-\udfff]")
+
+
+def _as_saved(text: str) -> str:
+    """An editor's buffer may hold half of an emoji, which it writes to disk as the replacement character."""
+    return text if text.isascii() else _HALF_CHARACTER.sub("\N{REPLACEMENT CHARACTER}", text)
+
 
 class Sync:
     def __init__(self, server: Server) -> None:
         self._server = server
         self._upkeep: dict[OpenFile, Upkeep] = {}
-        # The bytecode file last turned into text, which the client is about to open.
-        self.last_read: StoredFile | None = None
+        self._expected: StoredFile | None = None
+        self._expected_until = 0.0
         self.projects = Projects(server, self._reconfigure)
         server.notification(types.TEXT_DOCUMENT_DID_OPEN, self._open)
         server.notification(types.TEXT_DOCUMENT_DID_CHANGE, self._change)
@@ -30,17 +42,22 @@ class Sync:
         server.on_fault.append(self._rebuild)
         server.on_tick.append(self._look_around)
 
+    def expect(self, stored: StoredFile) -> None:
+        """Keep a bytecode file that was turned into text for a while, since the client is likely to open it."""
+        self._expected, self._expected_until = stored, time.monotonic() + _OPENING_TIME
+
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         self._forget(item.uri)
         path = path_of(item.uri)
         project = self.projects.of(path)
-        file = OpenFile(item.uri, path, item.version, Document(item.text, project.registry), self._server.encoding)
+        document = Document(_as_saved(item.text), project.registry)
+        file = OpenFile(item.uri, path, item.version, document, self._server.encoding)
         file.settings = project.settings
         file.root, file.source_name = self.projects.place(item.uri, path)
         file.read_only = path is not None and holds_bytecode(path)
         if file.read_only:
-            file.stored, file.stored_stamp, self.last_read = self.last_read, file_stamp(path), None
+            file.stored, file.stored_stamp, self._expected = self._expected, file_stamp(path), None
         self._server.files[item.uri] = file
         self._upkeep[file] = Upkeep(self._server, file)
         self._upkeep[file].restart()
@@ -54,15 +71,15 @@ class Sync:
         # Before the edit, so that no paused job sees it.
         self._upkeep[file].restart()
         for change in params.content_changes:
-            buffer = file.document.buffer
+            buffer, inserted = file.document.buffer, _as_saved(change.text)
             span = Span(0, buffer.length)
             if isinstance(change, types.TextDocumentContentChangePartial):
                 span = file.span(change.range)
             try:
-                file.document.edit(span.start, span.end, change.text)
+                file.document.edit(span.start, span.end, inserted)
             except Exception:
                 log.exception("internal error in an edit of %s", file.uri)
-                text = buffer.text(0, span.start) + change.text + buffer.text(span.end)
+                text = buffer.text(0, span.start) + inserted + buffer.text(span.end)
                 self._upkeep[file].replace(Document(text, file.document.registry))
 
     def _close(self, params: types.DidCloseTextDocumentParams) -> None:
@@ -98,6 +115,10 @@ class Sync:
             refresh_hints(self._server)
 
     def _look_around(self) -> None:
+        if self._expected is not None and time.monotonic() > self._expected_until:
+            self._server.registries.add(self._expected.registry)
+            self._server.memory.closed()
+            self._expected = None
         for file, upkeep in self._upkeep.items():
             # Packs load, and so fail, on first use.
             self.projects.report(file.document.registry.problems)

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
+from irls.base.job import Job, finish
 from irls.dialects.extension import OP_PRINTERS
 from irls.dialects.registry import Registry
 from irls.dialects.spec import OpSpec
@@ -19,7 +20,7 @@ from irls.ir.unit import Unit
 from irls.printer.custom_check import Omissions, RoundTrip
 from irls.printer.custom_formats import FormatPrinter
 from irls.printer.custom_writer import Body, Indent, OpWriter, Template
-from irls.printer.file_text import FileTerms, resources_text
+from irls.printer.file_text import FileTerms
 from irls.printer.generic import GenericPrinter, Step, indentation
 
 _GENERIC_NAME: Final = '"next"'
@@ -34,9 +35,14 @@ def print_custom(
     Some syntaxes have no place for a location, such as that of the induction variable of `scf.for`. With
     `every_location` such an op is printed in generic form; without, that location is left out, as MLIR does.
     """
-    terms = _AliasedTerms(unit)
-    body = _CustomPrinter(registry, locations, terms, False, every_location).print(unit.root)
-    return f"{terms.header()}{body}\n{resources_text(unit.resources())}"
+    return finish(custom_text(unit, registry, locations, every_location))
+
+
+def custom_text(
+    unit: Unit, registry: Registry, locations: LocationSource | None = None, every_location: bool = True
+) -> Job[str]:
+    """`print_custom` in slices."""
+    return _CustomPrinter(registry, locations, _AliasedTerms(unit), False, every_location).print_file(unit)
 
 
 def print_op_custom(
@@ -50,7 +56,7 @@ def print_op_custom(
     terms.printer.aliases.update(aliases or {})
     terms.named.update({name: term for term, name in terms.printer.aliases.items()})
     printer = _CustomPrinter(registry, locations, terms, True, True)
-    text = printer.print(op)
+    text = finish(printer.print(op))
     return text if printer.root_is_custom else None
 
 
@@ -91,8 +97,8 @@ class _CustomPrinter(GenericPrinter):
         # The regions in which ops of their owner's default dialect go by their bare names.
         self._prefixes: dict[Region | None, str] = {}
 
-    def _name(self, items: list[Item]) -> None:
-        super()._name(items)
+    def _name(self, items: list[Item]) -> Job[None]:
+        yield from super()._name(items)
         for op in () if self.keep_names else items:
             if isinstance(op, Op) and len(op.results) > 1 and any([_is_affine(u) for r in op.results for u in r.users]):
                 for result in op.results:

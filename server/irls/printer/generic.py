@@ -3,6 +3,7 @@
 from typing import Final, TypeAlias
 
 from irls.base.diagnostic import InputError
+from irls.base.job import Job, finish
 from irls.dialects.registry import Registry
 from irls.ir.core import NO_TEXT, Block, Item, Op, Region, Value
 from irls.ir.forms import NO_PROPERTIES, OpForm
@@ -18,6 +19,8 @@ from irls.printer.literals import quoted
 
 # Deeper regions are not indented further, so that the text grows in step with the IR.
 _DEEPEST_INDENT: Final = 64
+_OPS_PER_SLICE: Final = 64
+_NAMES_PER_SLICE: Final = 1024
 
 # Finished text, or an op with its depth and the offset of its source text.
 Step: TypeAlias = str | tuple[Op, int, int]
@@ -25,14 +28,17 @@ Step: TypeAlias = str | tuple[Op, int, int]
 
 def print_unit(unit: Unit, registry: Registry, locations: LocationSource | None = None) -> str:
     """The whole unit with its resources, and with locations if `locations` is given."""
-    terms = FileTerms(unit)
-    body = GenericPrinter(registry, locations, terms, False).print(unit.root)
-    return f"{terms.header()}{body}\n{resources_text(unit.resources())}"
+    return finish(generic_text(unit, registry, locations))
+
+
+def generic_text(unit: Unit, registry: Registry, locations: LocationSource | None = None) -> Job[str]:
+    """`print_unit` in slices."""
+    return GenericPrinter(registry, locations, FileTerms(unit), False).print_file(unit)
 
 
 def print_op(op: Op, registry: Registry, locations: LocationSource | None = None) -> str:
     """One op that can stand in place of its own text, since values and blocks keep their names."""
-    return GenericPrinter(registry, locations, FileTerms(None), True).print(op)
+    return finish(GenericPrinter(registry, locations, FileTerms(None), True).print(op))
 
 
 class GenericPrinter:
@@ -48,8 +54,12 @@ class GenericPrinter:
         # The text before an op's operands, between its successors and regions, and after its regions.
         self.forms: dict[OpForm, tuple[str, str, str]] = {}
 
-    def print(self, root: Op) -> str:
-        self._name(nested_items([root]))
+    def print_file(self, unit: Unit) -> Job[str]:
+        body = yield from self.print(unit.root)
+        return f"{self.terms.header()}{body}\n{resources_text(unit.resources())}"
+
+    def print(self, root: Op) -> Job[str]:
+        yield from self._name(nested_items([root]))
         out: list[str] = []
         stack: list[Step] = [(root, 0, item_start(root))]
         spend = self.terms.expansion.spend
@@ -57,15 +67,19 @@ class GenericPrinter:
             step = stack.pop()
             if isinstance(step, str):
                 out.append(spend(step))
+                if not len(out) % _OPS_PER_SLICE:
+                    yield
             else:
                 stack += self._op(step[0], step[1], step[2])[::-1]
         return "".join(out)
 
-    def _name(self, items: list[Item]) -> None:
+    def _name(self, items: list[Item]) -> Job[None]:
         prefix = "%generated" if self.keep_names else "%"
         results = arguments = 0
         block_counts: dict[Region | None, int] = {}
-        for item in items:
+        for count, item in enumerate(items, 1):
+            if not count % _NAMES_PER_SLICE:
+                yield
             if isinstance(item, Block):
                 number = block_counts[item.region] = block_counts.get(item.region, -1) + 1
                 self.labels[item] = (item.label or "^implicit_entry") if self.keep_names else f"^bb{number}"

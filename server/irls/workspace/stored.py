@@ -11,10 +11,11 @@ from irls.bytecode.reader import read_bytecode
 from irls.bytecode.versions import is_bytecode
 from irls.bytecode.writer import Encoded
 from irls.dialects.registry import Registry
+from irls.ir.dispose import dispose
 from irls.ir.walk import walk
 from irls.workspace.document import Document
 from irls.workspace.loading import Stamp, file_stamp
-from irls.workspace.printing import print_for_reading
+from irls.workspace.printing import text_for_reading
 
 # Its text would be more than twice as long, which no editor opens.
 LARGEST_FILE: Final = 2**28
@@ -67,13 +68,14 @@ def read_stored(path: Path, registry: Registry) -> Job[StoredFile]:
     loaded = yield from read_bytecode(data, registry)
     if loaded.opaque is not None:
         raise InputError(f"{loaded.opaque}; `irls size` and `irls dump` can still show its structure")
-    text = print_for_reading(loaded.unit, registry)
+    text = yield from text_for_reading(loaded.unit, registry)
     origin = loaded.unit.origin
     differs = origin is None or any(
         restarts_numbering(op) != (op in origin.isolated) for op in loaded.layout.ops if op.regions
     )
     # Only the ops of the text are ever looked up.
     loaded.layout.ops = []
+    yield from dispose([loaded.unit.top])
     encoded = Encoded(loaded.layout)
     encoded.chunks.append(data)
     return StoredFile(stamp, registry, text, encoded, differs)
