@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from irls.base import limits
-from irls.base.diagnostic import ParseError
+from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.dialects.api import Argument, OpParser, OpState, Use
 from irls.dialects.enums import EnumSpec
 from irls.dialects.extension import NotPrintable, OpPrinter
 from irls.dialects.properties import OPERAND_SEGMENTS
 from irls.dialects.spec import OpSpec
-from irls.ir.attributes import DenseElementsAttr, DialectAttr, IntegerAttr
+from irls.ir.attributes import DenseElementsAttr, DialectAttr, IntegerAttr, OpaqueAttr
 from irls.ir.core import Op, Region, Value
 from irls.ir.dense import dense_values
 from irls.ir.forms import OpName
@@ -37,6 +37,17 @@ def attribute_of_kind(p: TermParser, kind: type[A], what: str, type_: Type | Non
     found = p.attribute(type_)
     if not isinstance(found, kind):
         raise p.error(f"expected {what}", start)
+    return found
+
+
+def dialect_attribute(p: TermParser, *names: str) -> DialectAttr:
+    """An attribute in full or as an alias, which must be one of these, each a `dialect.mnemonic`."""
+    start = p.pos
+    found = p.attribute()
+    if isinstance(found, OpaqueAttr) and not found.exact:
+        raise p.error("the syntax of this attribute is not known", start, UNKNOWN_SYNTAX)
+    if not isinstance(found, DialectAttr) or f"{found.dialect}.{found.mnemonic}" not in names:
+        raise p.error(f"expected {' or '.join([f'a `#{name}`' for name in names])}", start)
     return found
 
 
