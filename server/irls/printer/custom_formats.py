@@ -227,10 +227,10 @@ def _write_groups(out: OpWriter, items: Sequence[Value | Type], sizes: tuple[int
         start += size
 
 
-def _has_format(out: OpWriter, value: DialectAttr) -> bool:
-    """Only then is it certain that C++ reads it without its prefix."""
+def _has_own_parser(out: OpWriter, value: DialectAttr) -> bool:
+    """Only then does C++ read it without its prefix. An attribute that is not in TableGen has no parameters here."""
     spec = out.registry.attribute_spec(value.dialect, value.mnemonic)
-    return spec is not None and bool(spec.format)
+    return spec is not None and bool(spec.format or (spec.custom_syntax and spec.parameters))
 
 
 def _write_attribute(out: OpWriter, spec: AttributeSpec, value: Attribute | None, in_full: bool) -> None:
@@ -246,7 +246,7 @@ def _write_attribute(out: OpWriter, spec: AttributeSpec, value: Attribute | None
         out.symbol(value.value)
     elif not in_full and spec.storage in DENSE_ARRAY_ELEMENTS and isinstance(value, DenseArrayAttr):
         out.write(f"[{', '.join([scalar_text(number, value.element) for number in value.values])}]")
-    elif not in_full and isinstance(value, DialectAttr) and _has_format(out, value):
+    elif not in_full and isinstance(value, DialectAttr) and _has_own_parser(out, value):
         out.write(without_prefix(value, spec.term))
     elif spec.value_type is not None:
         out.without_type(value)
