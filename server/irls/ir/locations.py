@@ -14,6 +14,8 @@ class UnknownLocation(Location):
 
 
 UNKNOWN_LOCATION: Final = UnknownLocation()
+# What MLIR reads in place of an empty file name before a line and a column, though not before a range.
+UNNAMED_FILE: Final = "-"
 
 
 class FileLocation(Location):

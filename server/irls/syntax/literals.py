@@ -10,7 +10,7 @@ from typing import Final
 from irls.base import limits
 from irls.ir.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map
 from irls.ir.attributes import FALSE, TRUE, StridedLayoutAttr, integer_attr, strided_layout_attr, string_attr
-from irls.ir.locations import UNKNOWN_LOCATION, Location, file_location, name_location
+from irls.ir.locations import UNKNOWN_LOCATION, UNNAMED_FILE, Location, file_location, name_location
 from irls.ir.terms import Attribute, Type
 from irls.ir.types import (
     DYNAMIC,
@@ -156,5 +156,5 @@ def plain_location(p: Scanner) -> Location | None:
     if line is None:
         return name_location(name)
     if end_column is None:
-        return file_location(name, (int(line), int(column)))
+        return file_location(name or UNNAMED_FILE, (int(line), int(column)))
     return file_location(name, tuple([int(number) for number in (line, column, end_line, end_column) if number]))

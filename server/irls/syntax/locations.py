@@ -2,6 +2,7 @@
 
 from irls.ir.locations import (
     UNKNOWN_LOCATION,
+    UNNAMED_FILE,
     Location,
     call_site_location,
     file_location,
@@ -28,4 +29,4 @@ def build_location(text: str, whole: Capture) -> Location:
     if whole.rule == "name_location":
         return name_location(name, inner[0] if inner else UNKNOWN_LOCATION)
     numbers = [bounded_integer(text, part.start, part.end, 32, "a line or column") for part in parts[1:]]
-    return file_location(name, tuple(numbers))
+    return file_location(UNNAMED_FILE if not name and len(numbers) == 2 else name, tuple(numbers))

@@ -23,7 +23,7 @@ from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.terms import Type
 from irls.ir.type_id import token
-from irls.ir.types import DYNAMIC, MemRefType, TensorType, element_type
+from irls.ir.types import DYNAMIC, MemRefType, TensorType
 
 CHECKS: Final = Checks("linalg")
 
@@ -48,7 +48,8 @@ def _is_container(type_: Type) -> bool:
 
 
 def _element(type_: Type) -> Type:
-    return element_type(type_) if _is_container(type_) else type_
+    """The body takes an unranked operand whole."""
+    return type_.element if isinstance(type_, (TensorType, MemRefType)) and type_.shape is not None else type_
 
 
 def _extents(type_: Type) -> tuple[int, ...]:

@@ -18,7 +18,7 @@ from irls.ir.affine_algebra import add, multiply
 from irls.ir.attributes import ArrayAttr, DenseArrayAttr, DenseElementsAttr
 from irls.ir.forms import OpForm
 from irls.ir.terms import Type
-from irls.ir.types import I64, ShapedType
+from irls.ir.types import I64, MemRefType, TensorType
 
 MEMOIZED_MAPS: Final = "linalg.memoized_indexing_maps"
 
@@ -186,7 +186,8 @@ def fixed_maps(named: NamedOp, get: Callable[[str], object]) -> list[AffineMapAt
 
 
 def rank_of(type_: Type) -> int:
-    return len(type_.shape or ()) if isinstance(type_, ShapedType) else 0
+    """Linalg takes a vector for an element."""
+    return len(type_.shape or ()) if isinstance(type_, (MemRefType, TensorType)) else 0
 
 
 def _dims(rank: int, positions: list[int]) -> AffineMapAttr:
