@@ -167,6 +167,13 @@ def test_refuses_what_it_cannot_be_sure_of(text, reason):
     assert caught.value.place is not None
 
 
+@pytest.mark.parametrize("text", ['"sdy.op"() : () -> ()', '"a.b"() {k = #sdy.mesh<[]>} : () -> ()'])
+def test_dialects_that_only_jaxlib_registers_are_refused_for_its_producer_alone(text):
+    check_bytes(text)
+    with pytest.raises(Refusal, match=r"no pack for .*`sdy"):
+        encode(text, producer="MLIR23.0.0git")
+
+
 SHARED_DISTINCT = (
     '"a.b"() {g = #llvm.access_group<id = distinct[0]<>>, d = #llvm.alias_scope_domain<id = distinct[0]<>>} : () -> ()'
 )

@@ -9,7 +9,6 @@ from irls.bytecode.losses import Losses
 from irls.bytecode.outline import BlockMark, FormUse, Outline
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.tables import Entry, PresentEntry, Tables
-from irls.bytecode.text_entries import TEST_DIALECTS
 from irls.dialects.registry import Registry
 from irls.ir.attributes import EncodedAttr, dictionary_attr
 from irls.ir.forms import NO_PROPERTIES, OpForm, OpName
@@ -174,7 +173,7 @@ class Planner:
             return False
         registry = self._registry
         return (
-            name.dialect in TEST_DIALECTS
+            name.dialect in self._tables.unpacked
             or registry.rejects_unknown_ops(name.dialect)
             or registry.has_broken_entry(name)
         )

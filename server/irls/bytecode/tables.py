@@ -14,8 +14,9 @@ from irls.bytecode.losses import Losses
 from irls.bytecode.options import EncodeOptions
 from irls.bytecode.outline import Outline
 from irls.bytecode.refusal import Refusal
-from irls.bytecode.text_entries import dialect_of, text_entry
+from irls.bytecode.text_entries import dialect_of, text_entry, unpacked_dialects
 from irls.bytecode.versions import DEFAULT_RELEASE, named_release
+from irls.dialects.registry import Registry
 from irls.ir.attributes import DistinctAttr, string_attr
 from irls.ir.findings import Place
 from irls.ir.locations import FileLocation, file_location
@@ -115,7 +116,13 @@ class PresentEntry:
 
 class Tables:
     def __init__(
-        self, outline: Outline, file: str, options: EncodeOptions, versions: dict[str, bytes], losses: Losses
+        self,
+        outline: Outline,
+        registry: Registry,
+        file: str,
+        options: EncodeOptions,
+        versions: dict[str, bytes],
+        losses: Losses,
     ) -> None:
         self.attributes = Ranking()
         self.types = Ranking()
@@ -133,6 +140,7 @@ class Tables:
         self._file = file
         self._options = options
         self._release = named_release(options.producer) or DEFAULT_RELEASE
+        self.unpacked = unpacked_dialects(self._release, registry)
         self._versions = versions
         self._losses = losses
         self._expansion = Expansion()
@@ -256,7 +264,7 @@ class Tables:
 
     def _store_as_text(self, entry: Entry) -> None:
         try:
-            printed = text_entry(entry.term, self._outline.unit.origin is not None, self._expansion)
+            printed = text_entry(entry.term, self._outline.unit.origin is not None, self.unpacked, self._expansion)
         except InputError as error:
             raise Refusal(str(error), self.place()) from None
         entry.parts = [printed.data]

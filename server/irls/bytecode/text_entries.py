@@ -4,6 +4,7 @@ import re
 from typing import Final, NamedTuple
 
 from irls.bytecode.refusal import Refusal
+from irls.dialects.registry import Registry
 from irls.ir.attributes import DialectAttr, DistinctAttr, EncodedAttr, OpaqueAttr, string_bytes
 from irls.ir.terms import Term
 from irls.ir.types import DialectType, EncodedType, OpaqueType
@@ -11,8 +12,16 @@ from irls.printer.expansion import Expansion
 from irls.printer.terms import TermPrinter, short_text
 
 # The dialects that `mlir-opt` registers for MLIR's own tests. Their definitions are not published.
-TEST_DIALECTS: Final = ("test", "test_dyn", "test_irdl_to_cpp")
-_TEST_TERM: Final = re.compile(rf"[#!]({'|'.join(TEST_DIALECTS)})[.<]")
+_TEST_DIALECTS: Final = ("test", "test_dyn", "test_irdl_to_cpp")
+# Those that jaxlib, the producer that we follow for release 23, registers and encodes in its own way.
+_JAXLIB_DIALECTS: Final = ("sdy", "mhlo", "mpmd")
+_JAXLIB_RELEASE: Final = 23
+
+
+def unpacked_dialects(release: int, registry: Registry) -> list[str]:
+    """The dialects that the producer knows and we have no pack for, so that we cannot be sure of their bytes."""
+    names = _TEST_DIALECTS + _JAXLIB_DIALECTS if release >= _JAXLIB_RELEASE else _TEST_DIALECTS
+    return [name for name in names if not registry.knows_dialect(name)]
 
 
 class TextEntry(NamedTuple):
@@ -28,7 +37,7 @@ def dialect_of(term: Term) -> str:
     return "builtin"
 
 
-def text_entry(term: Term, from_bytecode: bool, expansion: Expansion) -> TextEntry:
+def text_entry(term: Term, from_bytecode: bool, unpacked: list[str], expansion: Expansion) -> TextEntry:
     """What was read from bytecode is canonical already, even where its syntax is not known."""
     printer = TermPrinter(expansion=expansion)
     text = printer.text(term)
@@ -37,7 +46,10 @@ def text_entry(term: Term, from_bytecode: bool, expansion: Expansion) -> TextEnt
             raise Refusal(_reason(doubtful))
     # MLIR does not look inside the term of a dialect that it does not know.
     opaque = isinstance(term, (OpaqueAttr, OpaqueType))
-    found = None if from_bytecode else _TEST_TERM.match(text) if opaque else _TEST_TERM.search(text)
+    found: re.Match[str] | None = None
+    if unpacked and not from_bytecode:
+        pattern = re.compile(f"[#!]({'|'.join(unpacked)})[.<]")
+        found = pattern.match(text) if opaque else pattern.search(text)
     if found is not None:
         raise Refusal(f"there is no pack for the `{found.group(1)}` dialect, which `{short_text(term, 60)}` needs")
     distincts = [distinct for distinct in printer.distincts if isinstance(distinct, DistinctAttr)]

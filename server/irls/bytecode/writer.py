@@ -67,7 +67,7 @@ def write_bytecode(
     if options.version >= versions.USE_ORDERS:
         orders = (yield from parsed_use_orders(outline)) if origin is None else origin.use_orders
 
-    tables = Tables(outline, file, options, dialect_versions, losses)
+    tables = Tables(outline, registry, file, options, dialect_versions, losses)
     planner = Planner(outline, tables, registry, options.version, origin, losses)
     while planner.advance(_SLICE):
         yield
