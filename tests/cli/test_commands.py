@@ -209,3 +209,10 @@ def test_closed_pipe_is_one_line():
     done = process("print", "good.mlir", stdout=writer)
     os.close(writer)
     assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+
+
+@posix_only
+def test_closed_standard_output_is_one_line_and_only_if_it_is_needed():
+    done = process("print", "good.mlir", preexec_fn=lambda: os.close(1))
+    assert (done.returncode, done.stderr) == (1, b"irls: error: cannot write standard output: bad file descriptor\n")
+    assert process("print", "good.mlir", "-o", "out", preexec_fn=lambda: os.close(1)).returncode == 0

@@ -30,6 +30,7 @@ def main() -> NoReturn:
     # IR is cyclic and lives until the end. Batches and the server collect when it pays.
     gc.disable()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    _fill_closed_streams()
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     status = run(sys.argv[1:])
@@ -37,6 +38,13 @@ def main() -> NoReturn:
         sys.stderr.flush()
     # A normal exit would free every op first.
     os._exit(status)
+
+
+def _fill_closed_streams() -> None:
+    """Python has None for a stream that was closed at the start. Using the stand-in for input or output fails."""
+    for name, access, mode in (("stdin", os.O_WRONLY, "r"), ("stdout", os.O_RDONLY, "w"), ("stderr", os.O_WRONLY, "w")):
+        if getattr(sys, name) is None:
+            setattr(sys, name, os.fdopen(os.open(os.devnull, access), mode))
 
 
 def run(argv: list[str]) -> int:
