@@ -9,7 +9,6 @@ from functools import partial
 from typing import Any, Final
 
 import attrs
-from cattrs import Converter
 from lsprotocol import types
 from pygls import exceptions as rpc
 from pygls.lsp.server import LanguageServer
@@ -28,7 +27,7 @@ class Protocol(LanguageServerProtocol):
 
     writer: Output
 
-    def __init__(self, server: LanguageServer, converter: Converter) -> None:
+    def __init__(self, server: LanguageServer, converter: Any) -> None:
         super().__init__(server, converter)
         self._own_requests: dict[str, type] = {}
         for method in _REPLACED:
