@@ -15,8 +15,8 @@ from setuptools.errors import BaseError, CCompilerError
 # Each module adds to the time that an install takes, so only those that profiles show are here.
 COMPILED = {
     "base": "buffer job",
-    "ir": "affine attributes build core dense dispose floats forms implicit locations names offsets runs terms types "
-    "unit walk",
+    "ir": "affine attributes build core dense dispose floats forms implicit locations lookalike_types names offsets "
+    "runs terms types unit walk",
     "syntax": "aliases attributes dense dialect_names literals locations memo numbers scanner terms types",
     "dialects": "api constraints expressions extension formats formats_assembly op_forms spec",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",
