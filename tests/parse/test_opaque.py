@@ -25,6 +25,11 @@ def test_an_op_runs_over_lines_until_the_next_starts():
     assert outline(text) == [("acme.make", 3, 0, 0), ("acme.use", 0, 2, 0), ("acme.more", 1, 1, 0)]
 
 
+def test_a_format_string_on_its_own_line_starts_no_generic_op():
+    text = '%a = acme.make\nacme.print\n  "a is %d"(%a) : i32\n"acme.next"(%a) : (i32) -> ()\n'
+    assert outline(text) == [("acme.make", 1, 0, 0), ("acme.print", 0, 1, 0), ("acme.next", 0, 1, 0)]
+
+
 @pytest.mark.parametrize(
     "group",
     [

@@ -28,7 +28,9 @@ def is_kind(term: Term, kind: str, terms: TermSource) -> bool | None:
     if kind in ("Type", "Attribute"):
         return BUILTIN_KINDS[kind][0](term)
     if isinstance(term, _MYSTERIES):
-        return None
+        # Whatever it holds, it is not one particular attribute of another dialect.
+        dialect, _, mnemonic = kind.partition(".")
+        return False if mnemonic and isinstance(term, a.OpaqueAttr) and term.dialect != dialect else None
     if not isinstance(term, t.DialectType | a.DialectAttr):
         if kind in BUILTIN_KINDS:
             return BUILTIN_KINDS[kind][0](term)

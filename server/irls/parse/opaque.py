@@ -15,7 +15,8 @@ _RESULT_LIST: Final = rf"(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+)?)+
 _TOKEN: Final = re.compile(rf"{STRING_PATTERN}|[%^#!]{SUFFIX_PATTERN}|[@\w][\w$.]*+|->|\{{-#|#-\}}|[<>]=|.", re.DOTALL)
 _SURE_START: Final = re.compile(RESULTS_PATTERN)
 _RESULTS_START: Final = re.compile(rf"{_RESULT_LIST}[ \t]*+(?:[A-Za-z_\r\n]|\Z)")
-_GENERIC_START: Final = re.compile(r'"[^"\r\n]*+"[ \t]*+\(')
+# Any other string before a `(` is more likely a format with its arguments.
+_GENERIC_START: Final = re.compile(r'"[\w$.-]*+"[ \t]*+\(')
 _LABEL_START: Final = re.compile(
     rf"\^{SUFFIX_PATTERN}[ \t]*+(?::|\([ \t]*+[\r\n]|\([^\r\n]{{0,1000}}\)[ \t]*+:|\(%\w++:)"
 )

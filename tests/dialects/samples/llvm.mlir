@@ -53,3 +53,5 @@ llvm.func @instructions(%i: i32, %f: vector<2xf32>, %p: !llvm.ptr, %c: i1, %s: !
 "a.aliasing"() {a = #llvm.tbaa_type_desc<id = "pair", members = {<#scalar, 0>, #llvm.tbaa_member<#scalar, 4>}>} : () -> ()
 "a.debug"() {a = #llvm.di_expression<[DW_OP_LLVM_convert(16, DW_ATE_signed), DW_OP_LLVM_convert(8, 7), DW_OP_constu(3), DW_OP_deref]>} : () -> ()
 "a.debug"() {a = #llvm.di_subroutine_type<callingConvention = DW_CC_normal, types = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int", encoding = DW_ATE_signed>>} : () -> ()
+llvm.mlir.global @empty_initializer() : i32 {}
+llvm.func @empty_body() {}

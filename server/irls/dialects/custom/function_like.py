@@ -103,12 +103,13 @@ def add_signature_attributes(p: OpParser, op: OpState, signature: Signature) -> 
             set_attribute(p, op, key, array_attr(tuple(dictionaries)))
 
 
-def parse_optional_body(p: OpParser, op: OpState, arguments: Sequence[Argument]) -> Steps:
+def parse_optional_body(p: OpParser, op: OpState, arguments: Sequence[Argument], needs_block: bool = True) -> Steps:
+    """Without `needs_block`, `{}` is the same as no body."""
     if not p.at("{"):
         op.add_region()
         return
     region = op.add_region(arguments if arguments and arguments[0].name else ())
-    region.needs_block = True
+    region.needs_block = needs_block
     yield region
 
 

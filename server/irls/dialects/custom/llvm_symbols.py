@@ -110,7 +110,7 @@ def parse_function(p: OpParser, op: OpState) -> Steps:
     _parse_comdat(p, op)
     p.attr_dict(op, keyword=True)
     add_signature_attributes(p, op, signature)
-    yield from parse_optional_body(p, op, signature.arguments)
+    yield from parse_optional_body(p, op, signature.arguments, needs_block=bool(signature.inputs))
 
 
 @OP_PRINTERS.add("llvm.func")
@@ -141,7 +141,7 @@ def _print_modifiers(out: OpPrinter, op: Op) -> None:
 
 def _parse_initializer(p: OpParser, op: OpState, key: str) -> Steps:
     set_attribute(p, op, key, type_attr(colon_types(p, 1)[0]))
-    yield from parse_optional_body(p, op, ())
+    yield from parse_optional_body(p, op, (), needs_block=False)
 
 
 def _print_initializer(out: OpPrinter, op: Op, key: str) -> None:
