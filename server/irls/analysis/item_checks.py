@@ -14,12 +14,8 @@ from irls.ir.core import NO_TEXT, Block, Item, Op, Region
 from irls.ir.findings import Finding, Place
 from irls.ir.runs import next_item, previous_item
 from irls.ir.traits import NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
-from irls.ir.unit import Alias, Junk, Unit
+from irls.ir.unit import Alias, Junk, Unit, is_unread
 from irls.printer.literals import symbol_text
-
-
-def _is_unread(item: Item | None) -> bool:
-    return isinstance(item, Junk) or (isinstance(item, Op) and item.form.opaque)
 
 
 def ends_block(item: Item) -> bool:
@@ -123,10 +119,10 @@ class ItemChecks:
         last = not isinstance(following, Op) and (following is None or isinstance(following, Block) or ends_block(op))
         if plan.terminator or op.successors:
             # What we could not read may be a label, or the terminator that an implicit one stands in for.
-            if op.at == NO_TEXT and _is_unread(previous_item(op)):
+            if op.at == NO_TEXT and is_unread(previous_item(op)):
                 raise Unjudged
             if not last:
-                if _is_unread(following):
+                if is_unread(following):
                     raise Unjudged
                 raise Invalid(f"`{op.name}` must be the last op in its block", "misplaced-terminator")
         elif last and op.form.name.registered and not isinstance(following, Junk) and _needs_terminators(region):

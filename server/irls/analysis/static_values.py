@@ -12,7 +12,7 @@ from irls.ir.attributes import IntegerAttr
 from irls.ir.core import Op, Value
 from irls.ir.terms import Attribute
 from irls.ir.traits import CONSTANT_LIKE
-from irls.ir.types import DYNAMIC
+from irls.ir.types import DYNAMIC, extent_text
 
 Entry: TypeAlias = int | Value
 
@@ -123,9 +123,5 @@ def wrap(number: int, width: int, unsigned: bool) -> int:
     return number - (1 << width) if not unsigned and width and number >> (width - 1) else number
 
 
-def number_text(number: int) -> str:
-    return "?" if number == DYNAMIC else str(number)
-
-
 def list_text(numbers: Sequence[int]) -> str:
-    return "[" + ", ".join([number_text(number) for number in numbers]) + "]"
+    return "[" + ", ".join([extent_text(number) for number in numbers]) + "]"

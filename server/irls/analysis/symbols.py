@@ -13,16 +13,12 @@ from irls.ir.handles import symbol_name
 from irls.ir.runs import precedes
 from irls.ir.terms import Stripped, Term
 from irls.ir.traits import SYMBOL_TABLE
-from irls.ir.unit import Junk
+from irls.ir.unit import is_unread
 from irls.ir.walk import walk
 
 
 def may_be_table(op: Op) -> bool:
     return op.has(SYMBOL_TABLE) or op.form.opaque or not op.form.name.registered
-
-
-def _may_hide_symbol(item: Item) -> bool:
-    return isinstance(item, Junk) or (isinstance(item, Op) and item.form.opaque)
 
 
 class SymbolTable:
@@ -44,7 +40,7 @@ class SymbolTable:
             if item not in same:
                 same.append(item)
             self._first.pop(name, None)
-        if _may_hide_symbol(item):
+        if is_unread(item):
             self.unread.add(item)
 
     def remove(self, item: Item) -> None:

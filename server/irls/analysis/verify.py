@@ -12,7 +12,7 @@ from irls.analysis.item_checks import ItemChecks, ends_block
 from irls.analysis.rules import LOOK_THROUGH
 from irls.base.job import Job
 from irls.dialects.registry import Registry
-from irls.ir.core import Block, Item, Op, Region, Run, Value
+from irls.ir.core import Block, Item, Op, Region, Run, Value, values_of
 from irls.ir.findings import Finding
 from irls.ir.handles import symbol_name
 from irls.ir.runs import first_item, next_item, previous_item
@@ -21,10 +21,6 @@ from irls.ir.types import INDEX
 from irls.ir.unit import Alias, Change, Junk, Unit
 
 _ITEMS_PER_SLICE: Final = 256
-
-
-def _defined(item: Item) -> tuple[Value, ...]:
-    return item.results if isinstance(item, Op) else item.arguments if isinstance(item, Block) else ()
 
 
 class Checker:
@@ -276,7 +272,7 @@ class Checker:
 
     def _note_definitions(self, item: Item, region: Region) -> None:
         """Queue what refers to, or may clash with, the names that `item` defines or defined."""
-        for value in _defined(item):
+        for value in values_of(item):
             self._values.append(value)
             if value.name:
                 self._names.setdefault(region, set()).add(value.name)
@@ -326,7 +322,7 @@ class Checker:
 
     def _queue_far_users(self, changed: list[Item]) -> None:
         """Queue the ops whose checks reach a changed item through a chain of indices."""
-        values = [value for item in changed for value in _defined(item)]
+        values = [value for item in changed for value in values_of(item)]
         seen: set[Op] = set()
         for _ in range(LOOK_THROUGH + 1):
             reached: list[Value] = []

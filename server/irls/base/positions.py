@@ -1,4 +1,4 @@
-"""Between offsets, which count code points, and the protocol's lines and columns."""
+"""Between offsets, which count code points, and lines and columns: the protocol's, and those that messages show."""
 
 from irls.base.buffer import Buffer
 
@@ -27,3 +27,9 @@ def to_offset(buffer: Buffer, line: int, character: int, encoding: str) -> int:
         length -= 1
         excess -= code_units(text[length], encoding)
     return start + length
+
+
+def line_and_column(buffer: Buffer, offset: int) -> tuple[int, int]:
+    """Both from 1; the column counts characters."""
+    line = buffer.line_of(offset)
+    return line + 1, offset - buffer.line_start(line) + 1

@@ -8,11 +8,12 @@ from functools import partial
 from irls.analysis.verify import Checker
 from irls.base import limits
 from irls.base.job import finish
+from irls.base.positions import line_and_column
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import expand_paths, read_bytes, shown_name
 from irls.cli.project import Project, add_dialects_argument
-from irls.cli.report import diagnostic_text, error_line, line_and_column, plain_line, wants_color
+from irls.cli.report import diagnostic_text, error_line, plain_line, wants_color
 from irls.ide.diagnostics import diagnostics
 from irls.ir.core import Item, Op
 from irls.ir.handles import Function

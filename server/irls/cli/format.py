@@ -7,11 +7,12 @@ from functools import partial
 
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
+from irls.base.positions import line_and_column
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import STANDARD, expand_paths, read_bytes, shown_name, write_output
 from irls.cli.project import Project, add_dialects_argument
-from irls.cli.report import error_line, line_and_column, plain_line
+from irls.cli.report import error_line, plain_line
 from irls.ide.edits import apply_edits
 from irls.ide.formatting import format_edits
 from irls.workspace.document import Document

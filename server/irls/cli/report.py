@@ -7,6 +7,7 @@ from typing import Final, TextIO
 
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Diagnostic, InputError, Span
+from irls.base.positions import line_and_column
 from irls.base.visible import visible
 
 # How much of a long line to show on each side of the place meant.
@@ -47,12 +48,6 @@ def describe_failure(error: Exception) -> str:
     frame = traceback.extract_tb(error.__traceback__)[-1]
     place = f"{os.path.basename(frame.filename)}:{frame.lineno}"
     return f"internal error, which is a bug in irls: {type(error).__name__}: {str(error)[:200]} ({place})"
-
-
-def line_and_column(buffer: Buffer, offset: int) -> tuple[int, int]:
-    """Both from 1; the column counts characters."""
-    line = buffer.line_of(offset)
-    return line + 1, offset - buffer.line_start(line) + 1
 
 
 def diagnostic_text(name: str, buffer: Buffer, diagnostic: Diagnostic, color: bool = False) -> str:

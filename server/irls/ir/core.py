@@ -185,3 +185,10 @@ class Region:
     def entry(self) -> Block | None:
         first = self.runs[0].items[0] if self.runs else None
         return first if isinstance(first, Block) else None
+
+
+def values_of(item: Item) -> tuple[Value, ...]:
+    """The values that `item` defines: an op's results, or a block's arguments."""
+    if isinstance(item, Op):
+        return item.results
+    return item.arguments if isinstance(item, Block) else ()

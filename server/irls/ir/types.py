@@ -229,3 +229,8 @@ F64: Final = FLOAT_TYPES["f64"]
 def element_type(type_: Type) -> Type:
     """The element type of a shaped type, or the type itself."""
     return type_.element if isinstance(type_, ShapedType) else type_
+
+
+def extent_text(extent: int) -> str:
+    """An extent, offset or stride as MLIR prints it."""
+    return "?" if extent == DYNAMIC else str(extent)

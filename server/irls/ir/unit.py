@@ -56,6 +56,11 @@ class Junk(Item):
     __slots__ = ()
 
 
+def is_unread(item: Item | None) -> bool:
+    """Whether the item's meaning is unknown, so that it may be any op, or define any symbol."""
+    return isinstance(item, Junk) or (isinstance(item, Op) and item.form.opaque)
+
+
 class Unit:
     def __init__(self, module: OpForm) -> None:
         self.body = Region()

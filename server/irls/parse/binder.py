@@ -6,7 +6,7 @@ it stands. So the links depend on the text alone, and not on the order of edits.
 
 from irls.base.job import Job
 from irls.ir.build import count_capture
-from irls.ir.core import GUESSED, Block, Item, Op, Region, Value
+from irls.ir.core import GUESSED, Block, Item, Op, Region, Value, values_of
 from irls.ir.locations import Location, LocationAlias
 from irls.ir.names import lookup
 from irls.ir.types import UNKNOWN_TYPE
@@ -49,12 +49,6 @@ def define_all(unit: Unit, region: Region) -> Job[None]:
             define(unit, region, item)
         if run.index % 16 == 15:
             yield
-
-
-def values_of(item: Item) -> tuple[Value, ...]:
-    if isinstance(item, Op):
-        return item.results
-    return item.arguments if isinstance(item, Block) else ()
 
 
 def define(unit: Unit, region: Region, item: Item) -> None:

@@ -1,7 +1,7 @@
 """Putting a fragment in the place of some of a region's items, in one step."""
 
 from irls.base.job import finish
-from irls.ir.core import Block, Item, Op, Region, Value
+from irls.ir.core import Block, Item, Op, Region, Value, values_of
 from irls.ir.names import lookup
 from irls.ir.runs import first_item, items_of, last_item, next_item, previous_item, splice
 from irls.ir.terms import Term
@@ -85,12 +85,12 @@ def _affected_users(unit: Unit, region: Region, old: list[Item], fragment: Fragm
     """The ops that use a definition which goes, or a name that a new definition may take over."""
     users: list[Op] = []
     for item in old:
-        for value in binder.values_of(item):
+        for value in values_of(item):
             users += value.users
         if isinstance(item, Block):
             users += item.users
     for item in fragment.items:
-        for value in binder.values_of(item):
+        for value in values_of(item):
             users += _users_of_name(unit, region, value.name)
         if isinstance(item, Block):
             rival = region.labels.get(item.label) or unit.undefined_labels.get(item.label)
@@ -138,7 +138,7 @@ def _define(unit: Unit, region: Region, item: Item, change: Change) -> None:
 
 def _note_names(unit: Unit, region: Region, item: Item, change: Change) -> None:
     """Record the names of an item that comes or goes, and the other definitions of them."""
-    for value in binder.values_of(item):
+    for value in values_of(item):
         if value.name:
             change.renamed.append((region, value.name))
             rivals = unit.duplicates.get((region, value.name))

@@ -184,7 +184,7 @@ class TermPrinter:
         return [f"!{term.dialect}{_encoded(term.data)}" if isinstance(term, types.EncodedType) else "<unknown>"]
 
     def _shaped(self, term: types.ShapedType) -> list[_Part]:
-        extents = ["*"] if term.shape is None else [_extent(extent) for extent in term.shape]
+        extents = ["*"] if term.shape is None else [types.extent_text(extent) for extent in term.shape]
         extras: list[str | Term] = [term.element]
         keyword = "tensor"
         if isinstance(term, types.VectorType):
@@ -261,8 +261,8 @@ class TermPrinter:
         if isinstance(term, AffineSetAttr):
             return f"affine_set<{set_text(term, self.faithful)}>"
         if isinstance(term, attrs.StridedLayoutAttr):
-            offset = f", offset: {_extent(term.offset)}" if term.offset else ""
-            return f"strided<[{', '.join([_extent(stride) for stride in term.strides])}]{offset}>"
+            offset = f", offset: {types.extent_text(term.offset)}" if term.offset else ""
+            return f"strided<[{', '.join([types.extent_text(stride) for stride in term.strides])}]{offset}>"
         if isinstance(term, attrs.DenseResourceAttr):
             self.resources.append(term.key)
             return f"dense_resource<{keyword_or_string(term.key)}>"
@@ -315,10 +315,6 @@ def _commas(items: Sequence[str | Term]) -> list[_Part]:
     for item in items:
         parts += [", ", item]
     return parts[1:]
-
-
-def _extent(value: int) -> str:
-    return "?" if value == types.DYNAMIC else str(value)
 
 
 def _encoded(data: bytes) -> str:

@@ -5,6 +5,7 @@ from weakref import WeakKeyDictionary
 
 from irls.base import limits
 from irls.base.job import Job
+from irls.base.positions import line_and_column
 from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.ir.core import Op
 from irls.ir.findings import Place
@@ -39,8 +40,7 @@ def part_locations(document: Document, part: Part, source_name: str) -> Location
 def position_of(document: Document, where: Op | Place) -> tuple[int, int]:
     """The line and column, from 1. An op is at its name, or at that of its nearest parent with text."""
     offset = document.span_of(Place(where) if isinstance(where, Op) else where).start
-    line = document.buffer.line_of(offset)
-    return line + 1, offset - document.buffer.line_start(line) + 1
+    return line_and_column(document.buffer, offset)
 
 
 def refuse_unsound(document: Document, part: Part) -> None:

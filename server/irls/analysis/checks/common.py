@@ -7,7 +7,7 @@ from irls.analysis import views
 from irls.analysis.agreement import differ
 from irls.analysis.rules import Context, Invalid, count, show
 from irls.analysis.slices import LISTS, StaticSlice, slice_entries, slice_fault, sliced_shape, static_slice
-from irls.analysis.static_values import compatible_shapes, constant, known, list_text, number_text, product
+from irls.analysis.static_values import compatible_shapes, constant, known, list_text, product
 from irls.ir.core import Op, Region
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
@@ -15,7 +15,7 @@ from irls.ir.handles import symbol_name
 from irls.ir.runs import last_op
 from irls.ir.terms import Type
 from irls.ir.traits import TERMINATOR
-from irls.ir.types import DYNAMIC, element_type
+from irls.ir.types import DYNAMIC, element_type, extent_text
 from irls.printer.literals import symbol_text
 
 # The types of the arguments, and of the results.
@@ -205,8 +205,12 @@ def check_slice_constants(op: Op, context: Context) -> None:
         context.report(op, "zero-stride", "a stride of 0 takes the same element again and again", "hint")
 
 
-def check_size_constants(op: Op, context: Context, name: str) -> None:
-    for value, size in zip(views.operands(op, name), known(views.operands(op, name)), strict=True):
+def check_size_constants(op: Op, context: Context) -> None:
+    """For an op that makes a tensor or memref from `dynamicSizes`."""
+    if not op.operands:
+        return
+    values = views.operands(op, "dynamicSizes")
+    for value, size in zip(values, known(values), strict=True):
         if DYNAMIC < size < 0:
             message = f"`{value.name}` is {size}, but a size cannot be negative"
             context.report(op, "negative-size", message, "warning", value.name)
@@ -226,7 +230,7 @@ def check_reassociation(form: OpForm, expanded: Type, collapsed: Type) -> list[t
         extents = [wide[member] for member in group]
         expected = DYNAMIC if DYNAMIC in extents else product(extents)
         if narrow[axis] != expected:
-            message = f"dimension {axis} of {show(collapsed)} must be {number_text(expected)}"
+            message = f"dimension {axis} of {show(collapsed)} must be {extent_text(expected)}"
             raise Invalid(f"{message}, the product of {list_text(extents)}", "type-relation")
     return groups
 
@@ -244,4 +248,4 @@ def check_reshape_operand(form: OpForm) -> None:
     length = views.shape(form.operand_types[1])[0]
     if result.shape is not None and length != len(result.shape):
         message = f"the shape operand must have {count(len(result.shape), 'element')} to make {show(result)}"
-        raise Invalid(f"{message}, but has {number_text(length)}", "type-relation")
+        raise Invalid(f"{message}, but has {extent_text(length)}", "type-relation")

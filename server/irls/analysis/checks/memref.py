@@ -45,6 +45,7 @@ from irls.printer.literals import symbol_text
 CHECKS: Final = Checks("memref")
 CHECKS.complete.update(CHECKS.names("alloc load store get_global"))
 CHECKS.op("subview reinterpret_cast")(check_slice_constants)
+CHECKS.op("alloc alloca")(check_size_constants)
 
 _ALLOCATION_SCOPE: Final = token("AutomaticAllocationScope")
 
@@ -88,12 +89,6 @@ def _alloc(form: OpForm) -> None:
     else:
         symbols = 0 if _has_plain_layout(result) else views.map_of(result.layout).symbols
     expect_count("operands for the layout's symbols", len(views.positions(form, "symbolOperands")), symbols)
-
-
-@CHECKS.op("alloc alloca")
-def _alloc_sizes(op: Op, context: Context) -> None:
-    if op.operands:
-        check_size_constants(op, context, "dynamicSizes")
 
 
 @CHECKS.op("alloca")

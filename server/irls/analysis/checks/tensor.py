@@ -32,17 +32,12 @@ from irls.ir.types import DYNAMIC, INDEX, element_type, tensor_type
 CHECKS: Final = Checks("tensor")
 CHECKS.complete.update(CHECKS.names("empty extract insert splat cast collapse_shape extract_slice"))
 CHECKS.op("extract_slice insert_slice parallel_insert_slice")(check_slice_constants)
+CHECKS.op("empty")(check_size_constants)
 
 
 @CHECKS.form("empty splat")
 def _dynamic_sizes(form: OpForm) -> None:
     expect_dynamic_sizes(form, "dynamicSizes")
-
-
-@CHECKS.op("empty")
-def _empty(op: Op, context: Context) -> None:
-    if op.operands:
-        check_size_constants(op, context, "dynamicSizes")
 
 
 @CHECKS.form("extract")

@@ -3,7 +3,7 @@
 from typing import Final
 
 from irls.ir.terms import Type
-from irls.ir.types import FLOAT_TYPES, INDEX, NONE, FloatType, IntegerType
+from irls.ir.types import FLOAT_TYPES, INDEX, NONE
 
 ARRAY: Final = 0
 DICTIONARY: Final = 1
@@ -62,8 +62,3 @@ _SMALL_FLOATS: Final = (
     "tf32 f8E5M2 f8E4M3 f8E4M3FN f8E5M2FNUZ f8E4M3FNUZ f8E4M3B11FNUZ f8E3M4 f4E2M1FN f6E2M3FN f6E3M2FN f8E8M0FNU"
 )
 PLAIN_TYPES.update({code: FLOAT_TYPES[name] for code, name in enumerate(_SMALL_FLOATS.split(), FIRST_SMALL_FLOAT)})
-
-
-def bit_width(type_: Type) -> int:
-    """That of an integer, a float or an index."""
-    return type_.width if isinstance(type_, (IntegerType, FloatType)) else 64

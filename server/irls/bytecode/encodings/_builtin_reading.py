@@ -7,7 +7,7 @@ from irls.bytecode.encodings import _builtin_codes as codes
 from irls.bytecode.entry_reader import EntryReader
 from irls.ir import attributes as attrs
 from irls.ir import locations, types
-from irls.ir.dense import dense_from_bytes, dense_from_strings, element_bytes, is_numeric, unpack_scalars
+from irls.ir.dense import dense_from_bytes, dense_from_strings, element_bytes, is_numeric, scalar_width, unpack_scalars
 from irls.ir.locations import Location
 from irls.ir.lookalike_types import as_shaped
 from irls.ir.terms import Attribute, Type
@@ -31,7 +31,7 @@ def read_attribute(r: EntryReader) -> Attribute | None:
         type_ = r.type()
         if not isinstance(type_, (types.IntegerType, types.IndexType)):
             raise r.damaged("an integer or index type")
-        return attrs.integer_attr(r.bits(codes.bit_width(type_)), type_)
+        return attrs.integer_attr(r.bits(scalar_width(type_)), type_)
     if code == codes.FLOAT_VALUE:
         type_ = r.type()
         if not isinstance(type_, types.FloatType):

@@ -23,6 +23,7 @@ from irls.ir.attributes import (
     string_attr,
     symbol_ref_attr,
 )
+from irls.ir.dense import scalar_width
 from irls.ir.locations import CallSiteLocation, FileLocation, FusedLocation, Location, NameLocation
 from irls.ir.lookalike_types import GraphType, actual_type
 from irls.ir.terms import Term, Type
@@ -90,7 +91,7 @@ def _write_attribute(term: Term, w: EntryWriter) -> bool:
     elif isinstance(term, IntegerAttr):
         w.varint(codes.INTEGER_VALUE)
         w.type(term.type)
-        w.bits(codes.bit_width(term.type), term.value)
+        w.bits(scalar_width(term.type), term.value)
     elif isinstance(term, FloatAttr):
         w.varint(codes.FLOAT_VALUE)
         w.type(term.type)
@@ -131,7 +132,7 @@ def _write_elements(term: Term, w: EntryWriter) -> bool:
         w.varint(codes.DENSE_ARRAY)
         w.type(term.element)
         w.varint(len(term.values))
-        width = codes.bit_width(term.element)
+        width = scalar_width(term.element)
         size = (width + 7) // 8
         mask = (1 << width) - 1
         w.blob(b"".join([(value & mask).to_bytes(size, "little") for value in term.values]))

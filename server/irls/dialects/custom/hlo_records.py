@@ -12,7 +12,7 @@ from irls.dialects.extension import ATTRIBUTE_SYNTAXES, TYPE_SYNTAXES
 from irls.dialects.term_formats_parameters import joined
 from irls.ir.attributes import DialectAttr, dialect_attr, float_attr, string_attr
 from irls.ir.terms import Attribute, Pieces, Term, Type, stripped
-from irls.ir.types import DYNAMIC, F64, DialectType, dialect_type
+from irls.ir.types import DYNAMIC, F64, DialectType, dialect_type, extent_text
 from irls.syntax.terms import TermParser
 
 _PLACEHOLDER: Final = re.compile(r"\$(\w+)")
@@ -64,7 +64,7 @@ def enum_kind(keywords: str, first: int = 0) -> Kind:
 
 
 def _extent_pieces(extent: int) -> Pieces:
-    return ("?" if extent == DYNAMIC else str(extent),)
+    return (extent_text(extent),)
 
 
 INTEGER: Final = Kind("signed", sized_integer, lambda value: (str(value),))

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from irls.ir.types import DYNAMIC
+from irls.ir.types import extent_text
 
 
 def shape_text(shape: Sequence[int]) -> str:
     """`4x?x`, as `TermParser.dimension_list` reads it."""
-    return "".join(["?x" if extent == DYNAMIC else f"{extent}x" for extent in shape])
+    return "".join([f"{extent_text(extent)}x" for extent in shape])

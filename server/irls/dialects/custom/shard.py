@@ -7,7 +7,7 @@ from irls.dialects.term_formats_parameters import bare_array_text, parse_bare_ar
 from irls.ir.attributes import DenseArrayAttr, dense_array_attr
 from irls.ir.core import Op
 from irls.ir.terms import Pieces
-from irls.ir.types import DYNAMIC, I16, I64
+from irls.ir.types import I16, I64, extent_text
 from irls.syntax.terms import TermParser
 
 
@@ -27,7 +27,7 @@ def parse_grid_shape(p: OpParser, op: OpState, slots: list[Slot]) -> None:
 @DIRECTIVE_PRINTERS.add("shard.DimensionList")
 def print_grid_shape(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     extents = required(shown[0].attribute, DenseArrayAttr).values
-    out.write("x".join(["?" if extent == DYNAMIC else str(extent) for extent in extents]) or "[]")
+    out.write("x".join([extent_text(extent) for extent in extents]) or "[]")
 
 
 @PARAMETER_SYNTAXES.add("shard.axisarray:axes")
