@@ -286,6 +286,32 @@ def many_parts_with_errors(n):
     return '"a.b"(%v) : (i1) -> ()\n// -----\n' * n
 
 
+@extreme(200_000)
+def names_without_commas(n):
+    return "a.b " + "%a " * n
+
+
+@extreme(100_000)
+def many_returned_values(n):
+    types = ", ".join(["i1"] * n)
+    return f"func.func @f(%a: i1) -> ({types}) {{\n  return {', '.join(['%a'] * n)} : {types}\n}}\n"
+
+
+@extreme(200_000)
+def unclosed_escapes(n):
+    return 'a.b "' + '\\"' * n
+
+
+@extreme(200_000)
+def unclosed_expectations(n):
+    return "// expected-error {{" * n
+
+
+@extreme(100_000)
+def many_resource_sections(n):
+    return "{-# #-}\n" * n
+
+
 @extreme(50_000_000)
 def line_of_ops(n):
     op = '"a.b"() {text = "' + "x" * 400 + '"} : () -> () '

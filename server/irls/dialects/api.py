@@ -23,7 +23,7 @@ _NAME: Final = re.compile(rf"%{SUFFIX_PATTERN}")
 _LABEL: Final = re.compile(rf"\^{SUFFIX_PATTERN}")
 # How an op with results begins, which tells its first result from an operand of the op before it.
 RESULTS_PATTERN: Final = (
-    rf'(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+)?)++=[ \t]*+(?:"|[A-Za-z_]\w*+\.[A-Za-z_]|call\b)'
+    rf'(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+|(?==)))++=[ \t]*+(?:"|[A-Za-z_]\w*+\.[A-Za-z_]|call\b)'
 )
 _RESULTS: Final = re.compile(RESULTS_PATTERN)
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Span
 
-EXPECTATION = re.compile(
+_EXPECTATION = re.compile(
     r"expected-(?P<kind>error|note|remark|warning)(?:-re)? *"
     r"(?:@(?P<target>[+-][0-9]{1,9}|above|below|unknown))? *\{\{.*\}\}"
 )
@@ -27,11 +27,16 @@ class Expectation:
     line: int | None
 
 
+def find_expectation(line: str) -> re.Match[str] | None:
+    # Past the last `}}`, each start would search the rest of the line in vain.
+    return _EXPECTATION.search(line, 0, line.rfind("}}") + 2)
+
+
 def expected_errors(buffer: Buffer) -> list[Expectation]:
     """In the order of the text."""
     found: dict[int, re.Match[str]] = {}
     for line in dict.fromkeys(map(buffer.line_of, buffer.find_all("expected-"))):
-        if match := EXPECTATION.search(buffer.line_text(line)):
+        if match := find_expectation(buffer.line_text(line)):
             found[line] = match
     # `@above` and `@below` skip every line that has an expectation of its own.
     above: dict[int, int] = {}

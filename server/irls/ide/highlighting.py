@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple, get_args
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.ide.cursor import Token, symbol_of, tokens, value_of
-from irls.ide.expectations import EXPECTATION
+from irls.ide.expectations import find_expectation
 from irls.ide.filecheck import check_line, directive_pattern
 from irls.ide.pieces import Piece, gather, pieces_in
 from irls.ir.core import Block, Item
@@ -116,7 +116,7 @@ def _comment_colours(text: str, start: int, directive: re.Pattern[str]) -> Itera
         marked.append(Colour(line.directive.start, line.directive.end, "keyword"))
         marked += [Colour(span.start, span.end, "regexp") for span in line.regexes]
         marked += [Colour(v.span.start, v.span.end, "variable", v.is_definition) for v in line.variables]
-    elif found := EXPECTATION.search(text):
+    elif found := find_expectation(text):
         message = start + text.index("{{", found.start())
         marked += [Colour(start + found.start(), message, "keyword"), Colour(message, start + found.end(), "string")]
     done = start

@@ -12,7 +12,9 @@ from irls.dialects.api import RESULTS_PATTERN, OpParser
 from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, TRIVIA_PATTERN, WORD_PATTERN, skip_trivia
 
 _RESULT_LIST: Final = rf"(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+)?)++="
-_TOKEN: Final = re.compile(rf"{STRING_PATTERN}|[%^#!]{SUFFIX_PATTERN}|[@\w][\w$.]*+|->|\{{-#|#-\}}|[<>]=|.", re.DOTALL)
+# Escapes are taken whole, or else each `\"` of an unclosed string would start another search for its end.
+_QUOTING: Final = rf'{STRING_PATTERN}|\\["\\]'
+_TOKEN: Final = re.compile(rf"{_QUOTING}|[%^#!]{SUFFIX_PATTERN}|[@\w][\w$.]*+|->|\{{-#|#-\}}|[<>]=|.", re.DOTALL)
 _SURE_START: Final = re.compile(RESULTS_PATTERN)
 _RESULTS_START: Final = re.compile(rf"{_RESULT_LIST}[ \t]*+(?:[A-Za-z_\r\n]|\Z)")
 # Any other string before a `(` is more likely a format with its arguments.
@@ -23,9 +25,7 @@ _LABEL_START: Final = re.compile(
 _DECLARATION_START: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}[ \t]*+=|\{{-#")
 _ENTRY: Final = re.compile(rf"({WORD_PATTERN}|{STRING_PATTERN}){TRIVIA_PATTERN}(.?)", re.DOTALL)
 _ENDS_REGION: Final = re.compile(r"\}[ \t]*+(?:[})\r\n]|//|else\b|loc\b|\Z)")
-_MENTION: Final = re.compile(
-    rf"{STRING_PATTERN}|//[^\r\n]*+|(%{SUFFIX_PATTERN}(?:#[0-9]{{1,9}}+)?|[\^#!]{SUFFIX_PATTERN})"
-)
+_MENTION: Final = re.compile(rf"{_QUOTING}|//[^\r\n]*+|(%{SUFFIX_PATTERN}(?:#[0-9]{{1,9}}+)?|[\^#!]{SUFFIX_PATTERN})")
 _SYMBOL: Final = re.compile(rf"((?:\s++{WORD_PATTERN})*+)\s*+@({WORD_PATTERN}|{STRING_PATTERN})")
 _CONTINUING: Final = frozenset([",", "=", "->", ":"])
 _TERMINATORS: Final = ("return", "yield", "terminator")
