@@ -55,3 +55,10 @@ llvm.func @instructions(%i: i32, %f: vector<2xf32>, %p: !llvm.ptr, %c: i1, %s: !
 "a.debug"() {a = #llvm.di_subroutine_type<callingConvention = DW_CC_normal, types = #llvm.di_basic_type<tag = DW_TAG_base_type, name = "int", encoding = DW_ATE_signed>>} : () -> ()
 llvm.mlir.global @empty_initializer() : i32 {}
 llvm.func @empty_body() {}
+!ring = !llvm.struct<"ring", (struct<"link", (array<2 x struct<"ring">>, struct<"plain", (i8)>)>)>
+!link = !llvm.struct<"link", (array<2 x struct<"ring", (struct<"link">)>>, struct<"plain", (i8)>)>
+llvm.func @member_of_a_recursive_struct(%ring: !ring) -> !link {
+  %link = llvm.extractvalue %ring[0] : !ring
+  %again = llvm.extractvalue %ring[0, 0, 1] : !ring
+  llvm.return %link : !link
+}

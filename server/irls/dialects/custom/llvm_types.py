@@ -4,9 +4,12 @@ Inside one of them, another needs no `!llvm.` before it, and is printed without 
 Each aggregate notes in its parameters whether that is so, which saves walking it again.
 """
 
-from collections.abc import Sequence
-from typing import Final
+import itertools
+from collections.abc import Iterator, Sequence
+from typing import Final, cast
 
+from irls.base.diagnostic import InputError
+from irls.base.limits import TERM_DEPTH
 from irls.dialects.extension import TYPE_SYNTAXES
 from irls.dialects.term_formats_parameters import joined, parse_integer
 from irls.ir.attributes import DialectAttr, string_attr
@@ -20,6 +23,8 @@ _PLAIN_TYPES: Final = {name: dialect_type("llvm", name, (), {}) for name in ("vo
 _KEYWORDS: Final = frozenset({*_PLAIN_TYPES, "array", "func", "ppc_fp128", "ptr", "struct", "target", "x86_amx"})
 _FLOATS: Final = frozenset({"bf16", "f16", "f32", "f64", "f80", "f128"})
 _NOT_ELEMENTS: Final = frozenset({*_PLAIN_TYPES, "func"})
+# Structs that all refer to each other unfold to an exponential size.
+_UNFOLDED_AGGREGATES: Final = 10_000
 # The names of the structs whose bodies are being read, which may refer to them by name alone.
 _open_structs: Final[list[str]] = []
 
@@ -64,7 +69,25 @@ def _aggregate(
     mnemonic: str, pieces: Sequence[str | Term], members: Sequence[Type], parameters: dict[str, object]
 ) -> DialectType:
     parameters["compatible"] = all(is_compatible(member) for member in members)
+    outer = {name for member in members for name in _outer_names(member)} - {parameters.get("name")}
+    if outer:
+        parameters["outer"] = tuple(sorted(outer))
     return dialect_type("llvm", mnemonic, tuple(pieces), parameters)
+
+
+def _outer_names(type_: Type) -> tuple[str, ...]:
+    """The structs around `type_` that it refers to by name alone."""
+    return cast(tuple[str, ...], type_.parameters.get("outer", ())) if isinstance(type_, DialectType) else ()
+
+
+def _struct_reference(name: str) -> DialectType:
+    return _aggregate("struct", ("<", string_attr(name), ">"), (), {"name": name, "body": (), "outer": (name,)})
+
+
+def _struct_type(name: str | None, body: Sequence[Type], packed: bool) -> DialectType:
+    head: tuple[str | Term, ...] = ("<",) if name is None else ("<", string_attr(name), ", ")
+    pieces = (*head, "packed (" if packed else "(", *_listed([_inner(member) for member in body]), ")>")
+    return _aggregate("struct", pieces, body, {"name": name or "", "body": tuple(body), "packed": packed})
 
 
 def array_type(count: int, element: Type) -> DialectType:
@@ -87,7 +110,46 @@ def member_type(container: Type, position: int) -> Type | None:
         found = parameters["elementType"]
     elif isinstance(body, tuple) and 0 <= position < len(body):
         found = body[position]
-    return found if isinstance(found, Type) else None
+    if not isinstance(found, Type):
+        return None
+    return _unfolded(found, _named_structs(container), (), itertools.count()) if _outer_names(found) else found
+
+
+def _named_structs(root: Type) -> dict[str, DialectType]:
+    """Those whose bodies `root` spells out."""
+    found: dict[str, DialectType] = {}
+    pending = [root]
+    seen: set[Type] = set()
+    while pending:
+        type_ = pending.pop()
+        if isinstance(type_, DialectType) and mnemonic_of(type_) and type_ not in seen:
+            seen.add(type_)
+            if type_.parameters.get("name") and type_.parameters.get("body"):
+                found[str(type_.parameters["name"])] = type_
+            pending += _members(type_)
+    return found
+
+
+def _members(type_: DialectType) -> tuple[Type, ...]:
+    if type_.mnemonic == "array":
+        return (cast(Type, type_.parameters["elementType"]),)
+    return cast(tuple[Type, ...], type_.parameters.get("body", ()))
+
+
+def _unfolded(type_: Type, structs: dict[str, DialectType], around: tuple[str, ...], steps: Iterator[int]) -> Type:
+    """Spell a part of a recursive struct as MLIR does: only a struct inside itself goes without its body."""
+    if not isinstance(type_, DialectType) or mnemonic_of(type_) not in ("array", "struct"):
+        return type_
+    name = str(type_.parameters.get("name", ""))
+    if name and name in around:
+        return _struct_reference(name)
+    if len(around) > TERM_DEPTH or next(steps) > _UNFOLDED_AGGREGATES:
+        raise InputError("this member of a recursive struct is too large to spell out")
+    whole = structs.get(name, type_)
+    members = [_unfolded(member, structs, (*around, name), steps) for member in _members(whole)]
+    if whole.mnemonic == "array":
+        return array_type(cast(int, whole.parameters["numElements"]), members[0])
+    return _struct_type(name or None, members, whole.parameters["packed"] is True) if members else whole
 
 
 def _parse_unprefixed(p: TermParser) -> Type | None:
@@ -164,24 +226,21 @@ def parse_struct(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
     name = p.optional_string()
-    head: tuple[str | Term, ...] = ("<",)
     if name is not None:
         if p.accept(">"):
             if name not in _open_structs:
                 raise p.error("only a struct inside itself can go without a body", start, "bad-type")
-            return _aggregate("struct", ("<", string_attr(name), ">"), (), {"name": name, "body": ()})
+            return _struct_reference(name)
         if name in _open_structs:
             raise p.error(f"a struct around this one is already called `{name}`", start, "bad-type")
         p.expect(",")
-        head = ("<", string_attr(name), ", ")
         if p.accept_keyword("opaque"):
             p.expect(">")
-            return _aggregate("struct", (*head, "opaque>"), (), {"name": name, "body": ()})
+            return _aggregate("struct", ("<", string_attr(name), ", ", "opaque>"), (), {"name": name, "body": ()})
     packed = p.accept_keyword("packed")
     body = _parse_struct_body(p, name)
     p.expect(">")
-    pieces = (*head, "packed (" if packed else "(", *_listed([_inner(member) for member in body]), ")>")
-    return _aggregate("struct", pieces, body, {"name": name or "", "body": tuple(body), "packed": packed})
+    return _struct_type(name, body, packed)
 
 
 def _parse_struct_body(p: TermParser, name: str | None) -> list[Type]:
