@@ -108,7 +108,10 @@ def test_bytecode_is_read_only_ir_with_the_sizes_on_disk(neovim, project):
 
 @pytest.mark.parametrize(
     ("setup", "reason"),
-    [(SETUP, "cut.mlirbc"), (SETUP + '\nvim.lsp.config("irls", { cmd = { "no-irls" } })', "cannot run `no-irls`")],
+    [
+        (SETUP, "damaged bytecode"),
+        (SETUP + '\nvim.lsp.config("irls", { cmd = { "no-irls" } })', "cannot run `no-irls`"),
+    ],
     ids=["truncated", "no server"],
 )
 def test_bytecode_that_cannot_be_shown_says_why(neovim, project, setup, reason):

@@ -1,0 +1,209 @@
+"""The extension with the server on PATH. One window serves all of these tests."""
+
+import json
+import os
+import re
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from editors.project import HOVERS, LOOP, ODD_NAME, bytecode, make_project, place, size_text
+from editors.vscode import eventually, vscode
+from irls.workspace.config import EDITOR_KEYS, Settings
+from outside import ROOT, mlir_opt, program
+
+pytestmark = pytest.mark.xdist_group("vscode")
+
+MARKUP = "<img src=x>[a](command:b)"
+FILES = {
+    "parts.mlir": LOOP + "// -----\nfunc.func private @g()\n",
+    "markup.mlir": f'func.func private @"{MARKUP}"()\n',
+    "notes.md": "```mlir\n%value = my.op @symbol : tensor<4xf32> // remark\n```\n%value\n",
+    "empty.mlir": "",
+    "cut.mlirbc": "ML\xefR",
+}
+
+
+@pytest.fixture(scope="module")
+def shared_window(tmp_path_factory):
+    project = make_project(tmp_path_factory.mktemp("vscode") / "my project")
+    for name, text in FILES.items():
+        (project / name).write_text(text, encoding="latin-1")
+    for name in ("Kitchen.td", "dinner.mlir"):
+        shutil.copy(ROOT / "examples/kitchen" / name, project)
+    path = [str(Path(sys.executable).parent), *os.get_exec_path()]
+    with vscode(project.with_name("home"), project, path) as window:
+        yield window
+
+
+@pytest.fixture
+def window(shared_window):
+    yield shared_window
+    shared_window.configure({})
+    shared_window.reset()
+
+
+def test_every_server_setting_is_declared_with_its_default():
+    manifest = json.loads((ROOT / "editors/vscode/package.json").read_text())
+    declared = {
+        name.removeprefix("irls."): setting["default"]
+        for name, setting in manifest["contributes"]["configuration"]["properties"].items()
+        if name.split(".")[1] not in ("server", "client", "trace")
+    }
+    defaults = {key: getattr(Settings(), field) for key, field in EDITOR_KEYS.items()}
+    # Any version here would override that of irls.toml.
+    assert declared == defaults | {"dialects": [], "bytecodeVersion": None}
+
+
+def test_hovers(window):
+    window.open_served(ODD_NAME)
+    for needle, parts in HOVERS:
+        hover = window.hover(needle)
+        for part in parts:
+            expect(hover).to_contain_text(part)
+
+
+def test_an_error_comes_and_goes(window):
+    window.open_served("loop.mlir")
+    window.go_to("%result : f32")
+    window.page.keyboard.type("x")
+    expect(window.errors).to_have_count(1)
+    expect(window.size).to_contain_text("no size")
+    window.page.keyboard.press("Backspace")
+    expect(window.errors).to_have_count(0)
+    expect(window.size).to_contain_text(size_text(bytecode(window.project, "loop.mlir")))
+
+
+def test_rename(window):
+    window.open_served("loop.mlir")
+    window.go_to("%sum")
+    window.page.keyboard.press("F2")
+    name = window.page.locator(".rename-box input")
+    name.fill("total")
+    name.press("Enter")
+    expect(window.lines.get_by_text("%total")).to_have_count(LOOP.count("%sum"))
+    assert "%sum" not in window.text()
+
+
+def test_bytecode_is_read_only_ir_with_the_sizes_on_disk(window):
+    file = window.project / f"old {ODD_NAME}bc"
+    size, text = size_text(file.read_bytes()), mlir_opt(file.read_bytes()).decode()
+    window.open(file.name)
+    expect(window.size).to_contain_text(size)
+    expect(window.page.locator(".tabs-container .tab")).to_have_count(1)
+    expect(window.hover("scf.for", text)).to_contain_text(size)
+    window.page.keyboard.type("x")
+    expect(window.page.locator(".monaco-editor-overlaymessage")).to_contain_text("read-only")
+
+    newer = bytecode(window.project, "markup.mlir")
+    file.write_bytes(newer)
+    expect(window.lines).to_contain_text(MARKUP)
+    expect(window.size).to_contain_text(size_text(newer))
+
+
+def test_bytecode_that_cannot_be_shown_says_why(window):
+    window.open("cut.mlirbc")
+    expect(window.webview().locator("body")).to_contain_text("cannot show this file: damaged bytecode")
+
+
+def test_the_size_follows_the_cursor_between_parts_and_the_settings(window):
+    def sizes(*flags):
+        return map(size_text, bytecode(window.project, "parts.mlir", "--split-input-file", *flags).split(b"// -----\n"))
+
+    first, second = sizes()
+    window.open("parts.mlir")
+    expect(window.size).to_contain_text(first)
+    window.go_to("@g", FILES["parts.mlir"])
+    expect(window.size).to_contain_text(second)
+
+    _, older = sizes("--emit-bytecode-version=1")
+    assert older != second
+    window.configure({"irls.bytecodeVersion": 1, "irls.inlayHints.valueNumbers": True})
+    expect(window.size).to_contain_text(older)
+    expect(window.lines).to_contain_text("#10")
+
+
+def test_a_click_on_a_tile_of_the_treemap_goes_to_its_source(window):
+    window.open_served("loop.mlir")
+    window.size.click()
+    window.webview().locator("svg text", has_text="scf.for").first.click()
+    expect(window.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {place('scf.for')[0]},")
+
+
+def test_text_from_a_file_stays_text(window):
+    window.open_served("markup.mlir")
+    window.size.click()
+    expect(window.webview().locator("svg")).to_contain_text(MARKUP)
+    expect(window.webview().locator("img")).to_have_count(0)
+
+    window.configure({"irls.dialects": [MARKUP]})
+    warning = window.notification("is not a folder")
+    expect(warning).to_contain_text("(command:b)")
+    expect(warning.locator(".notification-list-item-message a")).to_have_count(0)
+
+
+def test_save_as_bytecode(window):
+    window.open_served(ODD_NAME)
+    window.run("irls: Save as Bytecode")
+    expect(window.input).to_have_value(str(window.project / f"{ODD_NAME}bc"))
+    window.page.locator(".quick-input-widget").get_by_role("button", name="OK").click()
+    expect(window.notification("wrote")).to_be_visible()
+    assert (window.project / f"{ODD_NAME}bc").read_bytes() == bytecode(window.project, ODD_NAME)
+
+
+def test_generic_form_and_op_bytes_open_beside_the_source(window):
+    window.open_served("loop.mlir")
+    beside = window.page.locator(".editor-group-container:not(.active) .view-lines").first
+    window.run("irls: Show Generic Form")
+    expect(beside).to_contain_text('"scf.for"(')
+    window.go_to("arith.cmpf")
+    window.run("irls: Show the Bytes of This Op")
+    expect(beside).to_contain_text(re.compile(r"[0-9a-f]{2}\s.*arith\.cmpf"))
+    expect(beside).not_to_contain_text("scf.for")
+
+
+def test_an_imported_dialect_is_used_at_once(window):
+    program("llvm-tblgen-22")
+    window.open("dinner.mlir")
+    window.run("irls: Import a Dialect")
+    window.choose("Kitchen.td")
+    for step in ("TableGen Files", "Include Folders", "Pack Folder"):
+        expect(window.page.locator(".quick-input-title")).to_contain_text(step)
+        window.page.keyboard.press("Enter")
+    expect(window.notification("imported into packs")).to_be_visible()
+    summary = re.search(r'"stir".*?summary = "(.*?)"', (window.project / "Kitchen.td").read_text(), re.DOTALL)[1]
+    text = (window.project / "dinner.mlir").read_text()
+    eventually(lambda: summary in window.hover("kitchen.stir", text).inner_text(), "summary in the hover")
+
+
+def test_restart_and_log(window):
+    window.open_served("loop.mlir")
+    window.run("irls: Restart Server")
+    window.run("irls: Show Log")
+    expect(window.page.locator(".output-view .view-line", has_text="starting")).to_have_count(2)
+    window.run("View: Toggle Panel Visibility")
+    expect(window.hover("%acc = ")).to_contain_text("bytecode value")
+
+
+def test_a_snippet_gives_valid_ir(window):
+    window.open_served("empty.mlir")
+    window.run("Snippets: Insert Snippet")
+    window.choose("func.func")
+    expect(window.lines).to_contain_text("return")
+    window.page.keyboard.press("Control+s")
+    assert b"func.func @name" in mlir_opt(eventually((window.project / "empty.mlir").read_text, "saved text"))
+
+
+def test_the_grammar_colours_fenced_blocks_in_markdown(window):
+    def colour(token, line=1):
+        span = window.lines.locator(".view-line").nth(line).get_by_text(token).last
+        return span.evaluate("span => getComputedStyle(span).color")
+
+    window.open("notes.md")
+    tokens = ["%value", "my.op", "@symbol", "4x", "f32", "remark"]
+    eventually(lambda: len(set(map(colour, tokens))) == len(tokens), "colour of its own for each token")
+    assert colour("tensor") == colour("f32")
+    assert colour("%value", line=3) != colour("%value")

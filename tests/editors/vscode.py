@@ -1,0 +1,151 @@
+"""The packaged extension in VS Code (code-server), worked through Chromium as a user would."""
+
+import json
+import os
+import re
+import signal
+import subprocess
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from editors.project import LOOP, place
+from outside import ROOT, missing, program
+
+VSIX = ROOT / "editors/vscode/irls.vsix"
+WAIT = 120
+QUIET = {
+    "workbench.startupEditor": "none",
+    "workbench.secondarySideBar.defaultVisibility": "hidden",
+    "workbench.editor.enablePreview": False,
+    "chat.disableAIFeatures": True,
+    "telemetry.telemetryLevel": "off",
+    "git.enabled": False,
+    "files.autoSave": "off",
+    "editor.minimap.enabled": False,
+    "security.workspace.trust.startupPrompt": "never",
+}
+SERVER_FLAGS = (
+    "--auth=none --disable-telemetry --disable-update-check --disable-getting-started-override --disable-proxy"
+)
+BROWSER_FLAGS = "--disable-gpu --disable-quic --disable-background-networking --disable-component-update --disable-sync"
+
+
+def eventually(condition, what):
+    deadline = time.monotonic() + WAIT
+    while not (found := condition()):
+        assert time.monotonic() < deadline, f"no {what}"
+        time.sleep(0.1)
+    return found
+
+
+class Window:
+    def __init__(self, page, project):
+        self.page = page
+        self.project = project
+        self.size = page.locator('[id="irls.irls.irls.size"]')
+        self.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor")
+        self.lines = self.editor.locator(".view-lines").first
+        self.input = page.locator(".quick-input-box input")
+        self.errors = page.locator(".squiggly-error")
+
+    def configure(self, settings):
+        (self.project / ".vscode/settings.json").write_text(json.dumps(settings))
+
+    def prompt(self, text):
+        self.page.keyboard.press("F1")
+        self.input.fill(text)
+
+    def choose(self, label):
+        self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
+
+    def run(self, command):
+        self.prompt(f">{command}")
+        self.choose(command)
+
+    def open(self, name):
+        self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).click()
+        expect(self.page.locator(".editor-group-container.active .tab.active")).to_contain_text(name)
+
+    def open_served(self, name):
+        self.open(name)
+        expect(self.size).to_contain_text(re.compile(r"\d B"))
+
+    def go_to(self, needle, text=LOOP):
+        line, column = place(needle, text)
+        self.prompt(f":{line}:{column}")
+        self.choose(f"line {line}")
+        expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line}, Col {column}")
+
+    def hover(self, needle, text=LOOP):
+        self.go_to(needle, text)
+        self.page.mouse.move(0, 0)
+        self.page.keyboard.press("Control+k")
+        self.page.keyboard.press("Control+i")
+        hover = self.page.locator(".monaco-hover:visible")
+        expect(hover).to_contain_text(re.compile(r"\d"))
+        return hover
+
+    def text(self):
+        return self.lines.inner_text().replace("\xa0", " ")
+
+    def notification(self, text):
+        return self.page.locator(".notification-toast", has_text=text)
+
+    def webview(self):
+        return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
+
+    def reset(self):
+        self.page.keyboard.press("Escape")
+        self.run("Notifications: Clear All Notifications")
+        tabs = self.page.locator(".tabs-container .tab")
+        while count := tabs.count():
+            self.run("View: Revert and Close Editor")
+            expect(tabs).to_have_count(count - 1)
+
+
+@contextmanager
+def code_server(home, path, flags):
+    """Yields its address. `path` is the PATH that the extension sees."""
+    launcher = program("code-server")
+    if not VSIX.exists():
+        missing("editors/vscode/irls.vsix is not there; `npm ci && npm run package` makes it")
+    environment = {key: value for key, value in os.environ.items() if key not in ("VIRTUAL_ENV", "CONDA_PREFIX")}
+    environment |= {f"XDG_{kind}_HOME": str(home / kind) for kind in ("CONFIG", "DATA", "STATE")}
+    # The launcher runs the first `node` on PATH, and extensions start only under the one that came with it.
+    environment |= {"PATH": os.pathsep.join([str(Path(launcher).parent), *path]), "EXTENSIONS_GALLERY": "{}"}
+    # As when started from a terminal. Otherwise VS Code takes its PATH from a login shell.
+    environment["VSCODE_CLI"] = "1"
+    command = [launcher, f"--user-data-dir={home}", f"--extensions-dir={home / 'extensions'}"]
+    subprocess.run([*command, "--install-extension", VSIX], env=environment, check=True, capture_output=True)
+    log = home / "code-server.log"
+    with log.open("w") as output:
+        command += ["--bind-addr=127.0.0.1:0", *SERVER_FLAGS.split(), *flags]
+        server = subprocess.Popen(command, env=environment, stdout=output, stderr=output, start_new_session=True)
+    try:
+        yield eventually(lambda: re.search(r"http://127\.0\.0\.1:\d+", log.read_text()), "code-server")[0]
+    finally:
+        os.killpg(server.pid, signal.SIGKILL)
+        server.wait()
+
+
+@contextmanager
+def vscode(home, project, path, trusted=True, settings=None, scale=1):
+    chromium = program("chromium")
+    # A browser is a remote window, which takes the paths of programs only from the machine's settings.
+    for scope, values in (("User", QUIET), ("Machine", settings or {})):
+        (home / scope).mkdir(parents=True)
+        (home / scope / "settings.json").write_text(json.dumps(values))
+    (project / ".vscode").mkdir(exist_ok=True)
+    flags = ["--disable-workspace-trust"] if trusted else []
+    with code_server(home, path, flags) as address, sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS.split())
+        page = browser.new_page(viewport={"width": 1400, "height": 800}, device_scale_factor=scale)
+        page.set_default_timeout(WAIT * 1000)
+        expect.set_options(timeout=WAIT * 1000)
+        page.goto(f"{address}/?folder={project}")
+        page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
+        yield Window(page, project)
+        browser.close()
