@@ -8,6 +8,7 @@ from irls.analysis.hints import OpaqueHints
 from irls.analysis.name_checks import NameChecks
 from irls.analysis.plans import Plan, Plans
 from irls.analysis.rules import Context, Invalid, Unjudged, count
+from irls.base.wording import in_backticks
 from irls.dialects.registry import Registry
 from irls.dialects.spec import OpSpec
 from irls.ir.core import NO_TEXT, Block, Item, Op, Region
@@ -152,7 +153,7 @@ class ItemChecks:
         owner = region.owner
         holder = None if owner is None or owner.form.opaque else owner.form.name
         if spec is not None and spec.parents and holder is not None and holder.name not in spec.parents:
-            allowed = " or ".join([f"`{name}`" for name in spec.parents])
+            allowed = in_backticks(spec.parents, " or ")
             raise Invalid(f"`{op.name}` must be directly in {allowed}, but is in `{holder.name}`", "wrong-parent")
         ends_region = last and region.block_count == 1 and (plan.terminator or spec is None)
         if ends_region and isinstance(holder, OpSpec) and holder.implicit_terminator not in ("", op.name):

@@ -15,6 +15,7 @@ from typing import Final, TypeAlias
 
 from irls.analysis.symbols import SymbolTables
 from irls.base.diagnostic import Severity
+from irls.base.wording import inflected
 from irls.ir.attributes import SymbolRefAttr
 from irls.ir.core import Op
 from irls.ir.findings import Finding, Place
@@ -51,7 +52,7 @@ def show(term: Term) -> str:
 
 
 def count(number: int, noun: str, plural: str = "") -> str:
-    return f"{number} {noun if number == 1 else plural or noun + 's'}"
+    return f"{number} {inflected(noun, number, plural)}"
 
 
 class Context:

@@ -4,6 +4,7 @@ Equal ops share an `OpForm`, so all but an op's location is visited once per for
 """
 
 from irls.base.diagnostic import InputError
+from irls.base.wording import in_backticks
 from irls.bytecode import versions
 from irls.bytecode.losses import Losses
 from irls.bytecode.outline import BlockMark, FormUse, Outline
@@ -126,9 +127,7 @@ class Planner:
         if has_record:
             plan.record = self._record(form)
         if form.dropped_keys:
-            message = (
-                f"`{form.name.name}` has no property {_listed(list(form.dropped_keys))}, so bytecode leaves it out"
-            )
+            message = f"`{form.name.name}` has no property {in_backticks(form.dropped_keys)}, so bytecode leaves it out"
             self._losses.add("unknown-property", tables.place(), message)
         return plan
 
@@ -153,7 +152,9 @@ class Planner:
     def _warn_of_lost_properties(self, form: OpForm) -> None:
         lost = self._registry.descriptor(form.name).lost_below_version_5(form.properties.data)
         if lost:
-            message = f"bytecode version {self._version} drops {_listed(lost)} of `{form.name.name}`; use 5 or later"
+            message = (
+                f"bytecode version {self._version} drops {in_backticks(lost)} of `{form.name.name}`; use 5 or later"
+            )
             self._losses.add("lost-property", self._tables.place(), message)
 
     def _visit_name(self, name: OpName) -> int:
@@ -189,7 +190,3 @@ def _blocks_in_numbering_order(outline: Outline) -> list[BlockMark]:
         for holder in region.inner:
             stack += outline.regions[holder]
     return blocks
-
-
-def _listed(names: list[str]) -> str:
-    return ", ".join([f"`{name}`" for name in names])

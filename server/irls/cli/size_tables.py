@@ -3,8 +3,9 @@
 from typing import Final
 
 from irls.base.visible import visible
+from irls.base.wording import counted
 from irls.bytecode.report.advice import Advice
-from irls.bytecode.report.views import Report, Row, changes, counted
+from irls.bytecode.report.views import Report, Row, changes
 
 # Rows of each table in a summary, which should fit a screen.
 _SUMMARY_ROWS: Final = 5

@@ -7,6 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import TypeAlias
 
 from irls.base.diagnostic import InputError
+from irls.base.wording import in_backticks
 from irls.dialects.extension import PARAMETER_SYNTAXES, TERM_DIRECTIVE_PRINTERS, TERM_DIRECTIVES
 from irls.dialects.formats_language import Element, Spacing, anchor_of, elements_of, is_keyword, significant
 from irls.dialects.spec import ParameterSpec, TermSource, TermSpec
@@ -159,7 +160,9 @@ class TermFormat:
                 if key in seen:
                     raise p.error(f"`{key}` is given twice")
                 if key not in steps:
-                    raise p.expected(" or ".join([f"`{name}`" for name in steps if name not in seen][:8]) or "no more")
+                    raise p.expected(
+                        in_backticks([name for name in steps if name not in seen][:8], " or ") or "no more"
+                    )
                 seen.add(p.keyword())
                 p.expect("=")
                 steps[key](p, found)

@@ -10,6 +10,7 @@ from typing import Literal, TypeAlias
 from irls.analysis.numbering import value_id
 from irls.base.diagnostic import Span
 from irls.base.job import Job
+from irls.base.wording import counted
 from irls.bytecode.layout import Layout
 from irls.ide.cursor import Token, tokens, value_of
 from irls.ide.navigation import namesakes
@@ -130,7 +131,7 @@ def code_lenses(document: Document, layouts: Layouts) -> Job[list[Lens]]:
             if function in doubtful:
                 continue
             count = yield from _count_ops(function)
-            title = f"{count:,} op{'' if count == 1 else 's'}"
+            title = counted(count, "op")
             layout = layouts(part)
             if layout is not None and (size := layout.op_size(function)) is not None:
                 title += f" · {size.total:,} B"

@@ -6,8 +6,8 @@ from typing import Final
 from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Span
 from irls.base.job import Job
+from irls.base.wording import counted
 from irls.bytecode.layout import Layout
-from irls.bytecode.report.views import counted
 from irls.ide.cursor import Cursor
 from irls.ide.cursor_terms import term_at
 from irls.ide.inspect import BlockFacts, SymbolFacts, ValueFacts, block_facts, symbol_facts, value_facts

@@ -7,6 +7,7 @@ from irls.analysis import views
 from irls.analysis.rules import Unjudged
 from irls.analysis.slices import LISTS, SLICED_OPERAND, mixed_list, slice_entries
 from irls.analysis.static_values import Entry, constant, constant_attribute, same_entry, trip_count, wrap
+from irls.base.wording import counted
 from irls.ir.affine_algebra import evaluate
 from irls.ir.attributes import ArrayAttr, FloatAttr, IntegerAttr
 from irls.ir.core import Op, Value
@@ -85,7 +86,7 @@ def _iterations(op: Op) -> list[str]:
     total = math.prod(count or 0 for count in counts)
     bounds = ", ".join(_bounds(loop, width, unsigned) for loop in loops)
     factors = " x ".join("?" if count is None else f"{count:,}" for count in counts) + ": "
-    return [f"{total:,} iteration{'' if total == 1 else 's'} ({factors if len(loops) > 1 else ''}{bounds})"]
+    return [f"{counted(total, 'iteration')} ({factors if len(loops) > 1 else ''}{bounds})"]
 
 
 def _trips(loop: _Loop, width: int, unsigned: bool) -> int | None:

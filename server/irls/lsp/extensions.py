@@ -9,7 +9,8 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
-from irls.bytecode.report.views import VIEWS, Report, counted
+from irls.base.wording import counted
+from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.writer import Encoded
 from irls.ide.cursor import cursor_at
 from irls.ir.findings import Place

@@ -4,6 +4,7 @@ import re
 from typing import Final
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError, ParseError
+from irls.base.wording import inflected
 from irls.dialects.api import OpParser, OpState, Steps, Use
 from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, string_attr
 from irls.ir.core import GUESSED, Op, Region, Value
@@ -288,4 +289,4 @@ def as_parse_error(error: Exception, start: int, end: int) -> ParseError:
 
 
 def _results(count: int) -> str:
-    return "1 result" if count == 1 else f"{count} results"
+    return f"{count} {inflected('result', count)}"

@@ -11,6 +11,7 @@ from typing import Final, TypeAlias
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
+from irls.base.wording import shortened
 from irls.ir import attributes as attrs
 from irls.ir import locations, types
 from irls.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr, identity_map
@@ -80,10 +81,6 @@ class TermPrinter:
     def definition(self, term: Term) -> str:
         """The text of `term` itself, even if it has an alias."""
         return self._join(self._parts(term, 0))
-
-    def elided(self, attribute: Attribute) -> str:
-        """Without `: i64` or `: f64`, as inside an array."""
-        return self._join([self._elided(attribute)])
 
     def untyped(self, attribute: Attribute) -> str:
         """Without any `: type`, as where an op's syntax supplies it."""
@@ -295,14 +292,9 @@ def term_text(term: Term) -> str:
     return TermPrinter().text(term)
 
 
-def elided_text(attribute: Attribute) -> str:
-    return TermPrinter().elided(attribute)
-
-
 def short_text(term: Term, limit: int = 80) -> str:
     """At most `limit` characters, for a message or hover. Its cost does not grow with the term."""
-    text = TermPrinter(limit).text(term)
-    return text if len(text) <= limit else text[: max(limit - 3, 0)] + "..."
+    return shortened(TermPrinter(limit).text(term), limit)
 
 
 def _inside(location: locations.Location) -> Term:

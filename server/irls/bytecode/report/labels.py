@@ -2,6 +2,7 @@
 
 from typing import Final
 
+from irls.base.wording import shortened
 from irls.bytecode.layout import ATTRIBUTES, RECORDS, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, Layout, op_name
 from irls.ir.attributes import DenseElementsAttr, EncodedAttr
 from irls.ir.types import EncodedType
@@ -11,12 +12,8 @@ from irls.printer.terms import quoted, short_text
 ROW_KINDS: Final = ("attribute", "type", "string", "properties record", "resource", "op name")
 TABLE_NAMES: Final = ("attributes", "types", "strings", "properties", "resources", "op names")
 
-_LENGTH: Final = 72
+LABEL_LENGTH: Final = 72
 _SHOWN_PAYLOAD: Final = 16
-
-
-def shortened(text: str, limit: int = _LENGTH) -> str:
-    return text if len(text) <= limit else text[: limit - 3] + "..."
 
 
 def label(layout: Layout, row: int) -> str:
@@ -26,14 +23,16 @@ def label(layout: Layout, row: int) -> str:
     if table in (ATTRIBUTES, TYPES):
         return _term_label(layout, table, index)
     if table == STRINGS:
-        return "string " + shortened(quoted(layout.strings[index][:_LENGTH]))
+        return "string " + shortened(quoted(layout.strings[index][:LABEL_LENGTH]), LABEL_LENGTH)
     if table == RECORDS:
-        return "properties " + shortened(layout.records[index][:_LENGTH].hex(" "))
+        return "properties " + shortened(layout.records[index][:LABEL_LENGTH].hex(" "), LABEL_LENGTH)
     if table == RESOURCES:
         resource = layout.resources[index]
-        return "resource " + shortened(f"{resource.group}.{resource.key}" if resource.external else resource.key)
+        return "resource " + shortened(
+            f"{resource.group}.{resource.key}" if resource.external else resource.key, LABEL_LENGTH
+        )
     mnemonic = layout.strings[layout.tables[table].children_of(index)[0] >> TABLE_BITS]
-    return shortened(op_name(layout.tables[table].dialect_at(index), mnemonic))
+    return shortened(op_name(layout.tables[table].dialect_at(index), mnemonic), LABEL_LENGTH)
 
 
 def detail(layout: Layout, row: int) -> str:
@@ -50,8 +49,8 @@ def _term_label(layout: Layout, table: int, index: int) -> str:
     term = layout.term_at(table, index)
     if isinstance(term, (EncodedAttr, EncodedType)):
         if index in layout.tables[table].textual:
-            return shortened(term.data.decode("utf-8", "surrogateescape"))
-        return shortened(f"opaque {term.dialect} bytes {term.data[:_LENGTH].hex(' ')}")
+            return shortened(term.data.decode("utf-8", "surrogateescape"), LABEL_LENGTH)
+        return shortened(f"opaque {term.dialect} bytes {term.data[:LABEL_LENGTH].hex(' ')}", LABEL_LENGTH)
     if isinstance(term, DenseElementsAttr) and len(term.data) > _SHOWN_PAYLOAD:
-        return f"dense<...> : {short_text(term.type, _LENGTH)}"
-    return "" if term is None else short_text(term, _LENGTH)
+        return f"dense<...> : {short_text(term.type, LABEL_LENGTH)}"
+    return "" if term is None else short_text(term, LABEL_LENGTH)

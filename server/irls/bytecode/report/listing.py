@@ -6,12 +6,13 @@ from typing import Final
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.visible import visible
+from irls.base.wording import shortened
 from irls.bytecode import versions
 from irls.bytecode.container import BytecodeFile, decode_string
 from irls.bytecode.cursor import NO_TABLE, Field
 from irls.bytecode.layout import ATTRIBUTES, OP_NAMES, RECORDS, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, node
 from irls.bytecode.reader import skim_bytecode
-from irls.bytecode.report.labels import ROW_KINDS, label, shortened
+from irls.bytecode.report.labels import LABEL_LENGTH, ROW_KINDS, label
 from irls.bytecode.scan import Scanner
 from irls.dialects.registry import Registry
 from irls.printer.terms import quoted
@@ -114,7 +115,7 @@ class Listing:
         if value is None:
             if field.what in _TEXTS:
                 text = decode_string(bytes(self._data[field.start : field.start + min(size - 1, 200)]))
-                return f"{field.what}, {size:,} B: {visible(shortened(quoted(text)))}"
+                return f"{field.what}, {size:,} B: {visible(shortened(quoted(text), LABEL_LENGTH))}"
             return f"{field.what}, {size:,} B"
         note = field.note
         text = f"{field.what}: {value}"

@@ -14,10 +14,11 @@ from string import Template
 from typing import Final, TypeAlias
 
 from irls.base.visible import visible
+from irls.base.wording import counted
 from irls.bytecode.layout import node
 from irls.bytecode.report.labels import TABLE_NAMES
 from irls.bytecode.report.owners import LOCATIONS, Symbol
-from irls.bytecode.report.views import Report, Row, counted, op_rows
+from irls.bytecode.report.views import Report, Row, op_rows
 from irls.ir.core import Op
 
 # Gives the line and column of an op, counted from 1.

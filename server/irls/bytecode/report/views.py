@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from heapq import nlargest
 from typing import Final
 
+from irls.base.wording import counted
 from irls.bytecode.layout import ATTRIBUTES, FILE_HEADER, OP_NAMES, TYPES, Layout, node
 from irls.bytecode.report.labels import TABLE_NAMES, detail, label
 from irls.bytecode.report.owners import LOCATIONS, Owners, Symbol, location_owners, symbols_of
@@ -19,10 +20,6 @@ class Row:
     size: int
     detail: str = ""
     op: int = -1
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 class Report:

@@ -5,6 +5,7 @@ from typing import TypeVar
 
 from irls.base import limits
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
+from irls.base.wording import in_backticks
 from irls.dialects.api import Argument, OpParser, OpState, Use
 from irls.dialects.enums import EnumSpec
 from irls.dialects.extension import NotPrintable, OpPrinter
@@ -78,7 +79,7 @@ def integers_in_brackets(p: Scanner, width: int = 64) -> tuple[int, ...]:
 
 def keyword_among(p: Scanner, choices: Sequence[str]) -> str:
     if p.peek_keyword() not in choices:
-        raise p.expected(" or ".join([f"`{choice}`" for choice in choices]))
+        raise p.expected(in_backticks(choices, " or "))
     return p.keyword()
 
 
