@@ -119,9 +119,6 @@ class DominatorTree:
             return False
         return 0 <= self._starts[below] - self._starts[above] < self._sizes[above]
 
-    def knows(self, block: Block) -> bool:
-        return block in self._numbers
-
     def has_edges(self, block: Block, successors: tuple[Block, ...]) -> bool:
         number = self._numbers.get(block, -1)
         return number >= 0 and self._edges[number] == self._numbered(successors)

@@ -40,7 +40,7 @@ def term_at(document: Document, cursor: Cursor) -> tuple[Term, Span] | None:
     at = token.at + min(cursor.offset, token.end - 1) - token.start
     text = document.own_text(item)
     unit = cursor.part.unit
-    hits = _around(at, _read_by_syntax(document, unit, item, text, token))
+    hits = _around(at, _read_by_syntax(document, unit, item, text))
     if not hits and at < _LONG_TEXT:
         hits = _around(at, _read_by_trial(document, unit, item, text, token))
     if not hits:
@@ -95,7 +95,7 @@ def _parser(document: Document, unit: Unit, text: str, at: int, sightings: list[
     return parser
 
 
-def _read_by_syntax(document: Document, unit: Unit, item: Item, text: str, token: Token) -> list[Sighting]:
+def _read_by_syntax(document: Document, unit: Unit, item: Item, text: str) -> list[Sighting]:
     """Only the op's syntax knows what `fastmath<fast>` or a bare `4` stands for."""
     sightings: list[Sighting] = []
     if not isinstance(item, Op) or item.form.opaque or text[item.at] == '"':

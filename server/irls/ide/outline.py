@@ -95,7 +95,7 @@ def _entries(document: Document, region: Region, offset: int, depth: int) -> Job
     for run in region.runs:
         for item in run.items:
             if isinstance(item, Alias) and not isinstance(item.value, Location):
-                entries.append(_alias_entry(document, item, offset))
+                entries.append(_alias_entry(item, offset))
             elif isinstance(item, Op) and item.at != NO_TEXT:
                 children: list[Entry] = []
                 if item.regions and depth < _DEPTH and (item.has(SYMBOL_TABLE) or not item.form.name.registered):
@@ -111,7 +111,7 @@ def _entries(document: Document, region: Region, offset: int, depth: int) -> Job
     return entries
 
 
-def _alias_entry(document: Document, alias: Alias, start: int) -> Entry:
+def _alias_entry(alias: Alias, start: int) -> Entry:
     detail = "" if alias.value is None else short_text(alias.value, _DETAIL_LENGTH)
     name_span = Span(start + alias.at, start + alias.at + len(alias.name))
     kind: Kind = "type" if alias.name[0] == "!" else "attribute"

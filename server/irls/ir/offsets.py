@@ -1,6 +1,6 @@
 """Between items and offsets, which count from the start of their unit."""
 
-from irls.ir.core import NO_TEXT, Block, Item, Op, Region, Value
+from irls.ir.core import NO_TEXT, Block, Item, Op, Region
 
 
 def written_regions(item: Item) -> list[Region]:
@@ -77,11 +77,6 @@ def with_text(item: Item) -> Item:
             break
         item = region.owner
     return item
-
-
-def defining_item(value: Value) -> Item | None:
-    """The item whose own text defines `value`."""
-    return None if value.owner is None else with_text(value.owner)
 
 
 def child_at(region: Region, offset: int) -> tuple[Item | None, int]:

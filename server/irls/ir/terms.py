@@ -47,10 +47,6 @@ def stripped(term: Term, keeps_mnemonic: bool = False) -> Stripped:
     return intern(Stripped(term, keeps_mnemonic), term, keeps_mnemonic)
 
 
-def term_count() -> int:
-    return len(_TABLE)
-
-
 def drop_unused_terms() -> None:
     """Forget the terms that only the table holds. Compiled classes cannot be weakly referenced."""
     probe: tuple[object, ...] = ()
