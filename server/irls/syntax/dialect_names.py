@@ -1,10 +1,16 @@
 """The outside of `!dialect.name<...>` and `#dialect<...>`, which is the same for every dialect."""
 
 import re
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from irls.base.diagnostic import ParseError
+from irls.ir.attributes import opaque_attr
+from irls.ir.terms import Term, Type
+from irls.ir.types import NONE, opaque_type
 from irls.syntax.scanner import STRING, SUFFIX_PATTERN
+
+if TYPE_CHECKING:
+    from irls.syntax.terms import TermParser
 
 SIGIL_NAME: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}")
 DIALECT_NAME: Final = re.compile(r"[A-Za-z_][A-Za-z_0-9$]*")
@@ -35,3 +41,34 @@ def body_end(text: str, start: int) -> int:
                 raise ParseError(f"this `{text[opener]}` is closed by `{mark}`", opener, opener + 1)
             if not opened:
                 return pos
+
+
+def parse_dialect_term(p: "TermParser", name: str, type_: Type | None) -> Term:
+    """As in MLIR, brackets alone decide where the term ends, however much its dialect then reads."""
+    start = p.pos
+    dialect, dot, _ = name[1:].partition(".")
+    end = start + len(name)
+    if not DIALECT_NAME.fullmatch(dialect):
+        raise ParseError(f"`{dialect}` is not a valid name for a dialect", start, end)
+    if p.text[end : end + 1] == "<":
+        end = body_end(p.text, end)
+    body_start = start + len(dialect) + 2
+    body = p.text[body_start : end if dot else end - 1]
+    is_type = name[0] == "!"
+    p.advance_to(end)
+    if not is_type and p.accept(":"):
+        type_ = p.type()
+    end = p.end
+    p.advance_to(body_start)
+    result: Term | None = (
+        p.dialects.parse_type(p, dialect) if is_type else p.dialects.parse_attribute(p, dialect, type_)
+    )
+    p.advance_to(end)
+    if result is not None:
+        return result
+    exact = not p.dialects.knows_dialect(dialect)
+    return (
+        opaque_type(dialect, body, exact)
+        if is_type
+        else opaque_attr(dialect, body, None if type_ is NONE else type_, exact)
+    )

@@ -1,4 +1,7 @@
-"""Builds locations from what `locations.peg` matched."""
+"""Locations: the common ones are scanned directly, and the rest built from what `locations.peg` matched."""
+
+import re
+from typing import TYPE_CHECKING, Final
 
 from irls.ir.locations import (
     UNKNOWN_LOCATION,
@@ -7,15 +10,73 @@ from irls.ir.locations import (
     call_site_location,
     file_location,
     fused_location,
+    location_alias,
     name_location,
 )
 from irls.ir.terms import Attribute
+from irls.syntax import literals, peg
+from irls.syntax.dialect_names import SIGIL_NAME
 from irls.syntax.numbers import bounded_integer
-from irls.syntax.peg import Capture
 from irls.syntax.scanner import unescape
 
+if TYPE_CHECKING:
+    from irls.syntax.terms import TermParser
 
-def build_location(text: str, whole: Capture) -> Location:
+_LOCATION_OF_ALIASES: Final = re.compile(r'callsite\((?=#\w++ at #\w++\))|"[^"\\\n\r\v\f]*+"\((?=#\w++\))')
+
+
+def parse_wrapped_location(p: "TermParser", deferred: bool = False) -> Location:
+    """`loc(...)`. If `deferred`, a whole `loc(#name)` stays a reference."""
+    p.keyword()
+    p.expect("(")
+    name = SIGIL_NAME.match(p.text, p.pos) if deferred and p.at("#") else None
+    result: Location
+    if name is not None and "." not in name.group():
+        p.advance_to(name.end())
+        result = location_alias(name.group())
+    else:
+        result = parse_location(p)
+    p.expect(")")
+    return result
+
+
+def parse_location(p: "TermParser") -> Location:
+    """What stands inside `loc(...)`."""
+    start = p.pos
+    result = literals.plain_location(p)
+    if result is not None:
+        return result
+    if p.at("#"):
+        named = p.attribute()
+        if not isinstance(named, Location):
+            raise p.error(f"`{p.text[start : p.end][:80]}` is not a location", start, "bad-location")
+        return named
+    p.enter()
+    try:
+        return _location_of_aliases(p) or _build_location(
+            p.text, peg.match("locations", "location", p, p.inner_term)[0]
+        )
+    finally:
+        p.leave()
+
+
+def _location_of_aliases(p: "TermParser") -> Location | None:
+    """A call site or name whose parts are aliases, as in the tables that MLIR prints."""
+    found = _LOCATION_OF_ALIASES.match(p.text, p.pos)
+    if found is None:
+        return None
+    p.advance_to(found.end())
+    inner = parse_location(p)
+    result: Location
+    if p.accept_keyword("at"):
+        result = call_site_location(inner, parse_location(p))
+    else:
+        result = name_location(found.group()[1:-2], inner)
+    p.expect(")")
+    return result
+
+
+def _build_location(text: str, whole: peg.Capture) -> Location:
     parts = whole.children
     inner = [part.value for part in parts if part.rule == "inner_location" and isinstance(part.value, Location)]
     if whole.rule == "unknown":

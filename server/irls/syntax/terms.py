@@ -21,20 +21,19 @@ from irls.ir.attributes import (
     dictionary_attr,
     float_attr,
     integer_attr,
-    opaque_attr,
     string_attr,
     symbol_ref_attr,
     type_attr,
 )
 from irls.ir.dense import attribute_type
-from irls.ir.locations import Location, call_site_location, location_alias, name_location
+from irls.ir.locations import Location, location_alias
 from irls.ir.terms import Attribute, Term, Type
-from irls.ir.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType, function_type, opaque_type
+from irls.ir.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType, function_type
 from irls.syntax import attributes, dense, literals, numbers, peg
 from irls.syntax.affine import AffineReader, ValueReader
 from irls.syntax.aliases import AliasScope
-from irls.syntax.dialect_names import DIALECT_NAME, SIGIL_NAME, body_end
-from irls.syntax.locations import build_location
+from irls.syntax.dialect_names import SIGIL_NAME, parse_dialect_term
+from irls.syntax.locations import parse_location, parse_wrapped_location
 from irls.syntax.memo import TermMemo, spelling_at
 from irls.syntax.scanner import Scanner, skip_trivia
 from irls.syntax.types import TYPE_KEYWORDS, build_type, extent_at
@@ -42,7 +41,6 @@ from irls.syntax.types import TYPE_KEYWORDS, build_type, extent_at
 _EXTENT: Final = re.compile(r"[0-9]++|\?")
 _WIDE_INTEGER_TYPE: Final = re.compile(r"[su]?i[0-9]+")
 _ALIAS_LOCATION: Final = re.compile(r"loc\((#[A-Za-z_][A-Za-z0-9$_-]*+)\)")
-_LOCATION_OF_ALIASES: Final = re.compile(r'callsite\((?=#\w++ at #\w++\))|"[^"\\\n\r\v\f]*+"\((?=#\w++\))')
 # Worth remembering, unlike a few plain entries: ops with regions have no template, and repeat these.
 _DICTIONARY_OF_LISTS: Final = re.compile(r"\{[^{}\[\r\n]{0,200}+\[[^{}\r\n]{0,1000}+\}")
 _KEYWORD_VALUES: Final[dict[str, Attribute]] = {"true": TRUE, "false": FALSE, "unit": UNIT}
@@ -328,7 +326,7 @@ class TermParser(Scanner):
             assert isinstance(result, Attribute)
             return result
         if keyword == "loc":
-            return self._location_in_parentheses()
+            return parse_wrapped_location(self)
         if keyword in ("dense", "array", "dense_resource", "sparse"):
             self.enter()
             try:
@@ -368,64 +366,15 @@ class TermParser(Scanner):
             self.advance_to(found.end())
             result = location_alias(found.group(1))
         else:
-            result = self._location_in_parentheses(deferred=True)
+            result = parse_wrapped_location(self, deferred=True)
         self.record(start, result)
-        return result
-
-    def _location_in_parentheses(self, deferred: bool = False) -> Location:
-        self.keyword()
-        self.expect("(")
-        name = SIGIL_NAME.match(self.text, self.pos) if deferred and self.at("#") else None
-        result: Location
-        if name is not None and "." not in name.group():
-            self.advance_to(name.end())
-            result = location_alias(name.group())
-        else:
-            result = self.location()
-        self.expect(")")
         return result
 
     def location(self) -> Location:
         """What stands inside `loc(...)`."""
-        start = self.pos
-        result = literals.plain_location(self)
-        if result is not None:
-            return result
-        if self.at("#"):
-            named = self.attribute()
-            if not isinstance(named, Location):
-                raise self.error(f"`{self.text[start : self.end][:80]}` is not a location", start, "bad-location")
-            return named
-        self.enter()
-        try:
-            return self._location_of_aliases() or build_location(
-                self.text, peg.match("locations", "location", self, self.inner_term)[0]
-            )
-        finally:
-            self.leave()
-
-    def _location_of_aliases(self) -> Location | None:
-        """A call site or name whose parts are aliases, as in the tables that MLIR prints."""
-        found = _LOCATION_OF_ALIASES.match(self.text, self.pos)
-        if found is None:
-            return None
-        self.advance_to(found.end())
-        inner = self.location()
-        result: Location
-        if self.accept_keyword("at"):
-            result = call_site_location(inner, self.location())
-        else:
-            result = name_location(found.group()[1:-2], inner)
-        self.expect(")")
-        return result
+        return parse_location(self)
 
     # Aliases, dialects and the memo
-
-    def skip_body(self) -> None:
-        """Take a `<...>` with whatever it holds."""
-        if not self.at("<"):
-            raise self.expected("`<`")
-        self.advance_to(body_end(self.text, self.pos))
 
     def _named_attribute(self, type_: Type | None) -> Attribute | None:
         if self.at("#-}"):
@@ -497,7 +446,7 @@ class TermParser(Scanner):
             return literals.plain_strided_layout(self) or attributes.parse_strided_layout(self)
         if head == "distinct":
             return attributes.parse_distinct(self, type_)
-        return self._dialect_term(head, type_)
+        return parse_dialect_term(self, head, type_)
 
     def inner_term(self, rule: str) -> object:
         """Take what a grammar hands over at one of its `inner_...` rules."""
@@ -508,35 +457,3 @@ class TermParser(Scanner):
         if rule == "inner_location":
             return None if self.at("]") else self.location()
         return None if self.at(">") else dense.scan_literal(self)
-
-    def _dialect_term(self, name: str, type_: Type | None) -> Term:
-        """As in MLIR, brackets alone decide where the term ends, however much its dialect then reads."""
-        start = self.pos
-        dialect, dot, _ = name[1:].partition(".")
-        end = start + len(name)
-        if not DIALECT_NAME.fullmatch(dialect):
-            raise ParseError(f"`{dialect}` is not a valid name for a dialect", start, end)
-        if self.text[end : end + 1] == "<":
-            end = body_end(self.text, end)
-        body_start = start + len(dialect) + 2
-        body = self.text[body_start : end if dot else end - 1]
-        is_type = name[0] == "!"
-        self.advance_to(end)
-        if not is_type and self.accept(":"):
-            type_ = self.type()
-        end = self.end
-        self.advance_to(body_start)
-        result: Term | None
-        if is_type:
-            result = self.dialects.parse_type(self, dialect)
-        else:
-            result = self.dialects.parse_attribute(self, dialect, type_)
-        self.advance_to(end)
-        if result is not None:
-            return result
-        exact = not self.dialects.knows_dialect(dialect)
-        return (
-            opaque_type(dialect, body, exact)
-            if is_type
-            else opaque_attr(dialect, body, None if type_ is NONE else type_, exact)
-        )
