@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import Final, Protocol, TypeAlias, cast
 
 from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
-from irls.ir.core import Region, Value
+from irls.ir.core import Block, Region, Value
 from irls.ir.forms import OpForm, OpName
 from irls.ir.locations import Location
 from irls.ir.terms import Attribute, Type
@@ -51,6 +51,13 @@ class Argument:
         self.location: Location | None = None
 
 
+def set_named_arguments(block: Block, arguments: Sequence[Argument], start: int) -> None:
+    """Their offsets are counted from `start`."""
+    block.arguments = tuple([Value(a.name, a.type, block, index) for index, a in enumerate(arguments)])
+    block.argument_locations = tuple([argument.location for argument in arguments])
+    block.argument_ats = tuple([argument.start - start for argument in arguments])
+
+
 class OpState:
     """An op in the making."""
 
@@ -78,11 +85,8 @@ class OpState:
         region = Region()
         region.shadows = shadows
         if arguments:
-            header = region.header
-            header.arguments = tuple([Value(a.name, a.type, header, index) for index, a in enumerate(arguments)])
-            header.argument_locations = tuple([argument.location for argument in arguments])
             # Offsets into the parser's text, until the driver knows where the op's own text lies.
-            header.argument_ats = tuple([argument.start for argument in arguments])
+            set_named_arguments(region.header, arguments, 0)
         self.regions.append(region)
         return region
 

@@ -6,8 +6,8 @@ Each function fills in an item as far as the text allows, so that a broken one s
 import re
 from typing import Final
 
-from irls.dialects.api import Argument, OpParser
-from irls.ir.core import Block, Value
+from irls.dialects.api import Argument, OpParser, set_named_arguments
+from irls.ir.core import Block
 from irls.ir.unit import Alias, Blob, Metadata, Resource
 from irls.syntax.scanner import SUFFIX_PATTERN
 
@@ -32,12 +32,6 @@ def read_label(p: OpParser, block: Block, start: int) -> None:
         p.expect(":")
     finally:
         set_named_arguments(block, arguments, start)
-
-
-def set_named_arguments(block: Block, arguments: list[Argument], start: int) -> None:
-    block.arguments = tuple([Value(a.name, a.type, block, index) for index, a in enumerate(arguments)])
-    block.argument_locations = tuple([argument.location for argument in arguments])
-    block.argument_ats = tuple([argument.start - start for argument in arguments])
 
 
 def read_alias(p: OpParser, alias: Alias) -> None:

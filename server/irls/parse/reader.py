@@ -7,12 +7,12 @@ from typing import Final
 from irls.base import limits
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.base.job import Job
-from irls.dialects.api import Argument, OpParser
+from irls.dialects.api import Argument, OpParser, set_named_arguments
 from irls.ir.core import Block, Item, Op, Region
 from irls.ir.findings import Finding, Place
 from irls.ir.unit import Alias, Junk, Metadata
 from irls.parse.context import GiveUpError, ParseContext
-from irls.parse.declarations import read_alias, read_label, read_metadata, set_named_arguments
+from irls.parse.declarations import read_alias, read_label, read_metadata
 from irls.parse.fragment import Draft, Fragment
 from irls.parse.layout import Layout, indentation
 from irls.parse.opaque import OpaqueScanner, mentions

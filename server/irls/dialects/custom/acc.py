@@ -7,10 +7,10 @@ from irls.base.diagnostic import UNKNOWN_SYNTAX
 from irls.dialects.api import OpParser, OpState, Steps
 from irls.dialects.custom.clauses import (
     attribute_of_kind,
-    colon_type,
     colon_types,
     entry_arguments,
     keyword_among,
+    parse_typed_operand,
     required,
     split,
     write_arguments,
@@ -61,11 +61,6 @@ def _per_device(p: OpParser, read_entry: Callable[[], None]) -> ArrayAttr:
     return array_attr(tuple(devices))
 
 
-def _typed_operand(p: OpParser, slot: Slot) -> None:
-    slot.uses.append(p.operand())
-    slot.types.append(colon_type(p))
-
-
 def _opens(p: OpParser, bare: Slot) -> bool:
     """Take a clause's `(`. Without one, the bare keyword holds for any device."""
     if p.accept("("):
@@ -96,7 +91,7 @@ def _groups(
         while len(values.uses) == first or p.accept(","):
             if before is not None:
                 before(len(values.uses) == first)
-            _typed_operand(p, values)
+            parse_typed_operand(p, values)
         p.expect("}")
         counts.append(len(values.uses) - first)
 
@@ -195,7 +190,7 @@ def print_variable_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
 def parse_device_variable(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     keyword_among(p, ("accPtr", "accVar"))
     p.expect("(")
-    _typed_operand(p, slots[0])
+    parse_typed_operand(p, slots[0])
     p.expect(")")
 
 
@@ -220,7 +215,7 @@ def print_recipe(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
 
 @DIRECTIVES.add("acc.DeviceTypeOperands")
 def parse_values(p: OpParser, op: OpState, slots: list[Slot]) -> None:
-    slots[2].attribute = _per_device(p, lambda: _typed_operand(p, slots[0]))
+    slots[2].attribute = _per_device(p, lambda: parse_typed_operand(p, slots[0]))
 
 
 @DIRECTIVE_PRINTERS.add("acc.DeviceTypeOperands")

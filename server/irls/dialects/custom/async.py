@@ -7,6 +7,7 @@ from irls.dialects.custom.clauses import (
     add_operand,
     colon_type,
     entry_arguments,
+    is_dialect_type,
     operand_groups,
     optional_arrow_types,
     set_segments,
@@ -27,7 +28,7 @@ from irls.dialects.extension import (
 )
 from irls.ir.core import Op
 from irls.ir.terms import Type
-from irls.ir.types import DialectType, dialect_type
+from irls.ir.types import dialect_type
 from irls.syntax.terms import TermParser
 
 _TOKEN: Final = dialect_type("async", "token", (), {})
@@ -45,7 +46,7 @@ def parse_value_type(p: TermParser) -> Type:
 
 
 def _held_type(type_: Type) -> Type | None:
-    if isinstance(type_, DialectType) and (type_.dialect, type_.mnemonic) == ("async", "value"):
+    if is_dialect_type(type_, "async", "value"):
         return cast(Type, type_.parameters["valueType"])
     return None
 

@@ -1,14 +1,14 @@
 """Clauses that the hand-written syntaxes of many ops have in common, each with its printer."""
 
 from collections.abc import Sequence
-from typing import TypeVar
+from typing import TypeGuard, TypeVar
 
 from irls.base import limits
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.base.wording import in_backticks
 from irls.dialects.api import Argument, OpParser, OpState, Use
 from irls.dialects.enums import EnumSpec
-from irls.dialects.extension import NotPrintable, OpPrinter
+from irls.dialects.extension import NotPrintable, OpPrinter, Slot
 from irls.dialects.properties import OPERAND_SEGMENTS
 from irls.dialects.spec import OpSpec
 from irls.ir.attributes import DenseElementsAttr, DialectAttr, IntegerAttr, OpaqueAttr
@@ -16,13 +16,17 @@ from irls.ir.core import Op, Region, Value
 from irls.ir.dense import dense_values
 from irls.ir.forms import OpName
 from irls.ir.terms import Attribute, Term, Type
-from irls.ir.types import FunctionType
+from irls.ir.types import DialectType, FunctionType
 from irls.syntax.scanner import Scanner
 from irls.syntax.terms import TermParser
 
 T = TypeVar("T", bound=Type)
 A = TypeVar("A", bound=Attribute)
 V = TypeVar("V")
+
+
+def is_dialect_type(type_: object, dialect: str, mnemonic: str) -> TypeGuard[DialectType]:
+    return isinstance(type_, DialectType) and type_.mnemonic == mnemonic and type_.dialect == dialect
 
 
 def type_of_kind(p: TermParser, kind: type[T], what: str) -> T:
@@ -124,6 +128,12 @@ def counted_operands(p: OpParser, count: int) -> list[Use]:
 def trailing_operands(p: OpParser) -> list[Use]:
     """`, %a, %b`, or nothing."""
     return p.operands() if p.accept(",") else []
+
+
+def parse_typed_operand(p: OpParser, slot: Slot) -> None:
+    """`%a : type`, as one more operand of a directive's argument."""
+    slot.uses.append(p.operand())
+    slot.types.append(colon_type(p))
 
 
 def add_operand(op: OpState, use: Use, type_: Type) -> None:

@@ -7,6 +7,7 @@ from irls.dialects.custom.clauses import (
     add_operand,
     colon_function_type,
     entry_arguments,
+    is_dialect_type,
     required,
     terminated_region,
     write_region,
@@ -28,7 +29,7 @@ from irls.dialects.extension import (
 from irls.ir.attributes import UNIT, StringAttr, TypeAttr, string_attr, type_attr
 from irls.ir.core import Op
 from irls.ir.terms import Type
-from irls.ir.types import I1, INDEX, DialectType, dialect_type, tensor_type
+from irls.ir.types import I1, INDEX, dialect_type, tensor_type
 from irls.syntax.terms import TermParser
 
 OP_SYNTAXES.add("emitc.func")(parse_function)
@@ -54,7 +55,7 @@ def parse_array(p: TermParser) -> Type:
 def parse_initial_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     type_ = p.type()
     slots[0].attribute = type_attr(type_)
-    if isinstance(type_, DialectType) and (type_.dialect, type_.mnemonic) == ("emitc", "array"):
+    if is_dialect_type(type_, "emitc", "array"):
         parameters = type_.parameters
         type_ = tensor_type(cast(tuple[int, ...], parameters["shape"]), cast(Type, parameters["elementType"]))
     if p.accept("="):

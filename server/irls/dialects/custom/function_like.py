@@ -12,7 +12,6 @@ from irls.dialects.custom.clauses import entry_arguments, required, set_attribut
 from irls.dialects.extension import NotPrintable, OpPrinter
 from irls.ir.attributes import (
     EMPTY_DICTIONARY,
-    ArrayAttr,
     DictionaryAttr,
     StringAttr,
     array_attr,
@@ -141,13 +140,14 @@ def print_signature(
     variadic: bool = False,
 ) -> None:
     """With a `body`, its arguments are named here."""
+    function = Function(op)
     names = () if body is None else entry_arguments(body)
     if body is not None and len(names) < len(inputs):
         raise NotPrintable
     out.write("(")
     for index, type_ in enumerate(inputs):
         out.write(", " if index else "")
-        attributes = _attributes_at(op, "arg_attrs", index)
+        attributes = function.argument_attributes(index)
         if body is not None:
             out.argument(names[index], attributes=attributes)
         else:
@@ -156,19 +156,12 @@ def print_signature(
     if not results:
         return
     bare = len(results) == 1 and not isinstance(results[0], FunctionType)
-    bare = bare and not _attributes_at(op, "res_attrs", 0).entries
+    bare = bare and not function.result_attributes(0).entries
     out.write(" -> " if bare else " -> (")
     for index, type_ in enumerate(results):
         out.write(", " if index else "")
-        _print_attributed(out, type_, _attributes_at(op, "res_attrs", index))
+        _print_attributed(out, type_, function.result_attributes(index))
     out.write("" if bare else ")")
-
-
-def _attributes_at(op: Op, key: str, index: int) -> DictionaryAttr:
-    stored = op.get(key)
-    if isinstance(stored, ArrayAttr) and index < len(stored.elements):
-        return required(stored.elements[index], DictionaryAttr)
-    return EMPTY_DICTIONARY
 
 
 def _print_attributed(out: OpPrinter, type_: Type, attributes: DictionaryAttr) -> None:

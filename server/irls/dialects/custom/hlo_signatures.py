@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from irls.dialects.api import OpParser, OpState
+from irls.dialects.custom.clauses import type_of_kind
 from irls.dialects.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OpPrinter, Shown, Slot
 from irls.ir.core import Op
 from irls.ir.terms import Type
@@ -87,10 +88,7 @@ def print_select_types(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
 
 @DIRECTIVES.add("stablehlo.TupleType")
 def parse_tuple_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
-    start = p.pos
-    type_ = p.type()
-    if not isinstance(type_, TupleType):
-        raise p.error("expected a tuple type", start)
+    type_ = type_of_kind(p, TupleType, "a tuple type")
     slots[0].types = list(type_.members)
     slots[1].types = [type_]
 

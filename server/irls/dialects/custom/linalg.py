@@ -16,6 +16,7 @@ from irls.dialects.custom.clauses import (
     required,
     set_attribute,
     set_segments,
+    types_of,
     write_arguments,
     write_arrow_types,
     write_list,
@@ -93,7 +94,7 @@ def print_yield(out: OpPrinter, op: Op) -> None:
         write_list(out, " ", op.operands)
     out.attr_dict(op)
     if op.operands:
-        write_list(out, " : ", [operand.type for operand in op.operands])
+        write_list(out, " : ", types_of(op.operands))
 
 
 @OP_SYNTAXES.add("linalg.generic")

@@ -13,6 +13,7 @@ from irls.dialects.custom.clauses import (
     integers_in_brackets,
     keyword_among,
     operand_groups,
+    parse_typed_operand,
     required,
     set_segments,
     trailing_operands,
@@ -60,11 +61,6 @@ def _entries(p: OpParser) -> Iterator[None]:
         yield None
 
 
-def _typed_operand(p: OpParser, slot: Slot) -> None:
-    slot.uses.append(p.operand())
-    slot.types.append(colon_type(p))
-
-
 def _term(op: OpState, slot: Slot) -> str:
     """The kind of attribute that the slot takes."""
     attribute = op.name.attribute(slot.name) if isinstance(op.name, OpSpec) else None
@@ -106,9 +102,9 @@ def print_hint(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
 @DIRECTIVES.add("omp.AllocateAndAllocator")
 def parse_allocate(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     for _ in _entries(p):
-        _typed_operand(p, slots[2])
+        parse_typed_operand(p, slots[2])
         p.expect("->")
-        _typed_operand(p, slots[0])
+        parse_typed_operand(p, slots[0])
 
 
 @DIRECTIVE_PRINTERS.add("omp.AllocateAndAllocator")
@@ -121,7 +117,7 @@ def print_allocate(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
 def parse_aligned(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     alignments: list[Attribute] = []
     for _ in _entries(p):
-        _typed_operand(p, slots[0])
+        parse_typed_operand(p, slots[0])
         p.expect("->")
         alignments.append(p.attribute())
     slots[2].attribute = array_attr(tuple(alignments))
@@ -169,7 +165,7 @@ def parse_depend(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     for _ in _entries(p):
         kinds.append(parse_case(p, "omp.clause_task_depend"))
         p.expect("->")
-        _typed_operand(p, slots[0])
+        parse_typed_operand(p, slots[0])
     slots[2].attribute = array_attr(tuple(kinds))
 
 
@@ -198,7 +194,7 @@ def parse_schedule(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     takes_chunk = p.peek_keyword() in ("static", "dynamic", "guided")
     kind.attribute = parse_case(p, "omp.schedulekind")
     if takes_chunk and p.accept("="):
-        _typed_operand(p, chunk)
+        parse_typed_operand(p, chunk)
     if not p.accept(","):
         return
     if p.accept_keyword("simd"):
@@ -224,7 +220,7 @@ def parse_granularity(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.peek_keyword():
         parse_keyword(p, op, slots)
         p.expect(",")
-    _typed_operand(p, slots[1])
+    parse_typed_operand(p, slots[1])
 
 
 @DIRECTIVE_PRINTERS.add("omp.GrainsizeClause", "omp.NumTasksClause")

@@ -13,6 +13,7 @@ from irls.dialects.custom.clauses import (
     entry_arguments,
     required,
     sized_integer,
+    types_of,
     write_arguments,
     write_list,
     write_region,
@@ -145,7 +146,7 @@ def _print_clause(out: OpPrinter, parts: dict[str, Attribute], values: Sequence[
         out.write(value, " -> ")
         out.argument(names[index], typed=False)
         out.write("" if maps[index] == _NO_MAP else f" [map_idx={maps[index]}]")
-    write_list(out, " : ", [value.type for value in values], ") ")
+    write_list(out, " : ", types_of(values), ") ")
     out.write("private_barrier " if "needs_barrier" in parts else "")
 
 

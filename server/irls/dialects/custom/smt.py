@@ -4,13 +4,13 @@ from typing import Final, cast
 
 from irls.base import limits
 from irls.dialects.api import OpParser, OpState
-from irls.dialects.custom.clauses import add_operand, colon_type, required, set_attribute, write_list
+from irls.dialects.custom.clauses import add_operand, colon_type, is_dialect_type, required, set_attribute, write_list
 from irls.dialects.extension import ATTRIBUTE_SYNTAXES, INFERENCES, OP_PRINTERS, OP_SYNTAXES, NotPrintable, OpPrinter
 from irls.dialects.spec import TermSource
 from irls.ir.attributes import DialectAttr, IntegerAttr, dialect_attr, integer_attr
 from irls.ir.core import Op
 from irls.ir.terms import Attribute, Type
-from irls.ir.types import DialectType, IntegerType, dialect_type, integer_type
+from irls.ir.types import IntegerType, dialect_type, integer_type
 from irls.syntax.terms import TermParser
 
 _BOOL: Final = dialect_type("smt", "bool", (), {})
@@ -19,7 +19,7 @@ _INT: Final = dialect_type("smt", "int", (), {})
 
 def _width(type_: Type | None) -> int:
     """0 unless the type is a bit vector."""
-    if isinstance(type_, DialectType) and (type_.dialect, type_.mnemonic) == ("smt", "bv"):
+    if is_dialect_type(type_, "smt", "bv"):
         return cast(int, type_.parameters["width"])
     return 0
 

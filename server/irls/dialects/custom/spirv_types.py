@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX
+from irls.dialects.custom.clauses import is_dialect_type
 from irls.dialects.custom.enum_keywords import held_enum
 from irls.dialects.custom.shapes import shape_text
 from irls.dialects.extension import TYPE_SYNTAXES
@@ -32,8 +33,7 @@ _open_structs: Final[list[str]] = []
 
 def parameters_of(type_: Type, mnemonic: str) -> dict[str, object]:
     """Empty unless it is the type of this dialect with that mnemonic."""
-    is_wanted = isinstance(type_, DialectType) and (type_.dialect, type_.mnemonic) == ("spirv", mnemonic)
-    return type_.parameters if isinstance(type_, DialectType) and is_wanted else {}
+    return type_.parameters if is_dialect_type(type_, "spirv", mnemonic) else {}
 
 
 def parse_enum_keyword(p: TermParser, mnemonic: str) -> str:

@@ -3,7 +3,7 @@
 from irls.base import limits
 from irls.dialects.api import OpParser, OpState
 from irls.dialects.custom import transform_structured as transform_structured
-from irls.dialects.custom.clauses import required, sized_integer, write_list
+from irls.dialects.custom.clauses import required, sized_integer, types_of, write_list
 from irls.dialects.custom.function_like import parse_function, print_function
 from irls.dialects.extension import (
     DIRECTIVE_PRINTERS,
@@ -60,7 +60,7 @@ def print_sequence_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if values:
         out.join(values)
         several = len(values) > 1
-        write_list(out, " : (" if several else " : ", [value.type for value in values], ")" if several else "")
+        write_list(out, " : (" if several else " : ", types_of(values), ")" if several else "")
 
 
 @DIRECTIVES.add("transform.ForeachMatchSymbols")
