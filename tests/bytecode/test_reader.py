@@ -55,10 +55,22 @@ def test_properties_of_release_19_become_those_of_22():
     assert rewrite(recorded.bytecode("old_layouts", release=19)).data == recorded.bytecode("old_layouts")
 
 
+@pytest.mark.parametrize("version", [4, 6])
+def test_integer_list_that_changed_class_since_release_19_is_upgraded(version):
+    text = "%m = vector.constant_mask [2] : vector<4xi1>"
+    data = mlir_opt(text, "--emit-bytecode", f"--emit-bytecode-version={version}", release=19)
+    assert rewrite(data).data == mlir_opt(text, "--emit-bytecode")
+
+
 def test_op_that_changed_since_release_19_prints_as_it_was_and_is_not_written_again():
-    data = mlir_opt("%m = vector.constant_mask [2] : vector<4xi1>", "--emit-bytecode", release=19)
+    text = """func.func @f(%a: tensor<2x3x3x5xf32>, %b: tensor<6x6x5x2xf32>) {
+      %0 = linalg.winograd_filter_transform m(4) r(3) ins(%a : tensor<2x3x3x5xf32>)
+        outs(%b : tensor<6x6x5x2xf32>) -> tensor<6x6x5x2xf32>
+      return
+    }"""
+    data = mlir_opt(text, "--emit-bytecode", release=19)
     assert mlir_opt(printed(data), *GENERIC, release=19) == mlir_opt(data, *GENERIC, release=19)
-    with pytest.raises(Refusal, match=r"`MLIR19.*` gave `vector\.constant_mask` do not fit MLIR 22"):
+    with pytest.raises(Refusal, match=r"`MLIR19.*` gave `linalg\.winograd_filter_transform` do not fit MLIR 22"):
         rewrite(data)
 
 

@@ -216,3 +216,21 @@ def test_closed_standard_output_is_one_line_and_only_if_it_is_needed():
     done = process("print", "good.mlir", preexec_fn=lambda: os.close(1))
     assert (done.returncode, done.stderr) == (1, b"irls: error: cannot write standard output: bad file descriptor\n")
     assert process("print", "good.mlir", "-o", "out", preexec_fn=lambda: os.close(1)).returncode == 0
+
+
+def test_invalid_bytecode_is_printed_with_a_warning_but_not_encoded(irls):
+    text = GOOD.replace("-> i32", "-> i64")
+    flags = ("--mlir-very-unsafe-disable-verifier-on-parsing", "--verify-each=0", "--emit-bytecode")
+    Path("invalid.mlirbc").write_bytes(mlir_opt(text, *flags))
+    status, output, errors = irls("print", "invalid.mlirbc")
+    assert (status, b"func.return" in output, "warning[yield-mismatch]" in errors) == (0, True, True)
+    status, output, errors = irls("encode", "invalid.mlirbc")
+    assert (status, output, "error[yield-mismatch]" in errors) == (1, b"", True)
+
+
+def test_an_op_that_only_its_producer_has_is_no_error(irls):
+    text = "func.func @f(%x: f32) {\n  %v = vector.splat %x : vector<4xf32>\n  return\n}"
+    Path("old.mlirbc").write_bytes(mlir_opt(text, "--emit-bytecode", release=19))
+    status, output, _ = irls("check", "old.mlirbc")
+    assert status == 0
+    assert b"warning[unknown-op]: `vector.splat` in `@f`: `MLIR19" in output

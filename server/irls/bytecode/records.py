@@ -16,9 +16,22 @@ from irls.bytecode.refusal import DamagedBytecode, Refusal
 from irls.bytecode.scan import StoredShape
 from irls.dialects.api import OpState
 from irls.dialects.registry import Registry
-from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, encoded_attr
+from irls.dialects.spec import OpSpec
+from irls.ir.attributes import (
+    EMPTY_DICTIONARY,
+    ArrayAttr,
+    DenseArrayAttr,
+    DictionaryAttr,
+    IntegerAttr,
+    array_attr,
+    dense_array_attr,
+    dictionary_attr,
+    encoded_attr,
+    integer_attr,
+)
 from irls.ir.forms import UNREGISTERED_PROPERTIES, OpForm, OpName, PropertyRef
 from irls.ir.terms import Attribute, Type
+from irls.ir.types import I64
 
 
 class Record:
@@ -31,6 +44,18 @@ class Record:
 
     def is_opaque(self) -> bool:
         return self.data is None and self.attribute is None
+
+
+def _as_expected(name: OpName, key: str, stored: Attribute) -> Attribute:
+    """Lists of integers have changed class between releases, in both directions, and mean the same."""
+    spec = name.attribute(key) if isinstance(name, OpSpec) else None
+    storage = "" if spec is None else spec.storage
+    if storage == "DenseI64ArrayAttr" and isinstance(stored, ArrayAttr):
+        values = [item.value for item in stored.elements if isinstance(item, IntegerAttr) and item.type is I64]
+        return dense_array_attr(I64, tuple(values)) if len(values) == len(stored.elements) else stored
+    if storage == "ArrayAttr" and isinstance(stored, DenseArrayAttr) and stored.element is I64:
+        return array_attr(tuple([integer_attr(value, I64) for value in stored.values]))
+    return stored
 
 
 class FormReader:
@@ -83,6 +108,8 @@ class FormReader:
         state.operand_types = list(operand_types)
         state.result_types = list(results)
         state.attributes = dict(attributes.entries)
+        if self._source is not self._target:
+            state.attributes = {key: _as_expected(name, key, value) for key, value in state.attributes.items()}
         if record is not None and record.data is not None and self._source is not self._target:
             return self._upgraded(state, attributes, record.data)
         try:
@@ -90,14 +117,15 @@ class FormReader:
                 state.properties = record.attribute
                 return self._target.form(state)
             fields = None if record is None else record.data
-            return self._target.make_form(name, operand_types, results, attributes.entries, fields)
+            return self._target.make_form(name, operand_types, results, state.attributes, fields)
         except InputError as error:
             raise self._misfit(stored, str(error)) from None
 
     def _upgraded(self, state: OpState, attributes: DictionaryAttr, data: tuple[object, ...]) -> OpForm:
         """An op that has changed too much since the producer's release stays as that release would print it."""
         entries = dictionary_attr(self._source.descriptor(self._source.op(state.name.name)).entries(data))
-        state.properties = entries if entries.entries else None
+        upgraded = {key: _as_expected(state.name, key, value) for key, value in entries.entries.items()}
+        state.properties = dictionary_attr(upgraded) if upgraded else None
         with suppress(InputError):
             form = self._target.form(state)
             if not form.dropped_keys:

@@ -5,7 +5,6 @@ import json
 import sys
 from functools import partial
 
-from irls.analysis.verify import Checker
 from irls.base import limits
 from irls.base.job import finish
 from irls.base.positions import line_and_column
@@ -15,8 +14,6 @@ from irls.cli.files import expand_paths, read_bytes, shown_name
 from irls.cli.project import Project, add_dialects_argument
 from irls.cli.report import diagnostic_text, error_line, plain_line, wants_color
 from irls.ide.diagnostics import diagnostics
-from irls.ir.core import Item, Op
-from irls.ir.handles import Function
 from irls.workspace.document import Document
 from irls.workspace.source import decode_text
 
@@ -72,27 +69,16 @@ def _check_bytecode(
     args: argparse.Namespace, name: str, data: bytes | memoryview, project: Project, outcome: Outcome
 ) -> None:
     from irls.bytecode.reader import read_bytecode
+    from irls.workspace.stored_checks import check_stored
 
     loaded = finish(read_bytecode(data, project.registry))
     if loaded.opaque is not None:
         _add_placeless(args, name, outcome, "info", "not-checked", f"only the structure is checked: {loaded.opaque}")
         return
-    checker = Checker(loaded.unit, project.registry)
-    finish(checker.check_all())
-    findings = [finding for found in checker.findings.values() for finding in found]
+    findings = finish(check_stored(loaded.unit, project.registry))
     outcome.failed = any(finding.severity == "error" for finding in findings)
     for finding in findings[: limits.DIAGNOSTICS_PER_FILE]:
-        message = _whereabouts(finding.place.item) + finding.message
-        _add_placeless(args, name, outcome, finding.severity, finding.code, message)
-
-
-def _whereabouts(item: Item) -> str:
-    """Bytecode has no lines, so name the op and the function around it."""
-    op = item if isinstance(item, Op) else item.parent_op
-    function = Function.around(item)
-    if op is None:
-        return ""
-    return f"`{op.name}`: " if function is None else f"`{op.name}` in `@{function.name}`: "
+        _add_placeless(args, name, outcome, *finding)
 
 
 def _add_placeless(

@@ -42,8 +42,20 @@ class Conversion:
             self.outcome.report += diagnostic_text(self.name, document.buffer, diagnostic, self.args.color)
             self.outcome.failed |= diagnostic.severity == "error"
 
-    def warn(self, message: str) -> None:
-        self.outcome.report += plain_line(self.name, message, "warning", self.args.color)
+    def warn(self, code: str, message: str) -> None:
+        self.outcome.report += plain_line(self.name, message, "warning", self.args.color, code)
+
+    def verify(self, unit: Unit, strict: bool) -> bool:
+        """Report what is wrong with IR from bytecode, and say whether to go on. Errors stop only a `strict` one."""
+        from irls.workspace.stored_checks import check_stored
+
+        findings = finish(check_stored(unit, self.project.registry))
+        self.outcome.failed |= strict and any(finding.severity == "error" for finding in findings)
+        shown = [found for found in findings if found.severity == "error" or found.code == "unknown-op"]
+        for found in shown[: limits.DIAGNOSTICS_PER_FILE]:
+            severity = found.severity if strict else "warning"
+            self.outcome.report += plain_line(self.name, found.message, severity, self.args.color, found.code)
+        return not self.outcome.failed
 
 
 FromText = Callable[[Conversion, Document, Part], Chunks]

@@ -51,7 +51,9 @@ def _from_text(conversion: Conversion, document: Document, part: Part) -> Chunks
 
 
 def _from_bytecode(conversion: Conversion, unit: Unit) -> Chunks:
+    if not conversion.verify(unit, strict=True):
+        return []
     encoded = finish(write_bytecode(unit, conversion.project.registry, _options(conversion), None))
     for warning in encoded.warnings:
-        conversion.warn(warning.message)
+        conversion.warn(warning.code, warning.message)
     return encoded.chunks

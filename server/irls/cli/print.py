@@ -31,6 +31,8 @@ def _from_text(conversion: Conversion, document: Document, part: Part) -> Chunks
 
 def _from_bytecode(conversion: Conversion, unit: Unit) -> Chunks:
     args = conversion.args
+    # A file that other tools refuse is just the one that people need to read.
+    conversion.verify(unit, strict=False)
     return _chunks(args, print_stored(unit, conversion.project.registry, args.custom, args.locations))
 
 

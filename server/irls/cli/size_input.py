@@ -111,7 +111,7 @@ class TextSubject(Subject):
         try:
             self._encoded = self._encode(self._options)
         except Refusal as refusal:
-            self._stop_at([] if refusal.place is None else [Finding("cannot-encode", refusal.place, str(refusal))])
+            self._stop_at([] if refusal.place is None else [Finding("refused", refusal.place, str(refusal))])
             raise
 
     def _stop_at(self, errors: list[Finding]) -> None:
