@@ -83,6 +83,21 @@ def test_deep_or_vast_ir_goes_through_every_command(irls, make, n):
         assert status == 0, said
 
 
+@pytest.mark.parametrize(
+    ("make", "n", "status"),
+    [
+        (extremes.names_without_commas, 50_000, 0),
+        (extremes.unclosed_escapes, 100_000, 1),
+        (extremes.unclosed_expectations, 100_000, 0),
+        (extremes.many_resource_sections, 20_000, 0),
+        (extremes.blocks_with_one_exit, 20_000, 0),
+    ],
+)
+def test_text_that_a_quadratic_search_would_stall_on_is_checked(irls, make, n, status):
+    Path("a.mlir").write_text(make(n))
+    assert irls("check", "a.mlir")[0] == status
+
+
 def test_hover_in_a_thousand_nested_regions():
     text = extremes.nested_loops(1000)
     with Client() as client:

@@ -194,7 +194,8 @@ def enrol(unit: Unit, item: Item) -> None:
             definitions.sort(key=item_order)
     elif isinstance(item, Metadata):
         unit.metadata.append(item)
-        unit.metadata.sort(key=item_order)
+        if len(unit.metadata) > 1 and item_order(item) < item_order(unit.metadata[-2]):
+            unit.metadata.sort(key=item_order)
 
 
 def withdraw(unit: Unit, item: Item) -> None:
