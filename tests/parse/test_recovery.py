@@ -90,3 +90,21 @@ def test_nesting_past_the_limit_is_refused():
 
 def test_a_huge_result_count_is_refused():
     assert errors('%a:2000000000 = "a.b"() : () -> ()') == [(1, "limit")]
+
+
+@pytest.mark.parametrize("label", ["^next(%x: i32):", "^next(%x: i32): // pred: ^bb0"])
+def test_an_unfinished_branch_leaves_the_next_block_its_label(label):
+    assert errors(f"func.func @f() -> i32 {{\n  cf.br\n{label}\n  return %x : i32\n}}\n") == [(2, "syntax")]
+
+
+def test_a_successor_may_start_a_line():
+    assert errors("func.func @f(%a: i32) {\n  cf.br\n^next(%a : i32)\n^next(%x: i32):\n  return\n}\n") == []
+
+
+def test_results_without_an_op_are_blamed_and_not_the_next_line():
+    assert errors("func.func @f() {\n  %a =\n  return\n}\n") == [(2, "syntax")]
+
+
+def test_results_without_an_op_do_not_take_in_the_next_function_when_a_brace_is_missing():
+    text = "module {\n  func.func @f() {\n    %a =\n  func.func @g(%x: i1) -> i1 {\n    return %x : i1\n  }\n}\n"
+    assert errors(text) == [(2, "unbalanced-brace"), (3, "syntax")]

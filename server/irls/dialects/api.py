@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final, Protocol, TypeAlias, cast
 
+from irls.base.diagnostic import ParseError
 from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from irls.ir.core import Block, Region, Value
 from irls.ir.forms import OpForm, OpName
@@ -21,6 +22,7 @@ from irls.syntax.terms import TermParser
 _VALUE: Final = re.compile(rf"(%{SUFFIX_PATTERN})(?:{TRIVIA_PATTERN}#([0-9]{{1,9}}+))?")
 _NAME: Final = re.compile(rf"%{SUFFIX_PATTERN}")
 _LABEL: Final = re.compile(rf"\^{SUFFIX_PATTERN}")
+_DEFINES_LABEL: Final = re.compile(r"(?:\([^\r\n]{0,1000}\))?:[ \t]*+(?://[^\r\n]*+)?[\r\n]\s*+(?![(!])")
 # How an op with results begins, which tells its first result from an operand of the op before it.
 RESULTS_PATTERN: Final = (
     rf'(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+|(?==)))++=[ \t]*+(?:"|[A-Za-z_]\w*+\.[A-Za-z_]|call\b)'
@@ -163,6 +165,14 @@ class OpParser(TermParser):
         return uses
 
     def successor(self) -> Use:
+        starts_line = self.on_new_line()
+        use = self.label()
+        if starts_line and _DEFINES_LABEL.match(self.text, self.end):
+            # An unfinished branch must leave the next block its label. The error reaches as far as was looked.
+            raise ParseError("expected a block such as `^name`", self.end, self.end)
+        return use
+
+    def label(self) -> Use:
         found = _LABEL.match(self.text, self.pos)
         if found is None:
             raise self.expected("a block such as `^name`")

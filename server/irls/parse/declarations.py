@@ -16,7 +16,7 @@ _SECTIONS: Final = {"dialect_resources": False, "external_resources": True}
 
 
 def read_label(p: OpParser, block: Block, start: int) -> None:
-    block.label = p.successor().name
+    block.label = p.label().name
     arguments: list[Argument] = []
     try:
         if p.accept("("):

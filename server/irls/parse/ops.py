@@ -49,6 +49,8 @@ class OpReader:
         try:
             if p.peek() == "%":
                 read_results(p, draft)
+                if self._is_outdented(draft):
+                    raise p.expected("an op")
             name = self._read_name(draft)
             syntax = generic_form if draft.generic else self.registry.syntax(name)
             if syntax is None:
@@ -81,6 +83,13 @@ class OpReader:
             return word in ("module", "return", "yield")
         return word == "return" or self.registry.op(f"{self.dialect}.{word}").registered
 
+    def _is_outdented(self, draft: Draft) -> bool:
+        """Whether indentation, which counts while a `}` is missing, puts the next token outside the op's region."""
+        p = self.p
+        if self.layout is None or self.layout.missing <= 0 or not p.on_new_line():
+            return False
+        return indentation(p.text, p.pos) < indentation(p.text, draft.first)
+
     def _read_name(self, draft: Draft) -> OpName:
         p = self.p
         start = p.pos
@@ -106,7 +115,8 @@ class OpReader:
             message = f"the `{name.dialect}` dialect has no op `{written}`"
         else:
             wrong = not self.dialect.startswith(UNKNOWN_DIALECT) and self.dialect not in _EXTENSIBLE
-            message = f"`{written}` names no op here; an op's name starts with its dialect, as in `func.{written}`"
+            example = f"builtin.{written}" if self.registry.op(f"builtin.{written}").registered else "arith.addi"
+            message = f"`{written}` names no op here; an op's name starts with its dialect, as in `{example}`"
         code = "unknown-op" if wrong and not name.registered else UNKNOWN_SYNTAX
         return ParseError(message, draft.name_at, draft.name_end, code)
 
@@ -115,6 +125,11 @@ class OpReader:
         body_end, body_aliases = p.end, len(draft.aliases)
         location = p.trailing_location()
         if draft.results and state.result_count != len(state.result_types):
+            lead = p.text[draft.first : draft.name_at]
+            if not state.result_types and ("\n" in lead or "\r" in lead):
+                # The line is unfinished, and the op on the next is not at fault.
+                equals = draft.first + lead.index("=")
+                raise ParseError("expected an op that has results", equals, equals + 1)
             raise InputError(f"the op has {_results(len(state.result_types))}, but {state.result_count} named")
         if len(state.operands) != len(state.operand_types):
             raise InputError(

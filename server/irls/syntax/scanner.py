@@ -162,6 +162,8 @@ class Scanner:
         if self.peek() != "@":
             return None
         self.pos += 1
+        if self.peek() != '"' and not self.peek_keyword():
+            raise ParseError("expected a symbol's name after `@`", self.pos - 1, self.pos)
         return self.keyword_or_string()
 
     def symbol_name(self) -> str:
