@@ -99,6 +99,13 @@ def test_hints_and_lenses(ask):
     assert ask("codeLens")[0]["command"]["title"].startswith("3 ops")
 
 
+def test_the_first_lens_has_the_size_that_inspect_gives(client):
+    uri = client.open("untitled:lens", "func.func @f() {\n  return\n}\n")
+    [lens] = client.request("textDocument/codeLens", {"textDocument": {"uri": uri}})
+    size = client.at("irls/inspect", uri, position(0, 0))["op"]["size"]["total"]
+    assert lens["command"]["title"] == f"1 op · {size} B"
+
+
 def test_formatting_and_actions(ask):
     options = {"tabSize": 8, "insertSpaces": False}
     expected = [{"range": {"start": position(2, 0), "end": position(2, 3)}, "newText": "  "}]

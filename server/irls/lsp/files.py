@@ -167,6 +167,14 @@ class OpenFile:
         except InputError as refusal:
             return str(refusal)
 
+    def sizes_unless_broken(self, offset: int) -> Job[Layout | str]:
+        """Like `sizes_at`, but does not wait to parse the whole of a text that is being mended."""
+        yield from self.checked()
+        part = self.document.part_at(offset)
+        if part.provisional and part.unit.syntax_errors:
+            return "the text has errors"
+        return (yield from self.sizes_at(offset))
+
     def layout_if_ready(self, part: Part) -> Layout | None:
         """Never waits. If the part is not measured yet it will be, and the client is then told to ask again."""
         result = self._encoded.get(part)

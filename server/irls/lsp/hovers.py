@@ -28,7 +28,7 @@ def register(server: Server) -> None:
         sizes: Layout | str = MEASURING
         # Only the bytecode itself can tell whether its value numbers are the usual ones.
         if shows_size(cursor) or file.read_only:
-            sizes = (yield from within(_PATIENCE, _sizes(file, offset))) or MEASURING
+            sizes = (yield from within(_PATIENCE, file.sizes_unless_broken(offset))) or MEASURING
             # Settling may have replaced the IR.
             yield from file.parsed()
             cursor = cursor_at(file.document, offset)
@@ -46,13 +46,3 @@ def register(server: Server) -> None:
         offset = file.offset(params.position)
         sizes = yield from file.sizes_at(offset)
         return asdict((yield from inspect(file.document, cursor_at(file.document, offset), sizes, file.names)))
-
-
-def _sizes(file: OpenFile, offset: int) -> Job[Layout | str]:
-    document = file.document
-    yield from file.checked()
-    # Do not hold up a hover to parse the whole of a text that is being mended.
-    part = document.part_at(offset)
-    if part.provisional and part.unit.syntax_errors:
-        return "the text has errors"
-    return (yield from file.sizes_at(offset))

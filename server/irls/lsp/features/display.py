@@ -1,6 +1,7 @@
 """Semantic tokens, inlay hints and code lenses."""
 
 from collections.abc import Iterator
+from functools import partial
 
 from lsprotocol import types
 
@@ -15,14 +16,20 @@ from irls.lsp.server import Server
 LEGEND = types.SemanticTokensLegend(token_types=list(ROLES), token_modifiers=["declaration"])
 # Sending the tokens of more text than this in one message would hold up the next edit.
 COLOURED_LENGTH = 2**21
+# Measuring less text than this takes less time than the client would to ask again.
+_MEASURED_AT_ONCE = 2**16
 _ROLE_NUMBERS = {role: number for number, role in enumerate(ROLES)}
 
 
 def register(server: Server) -> None:
     server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND, background=True)(all_tokens)
     server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)(tokens_in_range)
-    server.request(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintOptions(), background=True)(inlay_hints)
-    server.request(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), background=True)(code_lenses)
+    server.request(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintOptions(), background=True)(
+        partial(inlay_hints, server)
+    )
+    server.request(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), background=True)(
+        partial(code_lenses, server)
+    )
 
 
 def all_tokens(file: OpenFile, params: types.SemanticTokensParams) -> Job[types.SemanticTokens | None]:
@@ -65,19 +72,29 @@ class _TokenEncoder:
         return offset - self.line_start if self.is_ascii else self.file.position(offset).character
 
 
-def inlay_hints(file: OpenFile, params: types.InlayHintParams) -> Job[list[types.InlayHint]]:
+def _measure(file: OpenFile, span: Span, can_refresh: bool) -> Job[None]:
+    """A client that cannot be told to ask again would never see the sizes, so its request waits for them."""
+    if not can_refresh or file.document.buffer.length < _MEASURED_AT_ONCE:
+        for start in [part.start for part in file.document.parts if part.start <= span.end and span.start <= part.end]:
+            yield from file.sizes_unless_broken(start)
+
+
+def inlay_hints(server: Server, file: OpenFile, params: types.InlayHintParams) -> Job[list[types.InlayHint]]:
     def convert(hint: hints.Hint) -> Iterator[types.InlayHint]:
         is_type = hint.kind == "type"
         kind = types.InlayHintKind.Type if is_type else None
         yield types.InlayHint(file.position(hint.offset), hint.label, kind, padding_left=not is_type)
 
+    if file.settings.hint_sizes:
+        yield from _measure(file, file.span(params.range), server.supports("workspace.inlay_hint.refresh_support"))
     found = yield from hints.inlay_hints(file.document, file.span(params.range), file.settings, file.layout_if_ready)
     return (yield from gather(found, convert))
 
 
-def code_lenses(file: OpenFile, params: types.CodeLensParams) -> Job[list[types.CodeLens]]:
+def code_lenses(server: Server, file: OpenFile, params: types.CodeLensParams) -> Job[list[types.CodeLens]]:
     if not file.settings.code_lens:
         return []
+    yield from _measure(file, whole(file.document), server.supports("workspace.code_lens.refresh_support"))
     found = yield from hints.code_lenses(file.document, file.layout_if_ready)
     return (
         yield from gather(found, lambda lens: [types.CodeLens(file.range(lens.span), types.Command(lens.title, ""))])

@@ -62,8 +62,10 @@ def _tree(file: OpenFile, entries: Sequence[Entry]) -> Job[list[types.DocumentSy
 
 def _information(file: OpenFile, entry: Entry, container: str) -> types.SymbolInformation:
     location = types.Location(file.uri, file.range(entry.span))
+    # A flat list has no place for details, and a dump's is the mark that its pass changed nothing.
+    name = f"{entry.name} ({entry.detail})" if entry.kind == "dump" and entry.detail else entry.name
     return types.SymbolInformation(
-        location=location, name=entry.name, kind=SYMBOL_KINDS[entry.kind], container_name=container or None
+        location=location, name=name, kind=SYMBOL_KINDS[entry.kind], container_name=container or None
     )
 
 
