@@ -37,6 +37,11 @@ def op_at_mark(body):
         ("$0scf.for unsigned %i = %b1 to %b200 step %b1 : i8 { }", "199 iterations (1 to 200 step 1)"),
         ("$0scf.for %i = %n to %n step %c1 { }", "0 iterations (`%n` to `%n` step 1)"),
         ("$0scf.for %i = %c1 to %n step %c1 { }", None),
+        ("%e = arith.addi %n, %c9 : index\n$0scf.for %i = %n to %e step %c4 { }", None),
+        (
+            "%e = arith.addi %n, %c9 overflow<nsw> : index\n$0scf.for %i = %n to %e step %c4 { }",
+            "3 iterations (`%n` to `%e` step 4)",
+        ),
         ("$0affine.for %i = 3 to min affine_map<()[s] -> (s, 20)>()[%c4] { }", "1 iteration (3 to 4 step 1)"),
         (
             "$0scf.parallel (%i, %j) = (%c1, %c1) to (%c4, %c9) step (%c1, %c4) { }",
@@ -59,7 +64,39 @@ def test_a_constant_is_a_number_that_json_can_hold_or_else_text(literal, value):
     assert constant_of(op_at_mark(f"%x = $0arith.constant {literal}")[1].results[0]) == value
 
 
+DYNAMIC = "-9223372036854775808"
 REWRITES = [
+    (
+        '%x = $0"tensor.insert_slice"(%d, %t, %c1, %n, %c4) <{operandSegmentSizes = array<i32: 1, 1, 2, 1, 0>, '
+        f"static_offsets = array<i64: {DYNAMIC}, {DYNAMIC}>, static_sizes = array<i64: 1, {DYNAMIC}>, "
+        "static_strides = array<i64: 1, 1>}>"
+        " : (tensor<?xf32>, tensor<8x8xf32>, index, index, index) -> tensor<8x8xf32>",
+        "%static = tensor.cast %d : tensor<?xf32> to tensor<4xf32>\n  "
+        '%x = "tensor.insert_slice"(%static, %t, %n) <{operandSegmentSizes = array<i32: 1, 1, 1, 0, 0>, '
+        f"static_offsets = array<i64: 1, {DYNAMIC}>, static_sizes = array<i64: 1, 4>, "
+        "static_strides = array<i64: 1, 1>}>"
+        " : (tensor<4xf32>, tensor<8x8xf32>, index) -> tensor<8x8xf32>",
+    ),
+    (
+        '%x = $0"tensor.extract_slice"(%d, %c4) <{operandSegmentSizes = array<i32: 1, 0, 1, 0>, '
+        f"static_offsets = array<i64: 0>, static_sizes = array<i64: {DYNAMIC}>, static_strides = array<i64: 1>}}>"
+        " : (tensor<?xf32>, index) -> tensor<?xf32>",
+        '%x = "tensor.extract_slice"(%d) <{operandSegmentSizes = array<i32: 1, 0, 0, 0>, '
+        "static_offsets = array<i64: 0>, static_sizes = array<i64: 4>, static_strides = array<i64: 1>}>"
+        " : (tensor<?xf32>) -> tensor<4xf32>",
+    ),
+    (
+        "$0scf.forall (%i, %j) = (%c1, 0) to (%n, %c9) step (%low, %c4) { }",
+        "scf.forall (%i, %j) = (1, 0) to (%n, 9) step (%low, 4) { }",
+    ),
+    (
+        "%y = memref.alloc() : memref<4xf32>\n"
+        "  %x = $0memref.subview %m[1, 0] [1, 4] [1, 1] : memref<8x8xf32> to memref<4xf32>\n"
+        "  memref.copy %y, %x : memref<4xf32> to memref<4xf32>",
+        "%y = memref.alloc() : memref<4xf32>\n"
+        "  %x = memref.subview %m[1, 0] [1, 4] [1, 1] : memref<8x8xf32> to memref<4xf32, strided<[1], offset: 8>>\n"
+        "  memref.copy %y, %x : memref<4xf32> to memref<4xf32, strided<[1], offset: 8>>",
+    ),
     (
         "%x = $0tensor.extract_slice %t[%c1, %n] [1, 2] [1, %c1] {kept} : tensor<8x8xf32> to tensor<2xf32>",
         "%x = tensor.extract_slice %t[1, %n] [1, 2] [1, 1] {kept} : tensor<8x8xf32> to tensor<2xf32>",

@@ -4,11 +4,13 @@ They change single tokens, so the op keeps its layout, comments and aliases.
 """
 
 import itertools
+from collections.abc import Sequence
 
 from irls.analysis import views
 from irls.analysis.layouts import cast_conflict
 from irls.analysis.rules import Unjudged
 from irls.analysis.slices import (
+    LISTS,
     SLICED_OPERAND,
     StaticSlice,
     kept_sizes,
@@ -23,9 +25,10 @@ from irls.analysis.slices import (
 )
 from irls.analysis.static_values import Entry, add, constant, split
 from irls.base.diagnostic import Span
+from irls.dialects.properties import OPERAND_SEGMENTS
 from irls.ide.cursor import Token, tokens
 from irls.ide.edits import Action, Edit
-from irls.ir.core import NO_TEXT, Op
+from irls.ir.core import NO_TEXT, Op, Value
 from irls.ir.terms import Type
 from irls.ir.types import DYNAMIC, MemRefType, tensor_type
 from irls.printer.terms import term_text
@@ -75,6 +78,34 @@ class _OpText:
     def result_span(self) -> Span:
         return self.type_span("->" if self.is_generic else "to")
 
+    def source_span(self) -> Span:
+        """The type of the first operand."""
+        if not self.is_generic:
+            return self.type_span(":", "into")
+        inputs = self.inputs()
+        depth = 0
+        for token, following in itertools.pairwise(inputs):
+            depth += {"<": 1, ">": -1}.get(token.text, 0)
+            if not depth and following.text == ",":
+                return Span(inputs[0].start, token.end)
+        raise Unjudged
+
+    def inputs(self) -> list[Token]:
+        """The tokens of the operands' types in generic form."""
+        span = self.type_span(":", "->")
+        return [token for token in self.tokens if span.start < token.start and token.end < span.end]
+
+    def uses(self) -> list[Token]:
+        return [token for token in self.tokens if token.kind == "value" and token.at > self.op.at]
+
+    def array_span(self, key: str) -> Span:
+        """The numbers of `key = array<type: ...>`."""
+        words = [token.text for token in self.tokens]
+        for index in range(len(words) - 6):
+            if words[index : index + 4] == [key, "=", "array", "<"] and words[index + 5] == ":":
+                return Span(self.tokens[index + 6].start, self.tokens[words.index(">", index) - 1].end)
+        raise Unjudged
+
     def spelling(self, span: Span) -> str:
         return self.document.buffer.text(span.start, span.end)
 
@@ -89,12 +120,12 @@ class _OpText:
 
 
 def static_actions(document: Document, op: Op) -> list[Action]:
-    if op.form.opaque or op.at == NO_TEXT or not (op.name in SLICED_OPERAND or op.name == "tensor.pad"):
+    if op.form.opaque or op.at == NO_TEXT or not (op.name in SLICED_OPERAND or op.name in ("tensor.pad", "scf.forall")):
         return []
     errors = [found for found in document.part_of(op).checker.findings.get(op, []) if found.severity == "error"]
     try:
         if not errors:
-            edits = _fold(_OpText(document, op))
+            edits = (_fold_bounds if op.name == "scf.forall" else _fold)(_OpText(document, op))
             return [Action("Fold constant operands into the static lists", edits)] if edits else []
         for finding in errors:
             if finding.code == "subview-type":
@@ -123,48 +154,94 @@ def _mend_subview(text: _OpText, right: MemRefType) -> tuple[Edit, ...]:
     # A function's result type must follow what it returns.
     functions = [views.parent(user) for user in stale if user.name == "func.return"]
     for user in dict.fromkeys(stale + functions):
-        edits += _retype_once(_OpText(text.document, user), spelt, term_text(right))
+        edits += _retype_uses(_OpText(text.document, user), result, spelt, term_text(right))
     return tuple(sorted(edits, key=lambda edit: edit.span))
 
 
-def _stated_operands(op: Op) -> list[tuple[object, Type]]:
+def _stated_operands(op: Op) -> list[tuple[Value, Type]]:
     return list(zip(op.operands, op.form.operand_types, strict=False))
 
 
-def _retype_once(text: _OpText, spelt: list[str], new: str) -> list[Edit]:
-    """Replace a type's tokens, if they occur just once and so can only be the value's."""
+def _retype_uses(text: _OpText, value: Value, spelt: list[str], new: str) -> list[Edit]:
+    """Replace a type's tokens where they can only be the value's: it is spelt once, or once for each that has it."""
     words = [token.text for token in text.tokens]
     places = [index for index in range(len(words)) if words[index : index + len(spelt)] == spelt]
     if len(places) != 1:
-        return []
-    return [Edit(Span(text.tokens[places[0]].start, text.tokens[places[0] + len(spelt) - 1].end), new)]
+        holders = [operand for operand, type_ in _stated_operands(text.op) if type_ is value.type]
+        holders += [result for result in text.op.results if result.type is value.type]
+        if len(holders) != len(places):
+            return []
+        places = [place for place, holder in zip(places, holders, strict=True) if holder is value]
+    return [Edit(Span(text.tokens[place].start, text.tokens[place + len(spelt) - 1].end), new) for place in places]
+
+
+def _fold_bounds(text: _OpText) -> tuple[Edit, ...]:
+    """A step that is not positive stays an operand."""
+    op = text.op
+    lower, upper, steps = [views.operands(op, f"dynamic{name}") for name in ("LowerBound", "UpperBound", "Step")]
+    words = [token.text for token in text.tokens]
+    if text.is_generic:
+        return ()
+    # The induction variables come first.
+    uses = [token for token in text.tokens[words.index(")") :] if token.kind == "value"]
+    edits = []
+    for index, (value, token) in enumerate(zip([*lower, *upper, *steps], uses, strict=False)):
+        number = constant(value)
+        if number is not None and number != DYNAMIC and (number > 0 or index < len(lower) + len(upper)):
+            edits.append(Edit(token.span, str(number)))
+    return tuple(edits)
 
 
 def _fold(text: _OpText) -> tuple[Edit, ...]:
     op = text.op
-    if text.is_generic:
-        return ()
     pads = op.name == "tensor.pad"
     lists = [mixed_list(op, f"static_{side}", side) for side in ("low", "high")] if pads else slice_entries(op)
-    edits: list[Edit] = []
-    for entries, written in zip(lists, text.lists, strict=False):
+    before = [list(entries) for entries in lists]
+    for entries in lists:
         for axis, entry in enumerate(entries):
             number = constant(entry)
             if isinstance(entry, int) or number is None or number == DYNAMIC:
                 continue
             entries[axis] = number
-            if _padded_shape(op, lists) is not None if pads else _is_valid_slice(op, lists):
-                edits.append(Edit(Span(written[axis][0].start, written[axis][-1].end), str(number)))
-            else:
+            if _padded_shape(op, lists) is None if pads else not _is_valid_slice(op, lists):
                 entries[axis] = entry
-    if not edits:
+    if lists == before:
         return ()
+    if text.is_generic:
+        edits = _generic_edits(text, ("low", "high") if pads else LISTS, before, lists)
+    else:
+        edits = [
+            Edit(Span(spelt[0].start, spelt[-1].end), str(new))
+            for old_entries, entries, written in zip(before, lists, text.lists, strict=False)
+            for old, new, spelt in zip(old_entries, entries, written, strict=False)
+            if old is not new
+        ]
     new = _folded_type(op, lists)
     if op.name in _INSERTS and new is not op.form.operand_types[0]:
         edits += _retype_source(text, new)
     elif op.name not in _INSERTS and new is not views.result_type(op.form):
         edits += _retype_result(text, new)
     return tuple(sorted(edits, key=lambda edit: edit.span))
+
+
+def _generic_edits(
+    text: _OpText, names: Sequence[str], before: list[list[Entry]], lists: list[list[Entry]]
+) -> list[Edit]:
+    """The folded operands leave the operand list, the segment sizes and the signature."""
+    edits = [
+        Edit(text.array_span(f"static_{name}"), ", ".join(map(str, split(new)[0])))
+        for name, old, new in zip(names, before, lists, strict=True)
+        if old != new
+    ]
+    pairs = zip(itertools.chain(*before), itertools.chain(*lists), strict=True)
+    folded = [old is not new for old, new in pairs if isinstance(old, Value)]
+    fixed = len(text.op.operands) - len(folded)
+    segments = [1] * fixed + [len(split(entries)[1]) for entries in lists]
+    edits.append(Edit(text.array_span(OPERAND_SEGMENTS), ", ".join(map(str, segments))))
+    uses, types = text.uses(), text.inputs()
+    edits += [Edit(Span(uses[at - 1].end, uses[at].end), "") for at, gone in enumerate(folded, fixed) if gone]
+    # Each is an `index`, and so a comma and one token at the end.
+    return [*edits, Edit(Span(types[-1 - 2 * sum(folded)].end, types[-1].end), "")]
 
 
 def _static(lists: list[list[Entry]]) -> StaticSlice:
@@ -233,8 +310,7 @@ def _retype_result(text: _OpText, new: Type) -> list[Edit]:
 
 
 def _retype_source(text: _OpText, new: Type) -> list[Edit]:
-    span, name = text.type_span(":", "into"), _fresh_name(text)
-    source = next(token for token in text.tokens if token.kind == "value" and token.at > text.op.at)
+    span, name, source = text.source_span(), _fresh_name(text), text.uses()[0]
     # Nothing but insertions may stand in the op that holds a parallel one.
     anchor = text if text.op.results else _OpText(text.document, views.parent(text.op))
     start = anchor.tokens[0].start

@@ -93,7 +93,21 @@ def _trips(loop: _Loop, width: int, unsigned: bool) -> int | None:
     lower, upper, step = constant(loop.lower), constant(loop.upper), constant(loop.step)
     if same_entry(loop.lower, loop.upper):
         return 0
+    if step is not None and (length := _distance(loop.lower, loop.upper, unsigned)) is not None:
+        return trip_count(0, length, step, width, unsigned)
     return None if lower is None or upper is None or step is None else trip_count(lower, upper, step, width, unsigned)
+
+
+def _distance(lower: Entry, upper: Entry, unsigned: bool) -> int | None:
+    """The constant in `upper = lower + constant`, if the addition is declared not to wrap."""
+    op = upper.owner if isinstance(upper, Value) else None
+    if not isinstance(op, Op) or op.name != "arith.addi" or op.form.opaque or len(op.operands) != 2:
+        return None
+    flags = op.get("overflowFlags")
+    if flags is None or ("nuw" if unsigned else "nsw") not in views.enum_case(flags):
+        return None
+    left, right = op.operands
+    return constant(right) if left is lower else constant(left) if right is lower else None
 
 
 def _bounds(loop: _Loop, width: int, unsigned: bool) -> str:
