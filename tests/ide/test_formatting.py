@@ -140,3 +140,12 @@ def test_command_filters_standard_input_and_refuses_bytecode():
     refused = run_format("-", data=b"ML\xefR\r")
     assert (refused.returncode, refused.stdout) == (1, b"")
     assert b"bytecode" in refused.stderr
+
+
+def test_builtin_brackets_dictionaries_and_successors_are_spaced_as_mlir_prints_them():
+    check(
+        '"a.b"() ({\n  %m = memref.alloc(){k} : memref< 4xf32 >\n'
+        "  cf.br ^n(%m:memref<4xf32>)\n  my.cmp %m < %m\n}) : () -> ()\n",
+        '"a.b"() ({\n  %m = memref.alloc() {k} : memref<4xf32>\n'
+        "  cf.br ^n(%m : memref<4xf32>)\n  my.cmp %m < %m\n}) : () -> ()\n",
+    )

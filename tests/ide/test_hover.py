@@ -224,3 +224,9 @@ def test_markup_in_prose_is_escaped():
 
 def test_share_never_rounds_to_all_or_nothing():
     assert [share(n, 10**6) for n in (1, 19_000, 10**6 - 1)] == ["under 0.1%", "1.9%", "99.9%"]
+
+
+def test_the_definition_of_a_group_shows_each_result():
+    check_hover(
+        '$0%p:2 = "demo.a"() : () -> (i32, f32)', "%p: i32", "bytecode value #0", "%p#1: f32", "bytecode value #1"
+    )

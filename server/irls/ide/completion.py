@@ -66,7 +66,7 @@ def complete(document: Document, offset: int) -> Job[Completions]:
     span, prefix = place.span, place.prefix
     if place.bracket == "<" and place.leader in _CONTAINERS and (shape := _SHAPE.match(prefix)):
         span, prefix = Span(span.start + shape.end(), span.end), prefix[shape.end() :]
-    if prefix.startswith("%") or _operand_is_due(place):
+    if prefix.startswith("%") or (_due_slot(place) == "operand" and place.before[-1].kind != "value"):
         choices = yield from _values(place)
         # Values are chosen by what is typed, so deleting a letter must bring others back.
         is_partial = len(prefix) > 1 or len(choices) == CHOICE_LIMIT
@@ -101,7 +101,7 @@ def _values(place: TypingPlace) -> Job[list[Choice]]:
 
 def _choices(document: Document, place: TypingPlace) -> Iterable[Choice]:
     registry, sigil = document.registry, place.prefix[:1]
-    if sigil == "^":
+    if sigil == "^" or (not sigil and _due_slot(place) == "successor" and place.before[-1].kind != "block"):
         blocks = [block for block in place.region.labels.values() if block is not place.region.entry]
         return (Choice(b.label, "block", ", ".join(short_text(a.type) for a in b.arguments)) for b in blocks)
     if sigil == "@":
@@ -110,6 +110,8 @@ def _choices(document: Document, place: TypingPlace) -> Iterable[Choice]:
         return [*_aliases(place, sigil), *_dialect_terms(registry, place.prefix)]
     if place.starts_op or (place.may_start_op and "." in place.prefix):
         return _ops(document, place)
+    if place.spec is not None and place.bracket == "<" and place.leader.endswith('::Properties"'):
+        return _described_properties(place, place.spec)
     if cases := list(_enum_cases(registry, place)):
         return cases
     if place.bracket == "{" and place.back(1) in ("{", ","):
@@ -229,13 +231,17 @@ def _enum_attributes(registry: Registry, attribute: AttributeSpec) -> Iterator[C
             yield Choice(term_text(built), "case", case)
 
 
-def _property_names(place: TypingPlace) -> Iterator[Choice]:
+def _property_names(place: TypingPlace) -> Iterable[Choice]:
     spec = place.spec
     if spec is None or len(place.brackets) > 1 + (place.leader == "<"):
-        return
+        return ()
+    return _names_not_given(place, spec, place.leader == "<")
+
+
+def _names_not_given(place: TypingPlace, spec: OpSpec, with_natives: bool) -> Iterator[Choice]:
     given = {token.text for token in place.before[place.brackets[-1] :]}
     names = [(attribute.name, attribute.optional or attribute.has_default) for attribute in spec.attributes]
-    if place.leader == "<":
+    if with_natives:
         names += [(native.name, native.descriptor.has_default) for native in spec.natives]
         names += [(OPERAND_SEGMENTS, False)] * spec.operand_segments + [(RESULT_SEGMENTS, False)] * spec.result_segments
     for name, optional in sorted(names, key=lambda pair: pair[1]):
@@ -243,6 +249,14 @@ def _property_names(place: TypingPlace) -> Iterator[Choice]:
         is_flag = attribute is not None and attribute.storage == "UnitAttr"
         if name not in given:
             yield Choice(name, "property", "optional" if optional else "", "" if is_flag else f"{name} = $0")
+
+
+def _described_properties(place: TypingPlace, spec: OpSpec) -> Iterable[Choice]:
+    """Inside the self-describing form of an op's properties, where a case is a bare word."""
+    if place.back(1) in ("<", ","):
+        return _names_not_given(place, spec, True)
+    enum = _enum_named(spec, place.back(2)) if place.back(1) == "=" else None
+    return () if enum is None else _cases(enum, place.back(2))
 
 
 def _expects_type(place: TypingPlace) -> bool:
@@ -280,9 +294,10 @@ def _keywords(place: TypingPlace) -> Iterator[Choice]:
             yield Choice(slot.text, "keyword")
 
 
-def _operand_is_due(place: TypingPlace) -> bool:
+def _due_slot(place: TypingPlace) -> str:
+    """The kind of thing that the op's syntax has next, if none of it is typed yet."""
     spec = place.spec
     if spec is None or place.prefix or place.bracket == "{" or _expects_type(place):
-        return False
+        return ""
     slot = active_slot(place, spec, written_slots(place, spec))
-    return slot is not None and slot.kind == "operand" and place.before[-1].kind != "value"
+    return "" if slot is None else slot.kind

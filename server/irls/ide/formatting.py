@@ -24,7 +24,9 @@ _TOKEN = re.compile(
 _BODY_TOKEN = re.compile(rf"{STRING_PATTERN}|->|[<>]")
 _LINE = re.compile(r"([ \t]*+)([^\r\n]*+)(\r\n?|\n|\Z)")
 # Without any of these a piece is formatted already, as nearly all compiler output is.
-_UNTIDY = re.compile(r"[\t\r\n]| [ ,)\]]|[(\[] |[,=>:](?<![^-]>)[^ ]|[^ ][={](?<!\(\{)|[^ ]->|[^ ]:")
+_UNTIDY = re.compile(r"[\t\r\n]| [ ,)\]>]|[(\[<] |[,=>:](?<![^-]>)[^ ]|[^ ][={](?<!\(\{)|[^ ]->|[^ ]:")
+# After another word, a `<` may be an operator in syntax that we do not know.
+_BUILTIN = ("tensor", "memref", "vector", "complex", "tuple", "dense", "array", "strided", "affine_map", "affine_set")
 _CLOSERS = {")": "(", "]": "[", "}": "{", ">": "<", "#-}": "{-#"}
 
 
@@ -151,6 +153,8 @@ def _spacing(words: list[str], index: int, gap: str, bracket: str) -> str:
         return gap or " "
     if right in (",", ")", "]") or left in ("(", "["):
         return ""
+    if (left == "<" and words[index - 2] in _BUILTIN) or (right == ">" and bracket == "<" and left[0] not in "%-"):
+        return ""
     if left == "," and bracket == "<" and not gap and right.isidentifier():
         # MLIR prints some sets of flags so, as in `fastmath<nnan,nsz>`.
         return ""
@@ -160,11 +164,21 @@ def _spacing(words: list[str], index: int, gap: str, bracket: str) -> str:
         return " "
     if left == ":" and not right[0].isdigit():
         return " "
+    if right == ":" and bracket == "(" and _passes_to_block(words, index):
+        return " "
     if right == ":" and bracket in ("", "{") and _starts_signature(words, index):
         return " "
-    if right == "{" and index == len(words) - 1:
+    if right == "{" and (index == len(words) - 1 or (left == ")" and not bracket)):
         return " "
     return " " if gap else ""
+
+
+def _passes_to_block(words: list[str], index: int) -> bool:
+    """Whether the `:` at `index` is that of a successor's operands, as in `^next(%a, %b : i1, i1)`."""
+    before = index - 1
+    while before > 0 and (words[before][0] in "%#" or words[before] == ","):
+        before -= 1
+    return before > 1 and words[before] == "(" and words[before - 1][0] == "^"
 
 
 def _is_binding(words: list[str], index: int) -> bool:

@@ -13,6 +13,7 @@ from irls.ide.cursor_terms import term_at
 from irls.ide.inspect import BlockFacts, SymbolFacts, ValueFacts, block_facts, symbol_facts, value_facts
 from irls.ide.inspect_ops import IsolationFacts, OpFacts, RecordFacts, op_facts
 from irls.ide.inspect_terms import TermFacts, term_facts
+from irls.ide.navigation import namesakes
 from irls.ide.render import Style, share
 from irls.ide.statistics import Statistics
 from irls.ir.core import Block, Op
@@ -24,6 +25,7 @@ MEASURING: Final = "measuring"
 _DOT: Final = " · "
 # How much of a list or a text is shown before "N more" or an ellipsis.
 _LISTED: Final = 8
+_GROUPED: Final = 4
 _PROPERTIES: Final = 12
 _RECORD_BYTES: Final = 24
 _LENGTH: Final = 400
@@ -51,7 +53,11 @@ def hover(
     if token is None:
         return None
     if cursor.value is not None:
-        return Hover(style.page([_value(value_facts(document, unit, cursor.value, names), style)]), token.span)
+        # Where `%r:2` is defined, the name stands for both results.
+        group = namesakes(cursor.value) if cursor.is_definition else [cursor.value]
+        shown = [_value(value_facts(document, unit, value, names), style) for value in group[:_GROUPED]]
+        rest = [[f"and {counted(len(group) - _GROUPED, 'more result')}"]] if len(group) > _GROUPED else []
+        return Hover(style.page(shown + rest), token.span)
     if cursor.block is not None:
         return Hover(style.page([_block(block_facts(cursor.block), style)]), token.span)
     if not shows_size(cursor):

@@ -12,7 +12,7 @@ from irls.ir.handles import Function
 from irls.ir.names import lookup
 from irls.ir.terms import Type
 from irls.ir.traits import ISOLATED_FROM_ABOVE, TERMINATOR
-from irls.ir.types import UNKNOWN_TYPE
+from irls.ir.types import INDEX, UNKNOWN_TYPE
 
 
 def values_in_scope(place: TypingPlace) -> Iterator[Value]:
@@ -89,4 +89,7 @@ def _from_spec(place: TypingPlace, spec: OpSpec, written: list[str]) -> Callable
         value = lookup(place.region, name) if all_same or other in partners else None
         if value is not None and value.type is not UNKNOWN_TYPE:
             return _is_one_of((value.type,))
+    if spec.name == "scf.for" and operand.name in partners and not any(lookup(place.region, name) for name in written):
+        # Bounds may be any integers, but are indices unless the loop says otherwise.
+        return _is_one_of((INDEX,))
     return lambda type_: judge(operand.constraint, type_) is not False

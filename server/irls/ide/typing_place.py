@@ -98,7 +98,7 @@ def _position(document: Document, part: Part, offset: int) -> tuple[Region, Item
         item, start = child_at(region, max(offset - base - 1, 0))
         if item is None:
             return region, _written(last_item(region)), base
-        for inner in written_regions(item):
+        for inner in () if _holds_no_ops(item) else written_regions(item):
             inner_base = base + start + offset_in_owner(inner)
             if inner_base <= offset <= inner_base + inner.width:
                 region, base = inner, inner_base
@@ -106,6 +106,11 @@ def _position(document: Document, part: Part, offset: int) -> tuple[Region, Item
         else:
             begun = any(token.kind != "comment" for token in tokens(document, item, base + start, offset))
             return region, item if begun else _written(previous_item(item)), base
+
+
+def _holds_no_ops(item: Item) -> bool:
+    """Braces in a half-written op are taken for a region, but in one that has none they start a dictionary."""
+    return isinstance(item, Op) and isinstance(item.form.name, OpSpec) and not item.form.name.regions
 
 
 def _written(item: Item | None) -> Item | None:

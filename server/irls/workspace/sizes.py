@@ -50,7 +50,9 @@ def refuse_unsound(document: Document, part: Part) -> None:
         error = min(
             errors[: limits.DIAGNOSTICS_PER_FILE], key=lambda found: (document.span_of(found.place), found.message)
         )
-        raise Refusal(f"the file has errors, such as: {error.message}", error.place)
+        # What a pass log leaves out is not shown as an error.
+        fault = "the file has errors, such as" if part.dump is None else "this dump is not valid on its own"
+        raise Refusal(f"{fault}: {error.message}", error.place)
     if part.unit.opaque_ops:
         first = min(part.unit.opaque_ops, key=item_start)
         raise Refusal(f"the syntax of `{first.name}` is not known", Place(first))
