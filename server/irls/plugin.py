@@ -6,6 +6,7 @@ Importing it registers what a dialect leaves to C++. The names here are public, 
 from irls.base.diagnostic import InputError
 from irls.dialects import extension as _tables
 from irls.dialects.api import OpParser, OpState
+from irls.dialects.custom import function_like as _function_like
 from irls.dialects.extension import Slot
 from irls.dialects.properties import DESCRIPTORS as _DESCRIPTORS
 from irls.dialects.properties_custom import CustomDescriptor as _CustomDescriptor
@@ -21,6 +22,7 @@ __all__ = [
     "PropertyKind",
     "Slot",
     "TermParser",
+    "add_function_syntax",
     "add_property_kind",
     "array_attr",
     "attribute_syntax",
@@ -41,6 +43,12 @@ op_syntax = _tables.OP_SYNTAXES.add
 directive = _tables.DIRECTIVES.add
 type_syntax = _tables.TYPE_SYNTAXES.add
 attribute_syntax = _tables.ATTRIBUTE_SYNTAXES.add
+
+
+def add_function_syntax(*names: str) -> None:
+    """Read and print these ops as `func.func` is, which is what MLIR's `parseFunctionOp` does."""
+    _tables.OP_SYNTAXES.add(*names)(_function_like.parse_function)
+    _tables.OP_PRINTERS.add(*names)(_function_like.print_function)
 
 
 def add_property_kind(storage_type: str, kind: PropertyKind) -> None:

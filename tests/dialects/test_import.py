@@ -160,6 +160,52 @@ def test_a_broken_entry_is_reported_by_file_and_key_while_the_rest_works(irls):
     assert "kitchen.weigh" in irls("encode", "generic.mlir", "-o", "out.mlirbc", status=1)
 
 
+TORCH = """\
+func.func private @g(!torch.vtensor<*, unk>, !torch.dict<str,list<optional<int>>>, !torch.tuple<int,tensor<[], unk>>)
+func.func @f(%t: !torch.vtensor<[2, ?], f32>, %l: !torch.list<int>, %b: !torch.bool) {
+  %i = torch.constant.int -1
+  %n = torch.aten.size.int %t, %i {x} : !torch.vtensor<[2,?],f32>, !torch.int -> !torch.int
+  torch.aten.sort.int %l, %b : !torch.list<int>, !torch.bool
+  %u = torch.prim.Uninitialized : !torch.int
+  return
+}
+"""
+
+
+@pytest.fixture
+def torch(irls, include):
+    report = irls("dialect", "import", Path(__file__).parent / "definitions/torchlike.td", "-o", "packs")
+    use_packs("packs")
+    return report
+
+
+def test_the_shared_parser_and_the_types_of_torch_mlir_are_exact(irls, torch):
+    assert [line for line in torch.splitlines() if " needs " in line] == ["torch.miscounted needs its C++ parser"]
+    Path("torch.mlir").write_text(TORCH)
+    irls("encode", "torch.mlir", "-o", "torch.mlirbc")
+    printed = irls("print", "torch.mlirbc")
+    # As IREE's `iree-opt --mlir-print-op-generic` spells them.
+    for text in (
+        "(!torch.vtensor, !torch.dict<str, list<optional<int>>>, !torch.tuple<int, tensor<[],unk>>)",
+        '"torch.constant.int"() <{value = -1 : i64}> : () -> !torch.int',
+        '"torch.aten.size.int"(%arg0, %0) {x} : (!torch.vtensor<[2,?],f32>, !torch.int) -> !torch.int',
+        '"torch.aten.sort.int"(%arg1, %arg2) : (!torch.list<int>, !torch.bool) -> ()',
+        '"torch.prim.Uninitialized"() : () -> !torch.int',
+    ):
+        assert text in printed
+
+
+def test_float_defaults_are_filled_in(irls, torch):
+    Path("scale.mlir").write_text("torch.scale")
+    assert "<{by = -1.500000e+00 : f32, epsilon = 1.000000e-03 : f64}>" in irls("print", "scale.mlir")
+
+
+def test_stored_text_that_an_imported_pack_cannot_read_is_kept(irls):
+    Path("newer.mlir").write_text("func.func private @f(!kitchen.bowl<2, f32, lid>)")
+    irls("encode", "newer.mlir", "-o", "newer.mlirbc")
+    assert "!kitchen.bowl<2, f32, lid>" in irls("print", "--dialects", FORMAT_1, "newer.mlirbc")
+
+
 def install_plugin(folder):
     """What `pip install` leaves of the example."""
     entries = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]["entry-points"]

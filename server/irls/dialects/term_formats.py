@@ -50,7 +50,7 @@ def _parse_from_mnemonic(
 
 def syntax_named(registry: "Registry", name: str, is_type: bool) -> TermSyntax | None:
     """The syntax of `dialect.mnemonic`, or None if irls lacks all or part of it."""
-    written = _written_syntax(name, is_type)
+    written = _written_syntax(registry, name, is_type)
     if written is not None:
         return written
     spec = _spec(registry, name, is_type)
@@ -60,7 +60,7 @@ def syntax_named(registry: "Registry", name: str, is_type: bool) -> TermSyntax |
 
 def missing_for_term(registry: "Registry", spec: TermSpec) -> list[str]:
     """What irls lacks to read and print a type or attribute, as phrases."""
-    if _written_syntax(spec.name, spec.is_type) is not None:
+    if _written_syntax(registry, spec.name, spec.is_type) is not None:
         return []
     compiled = _compiled(registry, spec)
     return ["a valid format"] if compiled is None else list(dict.fromkeys(compiled.missing))
@@ -74,15 +74,18 @@ def build_term(
     `texts` has the text of those whose syntax is hand-written.
     """
     compiled = _compiled(registry, spec)
-    if compiled is None or compiled.missing or _written_syntax(spec.name, spec.is_type) is not None:
+    if compiled is None or compiled.missing or _written_syntax(registry, spec.name, spec.is_type) is not None:
         return None
     return compiled.build(parameters, texts or {})
 
 
-def _written_syntax(name: str, is_type: bool) -> TermSyntax | None:
+def _written_syntax(registry: "Registry", name: str, is_type: bool) -> TermSyntax | None:
     if not is_type:
         return ATTRIBUTE_SYNTAXES.get(name)
     written = TYPE_SYNTAXES.get(name)
+    spec = _spec(registry, name, True) if written is None else None
+    if spec is not None and spec.custom_syntax:
+        written = TYPE_SYNTAXES.get(f"{spec.dialect}.{spec.class_name}")
     return None if written is None else lambda p, type_: written(p)
 
 

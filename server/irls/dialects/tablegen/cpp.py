@@ -6,7 +6,8 @@ from typing import Final
 
 _TOKEN: Final = re.compile(
     r"""(?:\s+|//[^\n]*|/\*.*?\*/)*+
-    ( (?:::)?[$A-Za-z_][\w$]*(?:::[A-Za-z_]\w*)* | \d[\w.]* | "(?:[^"\\]|\\.)*" | ->|&&|\|\||[=!<>]=|\S | \Z )""",
+    ( (?:::)?[$A-Za-z_][\w$]*(?:::[A-Za-z_]\w*)* | \d+\.\d*[eE][-+]\d+f?
+    | \d[\w.]* | "(?:[^"\\]|\\.)*" | ->|&&|\|\||[=!<>]=|\S | \Z )""",
     re.VERBOSE | re.DOTALL,
 )
 _PRECEDENCE: Final = {

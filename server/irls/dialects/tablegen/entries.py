@@ -14,6 +14,7 @@ from irls.dialects.tablegen.classes import (
     class_of_term,
     is_enum,
 )
+from irls.dialects.tablegen.idioms import replace_parser
 from irls.dialects.tablegen.records import Record
 from irls.dialects.tablegen.translate import Translator
 from irls.dialects.tablegen.vocabulary import IT
@@ -132,7 +133,9 @@ class EntryMaker:
             "plain_attributes": dialect.fields.get("usePropertiesForAttributes", 1) == 0,
             **self._prose(op),
         }
-        return _with_format(pruned(entry), op.fields.get("assemblyFormat"))
+        entry = pruned(entry)
+        replace_parser(entry, extra)
+        return _with_format(entry, op.fields.get("assemblyFormat"))
 
     def _trait_ops(self, traits: list[Record], trait_name: str) -> list[str]:
         """The ops that a trait such as `HasParent<A, B>` names, or none if one of them is unknown."""

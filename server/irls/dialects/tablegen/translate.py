@@ -11,7 +11,8 @@ from irls.dialects.tablegen.classes import ClassIndex, CppClass, bare
 from irls.dialects.tablegen.cpp import Node, Untranslatable, parse_expression
 from irls.dialects.tablegen.records import Record
 from irls.dialects.tablegen.vocabulary import CLASS_FAMILIES, FUNCTIONS, IT, METHODS, PDL_RANGE, llvm_struct
-from irls.ir.types import DYNAMIC, FLOAT_TYPES
+from irls.ir.floats import float_bits, float_value
+from irls.ir.types import DYNAMIC, F32, FLOAT_TYPES
 
 Scope = dict[str, Expression]
 
@@ -34,6 +35,9 @@ _INTEGER_TESTS: Final = {"isInteger": "", "isSignlessInteger": "i", "isSignedInt
 _FLOAT_SPELLINGS: Final = {name.upper(): name for name in FLOAT_TYPES}
 _FLOAT_KINDS: Final = {name: kind for kind, name in FLOAT_CLASSES.items()}
 _NUMBER: Final = re.compile(r"(0x[0-9a-fA-F]+|0|[1-9]\d*)[uUlL]*")
+_DECIMAL: Final = re.compile(r"\d+\.\d*(?:[eE][-+]?\d+)?f?")
+# Marks a float as written, which has a meaning only as the value of an attribute.
+_FLOAT: Final = "float"
 
 
 def _squashed(name: str) -> str:
@@ -65,6 +69,20 @@ def _mentions(expression: Expression, *wanted: Expression) -> bool:
     return isinstance(expression, list) and (expression in wanted or any([_mentions(x, *wanted) for x in expression]))
 
 
+def _has_float(expression: Expression) -> bool:
+    return isinstance(expression, list) and (_is(expression, _FLOAT) or any([_has_float(x) for x in expression]))
+
+
+def _float_attribute(type_: Expression, value: Expression) -> Expression:
+    if not _is(type_, "type") or not (_is(value, _FLOAT) or type(value) is int):
+        raise Untranslatable
+    spelling: str = value[1] if _is(value, _FLOAT) else f"{value}.0"
+    number = float(spelling.removesuffix("f"))
+    if spelling.endswith("f"):
+        number = float_value(float_bits(number, F32), F32)
+    return ["attribute", f"{number:.17e} : {type_[1]}"]
+
+
 def _elements(expression: Expression) -> list[Expression]:
     return list(expression[1:]) if _is(expression, "list") else [expression]
 
@@ -91,7 +109,7 @@ class Translator:
             found = self._value(parse_expression(text), {"$_self": IT} if scope is None else scope)
         except (Untranslatable, IndexError):
             return None
-        return None if _mentions(found, _CONTEXT, _BUILDER, _OP) else found
+        return None if _mentions(found, _CONTEXT, _BUILDER, _OP) or _has_float(found) else found
 
     def predicate(self, record: Record | None) -> Expression:
         if record is None:
@@ -128,6 +146,8 @@ class Translator:
 
     def _value(self, node: Node, scope: Scope) -> Expression:
         if node.kind == "number":
+            if _DECIMAL.fullmatch(node.text):
+                return [_FLOAT, node.text]
             found = _NUMBER.fullmatch(node.text)
             if found is None:
                 raise Untranslatable
@@ -191,6 +211,8 @@ class Translator:
                 raise Untranslatable
             return inner[1] if _is(inner, "not") else ["not", inner]
         values = [self._value(child, scope) for child in node.children]
+        if len(values) == 1 and node.text == "-" and _is(values[0], _FLOAT) and values[0][1][0] != "-":
+            return [_FLOAT, "-" + values[0][1]]
         if len(values) == 1:
             if not isinstance(values[0], int):
                 raise Untranslatable
@@ -301,6 +323,8 @@ class Translator:
             if number.group(4):
                 return ["array_attr", *[["integer_attr", item, type_] for item in _elements(values[0])]]
             return ["integer_attr", _scalar(values[0]), type_]
+        if name in ("F16FloatAttr", "F32FloatAttr", "F64FloatAttr"):
+            return _float_attribute(["type", name[:3].lower()], values[0])
         if name == "StrArrayAttr":
             return ["array_attr", *[["string_attr", item] for item in _elements(values[0])]]
         if name.endswith("ArrayAttr") and values == [["list"]]:
@@ -335,6 +359,8 @@ class Translator:
             return ["vector", values[0] if isinstance(values[0], list) else ["list", values[0]], *values[1:]]
         if name == "IntegerAttr":
             return ["integer_attr", _scalar(values[1]), values[0]]
+        if name == "FloatAttr" and len(values) == 2:
+            return _float_attribute(*values)
         if name == "BoolAttr":
             return ["integer_attr", values[0], ["type", "i1"]]
         if name == "StringAttr" and len(values) == 1:
