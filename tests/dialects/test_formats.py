@@ -50,6 +50,11 @@ def read(registry, text):
             "shapes.groups(%a, %b), (), (%a) : (i32, f32), (), (i32)",
             '"shapes.groups"(%a, %b, %a) <{sizes = array<i32: 2, 0, 1>}> : (i32, f32, i32) -> ()',
         ),
+        (
+            "shapes.tiled 2x? [[4], 8]",
+            '"shapes.tiled"() <{grid = array<i64: 2, -9223372036854775808>, scalable = array<i1: true, false>, '
+            "sizes = array<i64: 4, 8>}> : () -> ()",
+        ),
         ("shapes.either full plain", '"shapes.either"() : () -> ()'),
         ("shapes.either hollow edge %a {x}", '"shapes.either"(%a) <{hollow}> {x} : (i32) -> ()'),
         ("shapes.tuned 2", '"shapes.tuned"() <{count = 2 : i64, lanes = 4 : i64}> : () -> ()'),

@@ -66,3 +66,8 @@ def Whisper : ShapesOp<"whisper"> {
   let arguments = (ins Secret:$secret);
   let assemblyFormat = "$secret attr-dict";
 }
+def Tiled : ShapesOp<"tiled"> {
+  let arguments = (ins DenseI64ArrayAttr:$grid, Variadic<Index>:$values, DenseI64ArrayAttr:$sizes,
+                       DenseBoolArrayAttr:$scalable);
+  let assemblyFormat = "custom<DimensionList>($grid) custom<DynamicIndexList>($values, $sizes, $scalable) attr-dict";
+}

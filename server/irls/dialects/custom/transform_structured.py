@@ -11,7 +11,7 @@ from irls.dialects.custom.clauses import (
     types_of,
     write_list,
 )
-from irls.dialects.custom.index_lists import mixed_entries, parse_index_list, print_index_list
+from irls.dialects.custom.index_lists import parse_index_list, print_index_list
 from irls.dialects.extension import (
     DIRECTIVE_PRINTERS,
     DIRECTIVES,
@@ -21,9 +21,9 @@ from irls.dialects.extension import (
     Shown,
     Slot,
 )
-from irls.ir.attributes import DenseArrayAttr, IntegerAttr, dense_array_attr, integer_attr
+from irls.ir.attributes import IntegerAttr, dense_array_attr, integer_attr
 from irls.ir.core import Op
-from irls.ir.types import DYNAMIC, I1, I64, FunctionType
+from irls.ir.types import DYNAMIC, I64, FunctionType
 
 
 @DIRECTIVES.add("transform.SemiFunctionType")
@@ -62,26 +62,6 @@ def parse_size_types(p: OpParser, op: OpState, slots: list[Slot]) -> None:
 @DIRECTIVE_PRINTERS.add("transform.ContinuousTileSizeTypes", "transform.MultitileSizesTypes")
 def print_size_types(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.functional_type(shown[0].types, shown[1].types)
-
-
-@DIRECTIVES.add("transform.DynamicIndexList")
-def parse_sizes(p: OpParser, op: OpState, slots: list[Slot]) -> None:
-    """A third argument records which entries are scalable: in brackets of their own."""
-    scalable: list[int] = []
-    slots[0].uses, slots[1].attribute = parse_index_list(p, scalable=scalable)
-    if len(slots) > 2:
-        slots[2].attribute = dense_array_attr(I1, tuple(scalable))
-
-
-@DIRECTIVE_PRINTERS.add("transform.DynamicIndexList")
-def print_sizes(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
-    marks = shown[-1].attribute if len(shown) > 2 else None
-    scalable = marks.values if isinstance(marks, DenseArrayAttr) else ()
-    out.write("[")
-    for index, entry in enumerate(mixed_entries(shown[0].values, shown[1].attribute)):
-        marked = index < len(scalable) and scalable[index]
-        out.write(", " if index else "", "[" if marked else "", entry, "]" if marked else "")
-    out.write("]")
 
 
 @DIRECTIVES.add("transform.PackedOrDynamicIndexList")
