@@ -110,6 +110,11 @@ def test_unknown_encodings_and_properties_give_structure_but_are_not_written_aga
         rewrite(data)
 
 
+def test_distinct_inside_an_unregistered_attribute_is_only_text():
+    data = mlir_opt('"t.a"() {a = #dlti.dl_entry<"k", #t.note<distinct[7]<>>>} : () -> ()', "--emit-bytecode")
+    assert rewrite(data).data == data
+
+
 def test_distinct_attributes_of_different_text_entries_stay_apart():
     text = '"t.a"() {a = #llvm.access_group<id = distinct[0]<>>, b = #llvm.access_group<id = distinct[1]<>>} : () -> ()'
     op = walk(read(encode(text).data).unit.root)[1]

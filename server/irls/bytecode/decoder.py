@@ -7,6 +7,7 @@ recurses only a few levels; then it unwinds, and takes up the innermost entry af
 import re
 from typing import Final
 
+from irls.base.diagnostic import ParseError
 from irls.bytecode import versions
 from irls.bytecode.container import BytecodeFile, decode_string, section_label
 from irls.bytecode.cursor import Cursor
@@ -22,12 +23,13 @@ from irls.ir.dense import dense_from_bytes
 from irls.ir.lookalike_types import as_shaped
 from irls.ir.terms import Attribute, Term, Type
 from irls.ir.types import EncodedType, encoded_type, opaque_type
+from irls.syntax.dialect_names import body_end
 
 _RECURSION: Final = 24
 # A blob at least this long is left where it is in the file.
 LARGE_ENTRY: Final = 1 << 14
 _SKIMMED: Final = 1024
-_DISTINCT: Final = re.compile(r'"(?:[^"\\]|\\.)*+"|\bdistinct\[([0-9]++)\]')
+_DISTINCT: Final = re.compile(r'"(?:[^"\\]|\\.)*+"|\bdistinct\[([0-9]++)\]|[#!](\w++)[\w.$]*+(?=<)')
 _SECTION: Final = section_label(versions.ENTRY_SECTION)
 
 
@@ -235,9 +237,10 @@ class Decoder:
         term = self.registry.read_type(text) if kind == TYPES else self.registry.read_attribute(text)
         if term is not None:
             return term
-        # Another release may have another syntax. Where the text can be kept as it is, nothing is lost.
+        # Another release, of MLIR or of a project, may have another syntax. Text that is kept as it is loses nothing.
         head = f"{'!' if kind == TYPES else '#'}{dialect}."
-        if dialect != "builtin" and text.startswith(head) and not self._is_pinned_release():
+        imported = any([not pack.shipped for pack in self.registry.packs(dialect)])
+        if dialect != "builtin" and text.startswith(head) and (imported or not self._is_pinned_release()):
             body = text[len(head) :]
             return opaque_type(dialect, body, False) if kind == TYPES else opaque_attr(dialect, body, None, False)
         shown = text if len(text) < 80 else text[:77] + "..."
@@ -248,9 +251,17 @@ class Decoder:
         numbers: dict[str, int] = {}
         pieces: list[str] = []
         done = 0
-        for found in _DISTINCT.finditer(text):
-            written = found.group(1)
-            if written is not None:
+        position = 0
+        while (found := _DISTINCT.search(text, position)) is not None:
+            written, dialect = found.groups()
+            position = found.end()
+            if dialect is not None and not self.registry.knows_dialect(dialect):
+                # To MLIR, the body of an unregistered term is only text.
+                try:
+                    position = body_end(text, position)
+                except ParseError:
+                    break
+            elif written is not None:
                 if written not in numbers:
                     numbers[written] = self.distinct_number()
                 pieces += (text[done : found.start(1)], str(numbers[written]))
