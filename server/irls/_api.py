@@ -60,6 +60,8 @@ class Module:
     @staticmethod
     def parse(text: str, *, name: str = "<stdin>", dialects: _Folders = ()) -> "Module":
         """Parse and verify text. `name` is the file name in implicit locations."""
+        if not isinstance(text, str):
+            raise TypeError("`text` is a string; `Module.read` takes bytecode")
         document = Document(text, _registry(dialects), split=False)
         finish(document.settle())
         module = Module(document.parts[0].unit, document.registry, document, name)
