@@ -171,3 +171,30 @@ def test_added_expectation_satisfies_mlir_opt_and_irls(body):
 
 def test_stale_expectation_can_be_removed():
     assert results("// expected-$0error @below {{x}}\nmodule {}\n")["Remove the expectation"] == "module {}\n"
+
+
+def in_function(*lines):
+    return "\n".join(["func.func @f(%count: i32) {", *lines, "return", "}", ""])
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        ["%a = arith.addi $0%one, %count : i32", "%b = arith.addi %one, %two : i32"],
+        ["%a = arith.addi %one, %count : i32", "%b = arith.addi $0%count, %count : i64", "%b = arith.constant 1 : i8"],
+        ["call @nowhere() : () -> ()", "$0%a = arith.addi %one, %count : i32"],
+    ],
+)
+def test_of_several_errors_those_that_mlir_stops_at_can_be_expected(lines):
+    assert run_mlir_opt(results(in_function(*lines))[EXPECT], "-verify-diagnostics").returncode == 0
+
+
+def test_did_you_mean_mends_every_use():
+    lines = ["%a = arith.addi $0%cuont, %count : i32", "%b = arith.addi %cuont, %a : i32"]
+    text = in_function(*lines)
+    assert results(text)["Did you mean `%count`?"] == text.replace("$0", "").replace("cuont", "count")
+
+
+@pytest.mark.parametrize("name", ["addi", "arith.adi"])
+def test_the_likeliest_op_is_suggested_first(name):
+    assert next(iter(results(in_function(f"%a = $0{name} %count, %count : i32")))) == "Did you mean `arith.addi`?"

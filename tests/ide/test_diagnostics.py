@@ -148,3 +148,17 @@ def test_diagnostics_are_capped_and_say_so(monkeypatch):
     found = diagnostics(document("".join(f'"t.use"(%v{n}) : (i32) -> ()\n' for n in range(5))))
     assert [d.severity for d in found] == ["error", "error", "error", "info"]
     assert found[-1].message.startswith("2 more")
+
+
+def test_an_undefined_value_is_one_error_per_function_at_its_first_use():
+    function = """func.func @NAME(%c: i1) {
+      scf.if %c {
+      } else { "a.use"(%gone) : (i1) -> () }
+      "a.use"(%gone) : (i1) -> ()
+      return
+    }
+    """
+    text = function.replace("NAME", "f") + function.replace("NAME", "g")
+    check(text, (3, "error"), (9, "error"))
+    doc = document(text)
+    assert [doc.buffer.line_of(note.span.start) + 1 for found in diagnostics(doc) for note in found.notes] == [4, 10]

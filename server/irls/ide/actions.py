@@ -1,6 +1,8 @@
 """Code actions: fixes for the diagnostics in a range, and rewrites of the op at its start."""
 
-from difflib import get_close_matches
+from difflib import SequenceMatcher, get_close_matches
+from itertools import takewhile
+from operator import eq
 
 from irls.base.diagnostic import Diagnostic, Span
 from irls.base.job import Job
@@ -20,7 +22,9 @@ _FIXED_AT_ONCE = 10
 def code_actions(document: Document, span: Span) -> Job[list[Action]]:
     """The document must be checked."""
     actions: list[Action] = []
-    here = [found for found in diagnostics(document) if found.span.start <= span.end and span.start <= found.span.end]
+    buffer, found = document.buffer, diagnostics(document)
+    lines = Span(buffer.line_start(buffer.line_of(span.start)), buffer.line_end(buffer.line_of(span.start)))
+    here = _touching(found, span) or _touching(found, lines)
     for diagnostic in here[:_FIXED_AT_ONCE]:
         actions += yield from _respellings(document, diagnostic)
         if diagnostic.code == "stale-expectation":
@@ -35,6 +39,10 @@ def code_actions(document: Document, span: Span) -> Job[list[Action]]:
         actions += static_actions(document, cursor.op)
         actions += rewrites(document, cursor.part, cursor.op)
     return actions
+
+
+def _touching(found: list[Diagnostic], span: Span) -> list[Diagnostic]:
+    return [other for other in found if other.span.start <= span.end and span.start <= other.span.end]
 
 
 def _first_code(document: Document, span: Span) -> int:
@@ -70,11 +78,26 @@ def _respellings(document: Document, diagnostic: Diagnostic) -> Job[list[Action]
     dialect = written.partition(".")[0] + "."
     shared = dialect if all(candidate.startswith(dialect) for candidate in candidates) else ""
     rests = [candidate.removeprefix(shared) for candidate in candidates]
-    close = get_close_matches(written.removeprefix(shared), rests, 3, 0.6)
-    return [
-        Action(f"Did you mean `{shared}{rest}`?", (Edit(span, shared + rest),), "quickfix", diagnostic)
-        for rest in close
+    qualified = [rest for rest in rests if rest.endswith(f".{written}")]
+    close = qualified[:3] or _closest(written.removeprefix(shared), rests)
+    # An undefined name is reported once, with notes at its other uses.
+    repeats = [
+        note.span for note in diagnostic.notes if document.buffer.text(note.span.start, note.span.end) == written
     ]
+    spans = sorted({span, *repeats})
+    return [
+        Action(f"Did you mean `{name}`?", tuple(Edit(at, name) for at in spans), "quickfix", diagnostic)
+        for name in (shared + rest for rest in close)
+    ]
+
+
+def _closest(written: str, names: list[str]) -> list[str]:
+    """Of equally close names, one that starts alike is likelier meant."""
+
+    def distance(name: str) -> tuple[float, int]:
+        return -SequenceMatcher(None, name, written).ratio(), -len(list(takewhile(bool, map(eq, name, written))))
+
+    return sorted(get_close_matches(written, names, 8, 0.6), key=distance)[:3]
 
 
 def _candidates(document: Document, token: Token, span: Span, written: str) -> Job[list[str]]:

@@ -11,6 +11,7 @@ from irls.analysis.coverage import is_fully_checked
 from irls.base import limits
 from irls.base.diagnostic import Diagnostic, Span
 from irls.ide.expectations import Expectation, expected_errors, runs_a_pass
+from irls.ide.repeats import without_repeats
 from irls.ir.core import Item
 from irls.ir.findings import Finding
 from irls.ir.offsets import item_start
@@ -32,7 +33,7 @@ def diagnostics(document: Document) -> list[Diagnostic]:
     shown: list[Finding] = []
     stale: list[Diagnostic] = []
     for part in document.parts:
-        findings = document.findings(part)
+        findings = without_repeats(document.findings(part))
         if part.dump is not None:
             findings = [f for f in _before_output(part, findings) if not _left_out_of_dump(document, part, f)]
         if expected := expectations[bisect_left(starts, part.start) : bisect_left(starts, part.end)]:
