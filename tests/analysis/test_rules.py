@@ -99,6 +99,9 @@ def test_mlir_accepts_the_doubtful_texts():
         "func.func @f(%a: !acme.number) {\n  %x = arith.addf %a, %a : !acme.number\n  return\n}",
         "func.func @f(%a: !acme.list<1, 2>) -> !acme.list<1,2> {\n  return %a : !acme.list<1,2>\n}",
         "func.func @f() {\n  scf.forall (%i) in (2) { } {mapping = [#acme.lane]}\n  return\n}",
+        "func.func @f(%m: memref<4xf32>) {\n  affine.for %i = 0 to 4 {\n"
+        '    %c = "test.constant"() {value = 1 : index} : () -> index\n'
+        "    %x = affine.load %m[%c] : memref<4xf32>\n  }\n  return\n}",
         '"transform.acme.tile"() : () -> ()\ntransform.acme.fuse twice',
     ],
 )

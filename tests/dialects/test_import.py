@@ -96,6 +96,28 @@ def test_an_imported_dialect_gets_hovers_checks_and_encoding(irls, include):
     assert "Goes round `turns` times." in shown
 
 
+RELATIONS = """\
+include "mlir/IR/OpBase.td"
+def Pair_Dialect : Dialect { let name = "pair"; }
+class Pair_Op<string mnemonic, Trait relation> : Op<Pair_Dialect, mnemonic, [relation]> {
+  let arguments = (ins AnyType:$x);
+  let results = (outs AnyType:$y);
+}
+def Pair_Equal : Pair_Op<"equal", TypesMatchWith<"equal", "x", "y", "$_self">>;
+def Pair_Alike : Pair_Op<"alike", TypesMatchWith<"alike", "x", "y", "$_self", "areAlike">>;
+"""
+
+
+def test_a_relation_with_its_own_comparison_allows_unequal_types(irls, include):
+    Path("Pair.td").write_text(RELATIONS)
+    irls("dialect", "import", "Pair.td", "-I", include, "-o", "packs")
+    use_packs("packs")
+    for name in ("equal", "alike"):
+        Path(f"{name}.mlir").write_text(f'%x = arith.constant 1 : i32\n%y = "pair.{name}"(%x) : (i32) -> i64\n')
+    assert irls("check", "alike.mlir") == ""
+    assert "type-relation" in irls("check", "equal.mlir", status=1)
+
+
 def test_a_pack_in_the_first_format_still_works(irls):
     use_packs(FORMAT_1)
     check_kitchen(irls)

@@ -86,7 +86,7 @@ def _check_relation(relation: TypeRelation, form: OpForm, named: dict[str, tuple
                 raise Invalid(f"{first} and `{name}` ({show(type_)}) must have the same type", "type-relation")
         return
     (source, sources), (target, targets) = found
-    if sources is None or not targets or len(sources) != 1 or is_vague(sources[0]):
+    if relation.loose or sources is None or not targets or len(sources) != 1 or is_vague(sources[0]):
         return
     derived = derive(relation, sources[0])
     if derived is None:

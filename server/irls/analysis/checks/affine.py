@@ -55,7 +55,10 @@ def _may_be_valid(value: Value, as_symbol: bool, inner: list[Region], depth: int
         return not as_symbol and _is_counter(value)
     if owner.form.opaque or depth == LOOK_THROUGH or owner.name in _EXTENTS:
         return True
-    if not owner.form.name.registered or owner.name in _IMPURE:
+    if not owner.form.name.registered:
+        # `mlir-opt` knows the ops of its `test` dialect, and some of them are constants.
+        return owner.form.name.dialect == "test"
+    if owner.name in _IMPURE:
         return False
     as_symbol = as_symbol or owner.name not in _KEEP_DIMENSIONS
     return all([_may_be_valid(operand, as_symbol, inner, depth + 1) for operand in owner.operands])
