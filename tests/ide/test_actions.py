@@ -198,3 +198,17 @@ def test_did_you_mean_mends_every_use():
 @pytest.mark.parametrize("name", ["addi", "arith.adi"])
 def test_the_likeliest_op_is_suggested_first(name):
     assert next(iter(results(in_function(f"%a = $0{name} %count, %count : i32")))) == "Did you mean `arith.addi`?"
+
+
+@pytest.mark.parametrize(
+    ("line", "meant"),
+    [
+        ('%a = "arith.cmpi"(%count, %count) <{$0predicat = 2}> : (i32, i32) -> i1', "predicate"),
+        ("%a = tensor.empty() : tensor<4x$0f33>", "f32"),
+        ("%a = arith.addi %count, %count overflow<$0nws> : i32", "nsw"),
+    ],
+)
+def test_properties_element_types_and_flags_are_respelt(line, meant):
+    title, mended = next(iter(results(in_function(line)).items()))
+    assert title == f"Did you mean `{meant}`?"
+    assert run_mlir_opt(mended).returncode == 0

@@ -100,7 +100,7 @@ class ItemChecks:
             names.successors(op, region)
         for key in op.form.dropped_keys:
             message = f"`{op.name}` has no property `{key}`, so MLIR drops it"
-            self.found.append(Finding("unknown-property", Place(op), message, "warning"))
+            self.found.append(Finding("unknown-property", Place(op, key), message, "warning"))
         if op.form.self_describing:
             message = "`mlir-opt` 22 rejects self-describing properties"
             self.found.append(Finding("self-describing-property", Place(op), message, "hint"))

@@ -70,6 +70,9 @@ def _respellings(document: Document, diagnostic: Diagnostic) -> Job[list[Action]
     span = name_span(token)
     if token.kind == "op_name" and token.text[0] == '"':
         span = Span(span.start + 1, span.end - 1)
+    elif diagnostic.code == "syntax" and span.start < diagnostic.span.start < span.end:
+        # An element type, which is one word with the shape before it.
+        span = Span(diagnostic.span.start, span.end)
     written = document.buffer.text(span.start, span.end)
     candidates = (yield from _candidates(document, token, span, written)) if written else []
     if written in candidates:
@@ -92,10 +95,11 @@ def _respellings(document: Document, diagnostic: Diagnostic) -> Job[list[Action]
 
 
 def _closest(written: str, names: list[str]) -> list[str]:
-    """Of equally close names, one that starts alike is likelier meant."""
+    """Swapped letters are the likeliest slip. Of equally close names, one that starts alike comes first."""
 
-    def distance(name: str) -> tuple[float, int]:
-        return -SequenceMatcher(None, name, written).ratio(), -len(list(takewhile(bool, map(eq, name, written))))
+    def distance(name: str) -> tuple[bool, float, int]:
+        alike = len(list(takewhile(bool, map(eq, name, written))))
+        return sorted(name) != sorted(written), -SequenceMatcher(None, name, written).ratio(), -alike
 
     return sorted(get_close_matches(written, names, 8, 0.6), key=distance)[:3]
 
