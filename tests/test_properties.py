@@ -29,6 +29,13 @@ def examples(count):
     )
 
 
+@pytest.fixture(autouse=True, scope="module")
+def grammars():
+    """Loading one raises Python's limit on recursion, which hypothesis does not expect during an example."""
+    for sample in SAMPLES:
+        document(sample)
+
+
 @st.composite
 def mangled_texts(draw):
     text = draw(st.sampled_from(SAMPLES))
