@@ -1,5 +1,7 @@
 """Files that are extreme in one way. Each is a function of `n`, beside the `n` that `fuzz/extreme.py` tries."""
 
+from support import holding
+
 EXTREMES = {}
 OP = '"a.b"() : () -> ()'
 
@@ -10,10 +12,6 @@ def extreme(n):
         return make
 
     return register
-
-
-def holding(attribute):
-    return f'"a.b"() {{x = {attribute}}} : () -> ()\n'
 
 
 def giving(type_):

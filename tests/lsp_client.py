@@ -5,6 +5,7 @@ import queue
 import subprocess
 import sys
 import threading
+from base64 import b64decode
 
 TIMEOUT = 60
 CONTENT_TYPE = b"Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n"
@@ -122,8 +123,14 @@ class Client:
 
         return self.received("textDocument/publishDiagnostics", is_current)["diagnostics"]
 
+    def ask(self, method, uri, **more):
+        return self.request(method, {"textDocument": {"uri": uri}, **more})
+
+    def bytecode(self, uri):
+        return b64decode(self.request("mlir/convertToBytecode", {"uri": uri})["output"])
+
     def at(self, method, uri, where, **more):
-        return self.request(method, {"textDocument": {"uri": uri}, "position": where, **more})
+        return self.ask(method, uri, position=where, **more)
 
     def hover(self, uri, where):
         found = self.at("textDocument/hover", uri, where)

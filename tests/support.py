@@ -12,6 +12,12 @@ def parse(text):
     return finish(parse_unit(text, load_registry()))
 
 
+def parse_valid(text):
+    unit = parse(text)
+    assert [finding.message for finding in unit.syntax_errors.values()] == []
+    return unit
+
+
 def document(text, split=True):
     result = Document(text, load_registry(), split)
     finish(result.settle())
@@ -23,3 +29,17 @@ def marked(text):
     before, mark, after = dedent(text).partition("$0")
     assert mark, "the text has no $0"
     return document(before + after), len(before)
+
+
+def replace(opened, old, new):
+    """Edit the first `old` in a document into `new`."""
+    start = opened.buffer.text().index(old)
+    opened.edit(start, start + len(old), new)
+
+
+def errors_of(opened):
+    return [finding for part in opened.parts for finding in opened.findings(part) if finding.severity == "error"]
+
+
+def holding(attribute):
+    return f'"a.b"() {{x = {attribute}}} : () -> ()\n'

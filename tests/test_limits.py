@@ -18,7 +18,7 @@ from irls.workspace.printing import print_part, print_stored
 from lsp_client import Client, position_of
 from outside import ROOT, mlir_opt
 from recorded_bytecode import encode, read, skim
-from support import document
+from support import document, errors_of
 
 DEEP_TERMS = [make for name, (make, _) in extremes.EXTREMES.items() if re.match("deep_(?!unknown|regions)", name)]
 PAST_A_LIMIT = [
@@ -58,8 +58,7 @@ def irls(tmp_path, monkeypatch, capfd):
 
 
 def errors(text):
-    parsed = document(text)
-    return [found for found in parsed.findings(parsed.parts[0]) if found.severity == "error"]
+    return errors_of(document(text))
 
 
 def printed(text, custom=False):

@@ -10,7 +10,7 @@ from irls.analysis.dominance import DominatorTree
 from irls.base.job import finish
 from irls.ir.runs import blocks_of, ops_in
 from irls.ir.walk import walk
-from support import document, parse
+from support import document, parse, replace
 
 TEXT = """#here = loc(unknown)
 func.func private @callee(i32) -> i32
@@ -36,11 +36,6 @@ func.func @f(%a: i32, %c: i1, %n: index, %m: memref<8xf32>) -> i32 {
 def diagnostics(checked):
     found = [checked.diagnostic(finding) for finding in checked.findings(checked.parts[0])]
     return sorted(found, key=lambda diagnostic: (diagnostic.span, diagnostic.code))
-
-
-def replace(edited, old, new):
-    start = edited.buffer.text().index(old)
-    edited.edit(start, start + len(old), new)
 
 
 def incremental(text):

@@ -2,7 +2,7 @@
 
 from irls.analysis.printed_names import PrintedNames
 from irls.base.job import finish
-from irls.ir.core import Block, Op
+from irls.ir.core import values_of
 from irls.ir.walk import nested_items
 from outside import mlir_opt
 from support import document
@@ -39,10 +39,7 @@ func.func @f(%n: index, %t: tensor<4xf32>, %m: memref<4x4xf32>) {
 
 def values(opened):
     items = nested_items([opened.parts[0].unit.top])
-    groups = [
-        item.results if isinstance(item, Op) else item.arguments for item in items if isinstance(item, Op | Block)
-    ]
-    return [value for group in groups for value in group if value.name]
+    return [value for item in items for value in values_of(item) if value.name]
 
 
 def check_names(opened, names):

@@ -15,7 +15,7 @@ from irls.ir.runs import items_of
 from irls.ir.walk import nested_items
 from irls.printer.custom import print_custom
 from outside import mlir_opt, run_mlir_opt
-from support import parse
+from support import parse, parse_valid
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("*.mlir"))
 DIALECTS = (
@@ -25,20 +25,16 @@ DIALECTS = (
 GENERIC = "--mlir-print-op-generic"
 
 
-def parsed(text):
-    unit = parse(text)
-    assert [finding.message for finding in unit.syntax_errors.values()] == []
-    return unit
-
-
 def check_bytes(text):
-    encoded = finish(write_bytecode(parsed(text), load_registry(), EncodeOptions(), LocationSource(text, 0, "<stdin>")))
+    encoded = finish(
+        write_bytecode(parse_valid(text), load_registry(), EncodeOptions(), LocationSource(text, 0, "<stdin>"))
+    )
     assert bytes(encoded.data) == mlir_opt(text, "--emit-bytecode")
 
 
 def check_printed(text):
     """Gives the registered ops that were left in generic form."""
-    printed = print_custom(parsed(text), load_registry(), None)
+    printed = print_custom(parse_valid(text), load_registry(), None)
     assert mlir_opt(printed, GENERIC) == mlir_opt(text, GENERIC)
     return [name for name in re.findall(r'(?m)(?:^ *|= )"([\w.]+)"\(', printed) if not name.startswith("a.")]
 
@@ -116,7 +112,7 @@ def test_linalg_bodies_follow_the_element_types():
 
 def test_maps_and_loops_are_those_of_the_generalized_op():
     def structures(text):
-        forms = [item.form for item in nested_items(items_of(parsed(text).body)) if hasattr(item, "form")]
+        forms = [item.form for item in nested_items(items_of(parse_valid(text).body)) if hasattr(item, "form")]
         return [(indexing_maps(form), iterator_kinds(form)) for form in forms if indexing_maps(form)]
 
     text = "".join(every_named_op()) + dedent("""

@@ -10,7 +10,7 @@ from irls.dialects.registry import load_registry
 from irls.ir.implicit import LocationSource
 from irls.printer.custom import print_custom
 from outside import mlir_opt, run_mlir_opt
-from support import parse
+from support import parse, parse_valid
 
 TRANSFORM = """
 !h = !transform.any_op
@@ -174,8 +174,7 @@ SAMPLES = {
 
 
 def read(text):
-    unit = parse(text)
-    assert [finding.message for finding in unit.syntax_errors.values()] == []
+    unit = parse_valid(text)
     assert [op.name for op in unit.opaque_ops] == []
     return unit
 

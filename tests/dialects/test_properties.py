@@ -16,7 +16,7 @@ from irls.ir.type_id import VOID
 from irls.ir.walk import nested_items
 from irls.printer.terms import term_text
 from outside import mlir_opt, run_mlir_opt
-from support import document, parse
+from support import document, errors_of, parse
 
 ARGUMENTS = "%a: i32, %i: index, %m: memref<4xf32>, %p: !ptr.ptr<#ptr.generic_space>"
 
@@ -38,8 +38,7 @@ def form_of(op):
 
 
 def errors_in(text):
-    opened = document(text)
-    return [x.message for part in opened.parts for x in opened.findings(part) if x.severity == "error"]
+    return [error.message for error in errors_of(document(text))]
 
 
 ACCEPTED = {

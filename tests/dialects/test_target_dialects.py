@@ -9,15 +9,11 @@ from irls.bytecode.writer import EncodeOptions, write_bytecode
 from irls.dialects.registry import load_registry
 from irls.ir.implicit import LocationSource
 from outside import run_mlir_opt
-from support import parse
+from support import holding, parse
 
 LIMITS = "#spirv.resource_limits<>"
 NEEDS = "#spirv.vce<v1.0, [], []>"
 LIST = "!spirv.struct<node, (!spirv.ptr<!spirv.struct<node>, Uniform>)>"
-
-
-def holding(term):
-    return f'"a.b"() {{x = {term}}} : () -> ()\n'
 
 
 def using(type_, op):

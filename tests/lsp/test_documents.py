@@ -1,7 +1,5 @@
 """The server's text follows the client's, and its sizes and diagnostics follow the text and the settings."""
 
-import base64
-
 import pytest
 
 from lsp_client import MARKDOWN, Client, Refused, position, position_of
@@ -24,10 +22,6 @@ def root(tmp_path_factory):
 def client(root):
     with Client() as client:
         yield client.initialize(root, MARKDOWN | {"workspace": {"configuration": True}})
-
-
-def bytecode(client, uri):
-    return base64.b64decode(client.request("mlir/convertToBytecode", {"uri": uri})["output"])
 
 
 def format_version(data):
@@ -82,13 +76,13 @@ def test_whole_text_may_be_replaced(client):
 
 def test_bytecode_and_size_after_an_edit_are_those_of_mlir_opt(client, root):
     uri = client.open((root / "<stdin>").as_uri(), FUNCTION)
-    assert bytecode(client, uri) == mlir_opt(FUNCTION, "--emit-bytecode")
+    assert client.bytecode(uri) == mlir_opt(FUNCTION, "--emit-bytecode")
     client.edit(uri, (1, 0), (1, 0), "  %c = arith.constant 7 : i64\n")
     expected = mlir_opt(FUNCTION.replace("{\n", "{\n  %c = arith.constant 7 : i64\n"), "--emit-bytecode")
     facts = client.at("irls/inspect", uri, position(2, 3))
     assert (facts["file_size"], facts["value"]["id"], facts["op"]["result_ids"]) == (len(expected), 2, [2])
     assert f"of {len(expected)} B" in client.hover(uri, position(2, 9))
-    assert bytecode(client, uri) == expected
+    assert client.bytecode(uri) == expected
 
 
 def test_text_with_errors_has_a_reason_and_no_size(client):
@@ -97,13 +91,13 @@ def test_text_with_errors_has_a_reason_and_no_size(client):
     assert client.at("irls/inspect", uri, position_of(text, "return"))["file_size"] is None
     assert "no size" in client.hover(uri, position_of(text, "return"))
     with pytest.raises(Refused) as caught:
-        bytecode(client, uri)
+        client.bytecode(uri)
     assert caught.value.code == -32803
 
 
 def test_source_name_is_relative_to_the_workspace_or_else_the_files_name(client, root):
-    assert b"\0sub/a b.mlir\0" in bytecode(client, client.open((root / "sub" / "a b.mlir").as_uri(), FUNCTION))
-    assert b"\0w.mlir\0" in bytecode(client, client.open("file:///c%3A/Users/me/w.mlir", FUNCTION))
+    assert b"\0sub/a b.mlir\0" in client.bytecode(client.open((root / "sub" / "a b.mlir").as_uri(), FUNCTION))
+    assert b"\0w.mlir\0" in client.bytecode(client.open("file:///c%3A/Users/me/w.mlir", FUNCTION))
 
 
 def test_editor_settings_apply_without_a_restart(client):
@@ -112,23 +106,23 @@ def test_editor_settings_apply_without_a_restart(client):
     client.notify("workspace/didChangeConfiguration", {"settings": {"irls": {"bytecodeVersion": 3}}})
     # They come again, so that the client knows to ask for the size.
     assert client.diagnostics(uri) == []
-    assert format_version(bytecode(client, uri)) == 3
+    assert format_version(client.bytecode(uri)) == 3
     client.settings, client.unread = {"bytecodeVersion": None}, []
     client.notify("workspace/didChangeConfiguration", {"settings": None})
     client.received("workspace/configuration")
-    assert format_version(bytecode(client, uri)) == 6
+    assert format_version(client.bytecode(uri)) == 6
 
 
 def test_new_settings_file_is_noticed_and_its_typo_spares_the_rest(client, root):
     (root / "project").mkdir()
     uri = client.open((root / "project" / "a.mlir").as_uri(), FUNCTION)
-    assert format_version(bytecode(client, uri)) == 6
+    assert format_version(client.bytecode(uri)) == 6
     (root / "new").write_text("dialect = []\nbytecode-version = 5\n")
     (root / "new").rename(root / "project" / "irls.toml")
     message = client.received("window/showMessage")["message"]
     assert "irls.toml" in message
     assert "unknown key `dialect`; did you mean `dialects`?" in message
-    assert format_version(bytecode(client, uri)) == 5
+    assert format_version(client.bytecode(uri)) == 5
 
 
 def test_changed_pack_is_reloaded_and_a_broken_one_is_named(client, root):

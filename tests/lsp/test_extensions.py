@@ -31,14 +31,10 @@ def uri(client):
     return client.open("untitled:%3Cstdin%3E", TEXT)
 
 
-def ask(client, method, uri, **more):
-    return client.request(method, {"textDocument": {"uri": uri}, **more})
-
-
 def test_file_size_is_exact_or_has_a_reason(client, uri):
-    assert ask(client, "irls/fileSize", uri) == {"size": len(mlir_opt(TEXT, "--emit-bytecode")), "reason": None}
+    assert client.ask("irls/fileSize", uri) == {"size": len(mlir_opt(TEXT, "--emit-bytecode")), "reason": None}
     client.edit(uri, (4, 18), (4, 20), "%x")
-    answer = ask(client, "irls/fileSize", uri)
+    answer = client.ask("irls/fileSize", uri)
     assert answer["size"] is None
     assert "%x" in answer["reason"]
 
@@ -47,30 +43,30 @@ def test_parts_have_their_own_sizes_but_convert_as_one_file(client, uri):
     text = TEXT.replace("}\nfunc", "}\n// -----\nfunc")
     client.edit(uri, None, None, text)
     parts = mlir_opt(text, "--emit-bytecode", "--split-input-file").split(b"// -----\n")
-    sizes = [ask(client, "irls/fileSize", uri, position=position(line, 0))["size"] for line in (0, 5)]
+    sizes = [client.ask("irls/fileSize", uri, position=position(line, 0))["size"] for line in (0, 5)]
     assert sizes == [len(part) for part in parts]
     whole = client.request("mlir/convertToBytecode", {"uri": uri})["output"]
     assert base64.b64decode(whole) == mlir_opt(text, "--emit-bytecode")
 
 
 def test_size_rows_add_up_and_point_at_their_symbols(client, uri):
-    answer = ask(client, "irls/sizeRows", uri)
+    answer = client.ask("irls/sizeRows", uri)
     assert sum(row["bytes"] for row in answer["rows"]) == answer["total"] == len(mlir_opt(TEXT, "--emit-bytecode"))
     lines = {row["name"]: row["range"]["start"]["line"] for row in answer["rows"] if row["name"].startswith("@")}
     assert lines == {"@small": 0, "@large": 3}
-    assert len(ask(client, "irls/sizeRows", uri, by="op", top=2)["rows"]) == 2
+    assert len(client.ask("irls/sizeRows", uri, by="op", top=2)["rows"]) == 2
     with pytest.raises(Refused, match="`by` must be"):
-        ask(client, "irls/sizeRows", uri, by="colour")
+        client.ask("irls/sizeRows", uri, by="colour")
 
 
 def test_treemap_has_tiles_with_lines(client, uri):
-    page = ask(client, "irls/treemap", uri)["output"]
+    page = client.ask("irls/treemap", uri)["output"]
     assert '"name":"@large"' in page
     assert '"line":4' in page
 
 
 def test_generic_form_is_the_same_ir(client, uri):
-    generic = ask(client, "irls/genericForm", uri)["output"]
+    generic = client.ask("irls/genericForm", uri)["output"]
     assert '"arith.addi"' in generic
     assert mlir_opt(generic) == mlir_opt(TEXT)
 
@@ -94,9 +90,9 @@ def test_bytecode_file_opens_as_text_with_the_sizes_on_disk(client, tmp_path, sc
     uri = client.open(path.as_uri().replace("file:", scheme), text)
     assert client.diagnostics(uri) == []
     assert f"of {len(data)} B" in client.hover(uri, position_of(text, "arith.muli"))
-    assert base64.b64decode(client.request("mlir/convertToBytecode", {"uri": uri})["output"]) == data
+    assert client.bytecode(uri) == data
     client.edit(uri, (0, 0), (0, 0), "// edited\n")
-    assert "not that of the bytecode file" in ask(client, "irls/fileSize", uri)["reason"]
+    assert "not that of the bytecode file" in client.ask("irls/fileSize", uri)["reason"]
 
 
 @pytest.mark.parametrize("method", ["irls/genericForm", "mlir/convertFromBytecode"])

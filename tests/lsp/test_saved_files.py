@@ -1,6 +1,5 @@
 """Files as people save them, opened in an editor."""
 
-import base64
 import json
 import os
 import sys
@@ -39,14 +38,6 @@ def client(root):
         yield client.initialize(root, MARKDOWN | {"general": {"positionEncodings": ["utf-8"]}})
 
 
-def ask(client, method, uri, **more):
-    return client.request(method, {"textDocument": {"uri": uri}, **more})
-
-
-def bytecode(client, uri):
-    return base64.b64decode(client.request("mlir/convertToBytecode", {"uri": uri})["output"])
-
-
 def open_bytes(client, uri, data):
     """As Neovim does: the buffer's bytes go into the message as they are."""
     client.versions[uri] = 1
@@ -61,20 +52,20 @@ def test_file_gives_the_ir_of_a_clean_one(client, how):
     uri = client.open("untitled:saved", SAVED[how])
     assert client.diagnostics(uri) == []
     assert "bytecode value #1" in client.hover(uri, position(2, 3))
-    assert mlir_opt(bytecode(client, uri)) == mlir_opt(TEXT)
+    assert mlir_opt(client.bytecode(uri)) == mlir_opt(TEXT)
 
 
 def test_empty_file_is_an_empty_module(client):
     uri = client.open("untitled:%3Cstdin%3E", "")
     assert client.diagnostics(uri) == []
     assert client.hover(uri, position(0, 0)) is None
-    assert bytecode(client, uri) == mlir_opt("", "--emit-bytecode")
+    assert client.bytecode(uri) == mlir_opt("", "--emit-bytecode")
 
 
 def test_half_an_emoji_in_a_string_counts_as_what_would_be_saved(client):
     text = '"demo.a"() {s = "\ud83d"} : () -> ()'
     uri = client.open("untitled:%3Cstdin%3E", text)
-    assert bytecode(client, uri) == mlir_opt(text.replace("\ud83d", "\ufffd"), "--emit-bytecode")
+    assert client.bytecode(uri) == mlir_opt(text.replace("\ud83d", "\ufffd"), "--emit-bytecode")
 
 
 def test_bytes_that_are_not_utf8_are_kept_and_take_one_column(client):
@@ -82,7 +73,7 @@ def test_bytes_that_are_not_utf8_are_kept_and_take_one_column(client):
     uri = open_bytes(client, "untitled:%3Cstdin%3E", data)
     column = data.index(b"i32")
     client.edit(uri, (0, column), (0, column + 3), "f16")
-    assert bytecode(client, uri) == mlir_opt(data.replace(b"i32", b"f16"), "--emit-bytecode")
+    assert client.bytecode(uri) == mlir_opt(data.replace(b"i32", b"f16"), "--emit-bytecode")
 
 
 def test_bytes_that_are_not_utf8_never_reach_the_client(client):
@@ -91,24 +82,24 @@ def test_bytes_that_are_not_utf8_never_reach_the_client(client):
     uri = open_bytes(client, "untitled:bytes", data)
     everything = {"start": position(0, 0), "end": position(6, 0)}
     replies = [client.diagnostics(uri), client.request("workspace/symbol", {"query": ""})]
-    replies += [ask(client, f"textDocument/{name}", uri) for name in ("documentSymbol", "codeLens")]
-    replies.append(ask(client, "textDocument/inlayHint", uri, range=everything))
+    replies += [client.ask(f"textDocument/{name}", uri) for name in ("documentSymbol", "codeLens")]
+    replies.append(client.ask("textDocument/inlayHint", uri, range=everything))
     for where in (position(0, 2), position(0, 12), position(1, 4), position(1, 8), position(2, 9), position(5, 0)):
         for name in ("hover", "completion", "signatureHelp", "prepareCallHierarchy"):
             replies.append(client.at(f"textDocument/{name}", uri, where))
         replies.append(client.at("irls/inspect", uri, where))
         here = {"start": where, "end": where}
-        replies.append(ask(client, "textDocument/codeAction", uri, range=here, context={"diagnostics": []}))
+        replies.append(client.ask("textDocument/codeAction", uri, range=here, context={"diagnostics": []}))
     client.edit(uri, (5, 0), (6, 0), "")
     client.edit(uri, (2, 0), (3, 0), "")
-    replies += [ask(client, f"irls/{name}", uri) for name in ("sizeRows", "genericForm")]
+    replies += [client.ask(f"irls/{name}", uri) for name in ("sizeRows", "genericForm")]
     texts = [json.dumps(reply, ensure_ascii=False) for reply in replies]
     assert [text for text in texts if "\udce9" in text or "\udce8" in text] == []
 
 
 def test_names_reach_the_client_with_emoji_and_backslashes_intact(client):
     uri = open_bytes(client, "untitled:names", 'func.func private @"\N{SNAKE}\\\\udce9'.encode() + b'\xe9"()')
-    (symbol,) = ask(client, "textDocument/documentSymbol", uri)
+    (symbol,) = client.ask("textDocument/documentSymbol", uri)
     assert symbol["name"] == "@\N{SNAKE}\\udce9\\E9"
 
 
@@ -122,10 +113,10 @@ def test_names_reach_the_client_with_emoji_and_backslashes_intact(client):
     ],
 )
 def test_document_from_elsewhere_works_and_goes_by_its_last_name(client, uri, name):
-    assert f'loc("{name}":4:3)' in mlir_opt(bytecode(client, client.open(uri, TEXT)), "--mlir-print-debuginfo").decode()
+    assert f'loc("{name}":4:3)' in mlir_opt(client.bytecode(client.open(uri, TEXT)), "--mlir-print-debuginfo").decode()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="other systems' file names are always Unicode")
 @pytest.mark.parametrize("name", ["é #1 100%.mlir".encode(), b"caf\xe9.mlir"])
 def test_source_name_has_the_bytes_of_the_files_name(client, root, name):
-    assert b"\0%b\0" % name in bytecode(client, client.open((root / os.fsdecode(name)).as_uri(), TEXT))
+    assert b"\0%b\0" % name in client.bytecode(client.open((root / os.fsdecode(name)).as_uri(), TEXT))

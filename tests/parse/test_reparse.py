@@ -6,16 +6,11 @@ from fuzz_edits import difference, fuzz
 from irls.base.job import finish
 from samples import BRANCHES, GENERIC, LOOPS, SAMPLES, UNKNOWN
 from snapshot import snapshot
-from support import document
+from support import document, replace
 
 
 def check_edit(text, *edits):
     assert difference(text, edits) is None
-
-
-def replace(opened, old, new):
-    start = opened.buffer.text().index(old)
-    opened.edit(start, start + len(old), new)
 
 
 def work(text, old, new):

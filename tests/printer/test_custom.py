@@ -12,7 +12,7 @@ from irls.ir.implicit import LocationSource
 from irls.ir.walk import walk
 from irls.printer.custom import print_custom, print_op_custom
 from outside import mlir_opt, shared
-from support import parse
+from support import parse, parse_valid
 
 GENERIC = "--mlir-print-op-generic"
 SEPARATOR = "// -----\n"
@@ -28,8 +28,7 @@ func.func @f(%n: index, %m: memref<4xf32>, %x: f32) {
 
 
 def printed(text, locations=False):
-    unit = parse(text)
-    assert not unit.syntax_errors
+    unit = parse_valid(text)
     return print_custom(unit, load_registry(), LocationSource(text, 0, "<stdin>") if locations else None)
 
 
