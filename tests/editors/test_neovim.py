@@ -97,11 +97,13 @@ def test_bytecode_is_read_only_ir_with_the_sizes_on_disk(neovim, project):
         vim.uv.fs_rename("newer", name)
         vim.cmd.edit()
         seen.new_size = status(seen.size)
+        seen.line = vim.fn.getline(".")
         return seen
         """,
         file.name,
     )
     assert size_text(data) in seen.pop("hover")
+    assert seen.pop("line") == "module {"
     assert seen == {"size": size_text(data), "editable": False, "written": False, "new_size": size_text(newer)}
     assert (project / "kept").read_bytes() == data
 

@@ -207,3 +207,14 @@ def test_the_grammar_colours_fenced_blocks_in_markdown(window):
     eventually(lambda: len(set(map(colour, tokens))) == len(tokens), "colour of its own for each token")
     assert colour("tensor") == colour("f32")
     assert colour("%value", line=3) != colour("%value")
+
+
+def test_a_server_that_is_not_there_or_does_not_start_is_named(window):
+    window.open_served("loop.mlir")
+    window.configure({"irls.server.path": "no/such/irls"})
+    expect(window.notification("no/such/irls, which is not a program")).to_be_visible()
+    window.configure({"irls.server.path": program("false")})
+    expect(window.notification("false did not start")).to_be_visible()
+    expect(window.size).to_contain_text("irls is off")
+    window.configure({})
+    expect(window.size).to_contain_text(size_text(bytecode(window.project, "loop.mlir")))

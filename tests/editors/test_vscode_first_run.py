@@ -21,7 +21,7 @@ def script(path, body):
 
 
 def test_one_click_installs_the_carried_wheel(tmp_path):
-    project, home = make_project(tmp_path / "project"), tmp_path / "my home"
+    project, home = make_project(tmp_path / "project"), tmp_path / "home"
     old_python = script(tmp_path / "python", "echo Python 3.9.2")
     with vscode(home, project, PATH_WITHOUT_SERVER, settings={"irls.server.python": old_python}) as window:
         window.open("loop.mlir")
@@ -40,9 +40,6 @@ def test_one_click_installs_the_carried_wheel(tmp_path):
         (origin,) = home.glob("User/globalStorage/**/irls-*.dist-info/direct_url.json")
         assert "py3-none-any.whl" in origin.read_text()
 
-        window.configure({"irls.server.path": "no/such/irls"})
-        expect(window.notification("no/such/irls, which is not a program")).to_be_visible()
-
 
 def test_the_workspace_s_environment_runs_only_once_it_is_trusted(tmp_path):
     project, ran = make_project(tmp_path / "project"), tmp_path / "ran"
@@ -59,7 +56,6 @@ def test_the_workspace_s_environment_runs_only_once_it_is_trusted(tmp_path):
         window.size.click()
         window.page.locator(".workspace-trust-editor").get_by_role("button", name="Trust", exact=False).first.click()
         expect(window.page.locator(".workspace-trust-editor")).to_contain_text("You trust this folder")
-        window.page.keyboard.press("Escape")
         window.open("loop.mlir")
         expect(window.size).to_contain_text(size_text(bytecode(project, "loop.mlir")))
         assert ran.exists()

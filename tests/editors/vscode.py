@@ -22,6 +22,8 @@ QUIET = {
     "workbench.editor.enablePreview": False,
     "chat.disableAIFeatures": True,
     "telemetry.telemetryLevel": "off",
+    "workbench.editor.useModal": "off",
+    "remote.autoForwardPorts": False,
     "git.enabled": False,
     "files.autoSave": "off",
     "editor.minimap.enabled": False,

@@ -69,3 +69,6 @@ highlight default link mlirCheckVariable Identifier
 highlight default link mlirCheckPattern SpecialChar
 highlight default link mlirExpectation SpecialComment
 highlight default link mlirExpectedText String
+" Many themes leave variables plain, so values would lose their colour when the server's tokens arrive.
+highlight default link @lsp.type.variable.mlir mlirValue
+highlight default link @lsp.type.parameter.mlir mlirValue

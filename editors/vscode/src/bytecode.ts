@@ -46,6 +46,12 @@ function page(text: string): string {
   return `<!DOCTYPE html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>${escaped}</p>`;
 }
 
+/** The aliases come first, and there may be one for the location of every op. */
+function firstOp(document: vscode.TextDocument): vscode.Range {
+  const start = document.positionAt(Math.max(0, document.getText().search(/^[^#!\n]/m)));
+  return new vscode.Range(start, start);
+}
+
 function handOver(server: Server, file: vscode.Uri, panel: vscode.WebviewPanel): void {
   let open = true;
   const attempt = async () => {
@@ -54,7 +60,8 @@ function handOver(server: Server, file: vscode.Uri, panel: vscode.WebviewPanel):
     try {
       const document = await vscode.workspace.openTextDocument(uri);
       if (!open) return;
-      await vscode.window.showTextDocument(document, { viewColumn: panel.viewColumn, preview: false });
+      const selection = firstOp(document);
+      await vscode.window.showTextDocument(document, { viewColumn: panel.viewColumn, preview: false, selection });
       panel.dispose();
     } catch (error) {
       // VS Code puts the URI in front of the provider's own message.

@@ -1,6 +1,13 @@
 // The life of the one server of a window.
 import * as vscode from "vscode";
-import { LanguageClient, MessageType, ShowMessageNotification, State } from "vscode-languageclient/node";
+import {
+  CloseAction,
+  type ErrorHandler,
+  LanguageClient,
+  MessageType,
+  ShowMessageNotification,
+  State,
+} from "vscode-languageclient/node";
 
 import { installServer, privateEnvironment } from "./install";
 import { findServer, pythonExtension } from "./locate";
@@ -132,8 +139,8 @@ export class Server {
     this.client = this.clientOf(command);
     try {
       await this.client.start();
-    } catch (error) {
-      throw new Problem(`${command} did not start: ${reasonOf(error)}`, SHOW_LOG);
+    } catch {
+      throw new Problem(`${command} did not start; the log says why`, SHOW_LOG);
     }
   }
 
@@ -150,7 +157,8 @@ export class Server {
   }
 
   private clientOf(command: string): LanguageClient {
-    const client = new LanguageClient(
+    let hasRun = false;
+    const client: LanguageClient = new LanguageClient(
       "irls",
       { command, args: ["--stdio"] },
       {
@@ -158,6 +166,12 @@ export class Server {
         outputChannel: this.log,
         initializationOptions: () => vscode.workspace.getConfiguration("irls"),
         synchronize: { configurationSection: "irls" },
+        // A program that cannot even start would only fail again, with the same messages each time.
+        initializationFailedHandler: () => false,
+        errorHandler: {
+          error: (...details) => usual.error(...details),
+          closed: () => (hasRun ? usual.closed() : { action: CloseAction.DoNotRestart, handled: true }),
+        },
         middleware: {
           handleDiagnostics: (uri, diagnostics, next) => {
             next(uri, diagnostics);
@@ -166,7 +180,11 @@ export class Server {
         },
       },
     );
-    client.onDidChangeState(() => this.stateChanged.fire());
+    const usual: ErrorHandler = client.createDefaultErrorHandler();
+    client.onDidChangeState(({ newState }) => {
+      hasRun ||= newState === State.Running;
+      this.stateChanged.fire();
+    });
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       const level = type === MessageType.Error ? "Error" : type === MessageType.Warning ? "Warning" : "Information";
       notify(level, message.replace(/^irls: /, ""));

@@ -67,7 +67,7 @@ export class SizeStatus {
     } else if (!vscode.workspace.getConfiguration().get(SETTING)) {
       this.item.hide();
     } else {
-      this.show("$(file-binary) …", "Measuring the bytecode");
+      this.show("$(file-binary) …", this.server.running ? "Measuring the bytecode" : "Waiting for the server");
       this.timer = setTimeout(() => void this.measure(editor), PAUSE_MS);
     }
   }

@@ -4,6 +4,15 @@ local text = require("irls.text")
 
 local M = {}
 
+--- The aliases come first, and there may be one for the location of every op.
+local function go_to_first_op(buffer)
+  for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
+    vim.api.nvim_win_call(window, function()
+      vim.fn.search("^[^#!]", "cW")
+    end)
+  end
+end
+
 function M.open(buffer)
   local attached = server.attached(buffer)
   if attached then
@@ -37,6 +46,7 @@ function M.open(buffer)
         return fail(refusal.message)
       end
       text.fill(buffer, result.output)
+      go_to_first_op(buffer)
       vim.lsp.buf_attach_client(buffer, client.id)
     end, buffer)
   end)

@@ -39,7 +39,7 @@ local function quickfix_lines(window)
     local item = items[index]
     local size, share, name = item.text:match("^(%S+ B) %((%S+)%) (.*)")
     local place = item.lnum > 0 and "line " .. item.lnum or ""
-    lines[#lines + 1] = size and ("|%14s %6s %12s | %s"):format(size, share, place, name) or item.text
+    lines[#lines + 1] = size and ("%14s %6s |%12s | %s"):format(size, share, place, name) or item.text
   end
   return lines
 end
