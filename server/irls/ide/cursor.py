@@ -10,7 +10,8 @@ from irls.ir.handles import symbol_name
 from irls.ir.names import lookup
 from irls.ir.offsets import own_pieces
 from irls.ir.unit import Alias, Unit
-from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, WORD_PATTERN, unescape
+from irls.syntax.numbers import UNSIGNED_PATTERN
+from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN, SUFFIX_PATTERN, USE_PATTERN, WORD_PATTERN, unescape
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 
@@ -20,14 +21,14 @@ TokenKind = Literal[
 ]
 
 _TOKEN: Final = re.compile(
-    rf"""(?P<comment>//[^\r\n]*+)
-    |(?P<value>%{SUFFIX_PATTERN}(?:\#[0-9]{{1,9}}+)?)
+    rf"""(?P<comment>{COMMENT_PATTERN})
+    |(?P<value>{USE_PATTERN})
     |(?P<block>\^{SUFFIX_PATTERN})
     |(?P<symbol>@(?:{WORD_PATTERN}|{STRING_PATTERN}))
     |(?P<punctuation>->|::|\{{-\#|\#-\}}|[^\s\w"\#!])
     |(?P<alias>[\#!]{SUFFIX_PATTERN})
     |(?P<string>{STRING_PATTERN}|"[^\r\n]*+)
-    |(?P<number>0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?)
+    |(?P<number>{UNSIGNED_PATTERN})
     |(?P<word>{WORD_PATTERN})""",
     re.VERBOSE,
 )

@@ -14,12 +14,12 @@ from irls.ide.filecheck import directive_pattern
 from irls.ide.pieces import Piece, gather, pieces_in, whole
 from irls.ir.core import Block
 from irls.ir.unit import Junk
-from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, skip_trivia
+from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN, SUFFIX_PATTERN, skip_trivia
 from irls.workspace.document import Document
 
 INDENT = 2
 _TOKEN = re.compile(
-    rf"//[^\r\n]*+|{STRING_PATTERN}|\{{-#|#-\}}|[%^#!]{SUFFIX_PATTERN}|[\w$.]++|->|::|[<>=]=|[^ \t\r\n]"
+    rf"{COMMENT_PATTERN}|{STRING_PATTERN}|\{{-#|#-\}}|[%^#!]{SUFFIX_PATTERN}|[\w$.]++|->|::|[<>=]=|[^ \t\r\n]"
 )
 _BODY_TOKEN = re.compile(rf"{STRING_PATTERN}|->|[<>]")
 _LINE = re.compile(r"([ \t]*+)([^\r\n]*+)(\r\n?|\n|\Z)")

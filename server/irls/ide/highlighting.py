@@ -13,6 +13,7 @@ from irls.ide.pieces import Piece, gather, pieces_in
 from irls.ir.core import Block, Item
 from irls.ir.types import FLOAT_TYPES
 from irls.ir.unit import Junk
+from irls.syntax.scanner import COMMENT_PATTERN
 from irls.workspace.document import Document
 
 # The protocol's own names, which editors' themes know.
@@ -24,7 +25,7 @@ ROLES: tuple[Role, ...] = get_args(Role)
 
 # The rest of a longer piece is weights, which no editor colours.
 _PIECE_LENGTH = 20_000
-_COMMENT = re.compile(r"//[^\r\n]*+")
+_COMMENT = re.compile(COMMENT_PATTERN)
 _TYPE = re.compile(rf"[su]?i[0-9]+|index|none|tensor|memref|vector|complex|tuple|{'|'.join(FLOAT_TYPES)}")
 # What the tokenizer makes of `x4xf32` in `tensor<2x4xf32>`.
 _SHAPE_REST = re.compile(r"x(?:[0-9]++x?)*+")

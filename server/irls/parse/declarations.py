@@ -3,15 +3,13 @@
 Each function fills in an item as far as the text allows, so that a broken one still defines its names.
 """
 
-import re
 from typing import Final
 
 from irls.dialects.api import Argument, OpParser, set_named_arguments
 from irls.ir.core import Block
 from irls.ir.unit import Alias, Blob, Metadata, Resource
-from irls.syntax.scanner import SUFFIX_PATTERN
+from irls.syntax.dialect_names import SIGIL_NAME
 
-_ALIAS: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}")
 _SECTIONS: Final = {"dialect_resources": False, "external_resources": True}
 
 
@@ -35,7 +33,7 @@ def read_label(p: OpParser, block: Block, start: int) -> None:
 
 
 def read_alias(p: OpParser, alias: Alias) -> None:
-    found = _ALIAS.match(p.text, p.pos)
+    found = SIGIL_NAME.match(p.text, p.pos)
     if found is None:
         raise p.expected("an alias such as `#name`")
     p.advance_to(found.end())

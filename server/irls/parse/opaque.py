@@ -9,7 +9,15 @@ from collections.abc import Callable
 from typing import Final
 
 from irls.dialects.api import RESULTS_PATTERN, OpParser
-from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, TRIVIA_PATTERN, WORD_PATTERN, skip_trivia
+from irls.syntax.scanner import (
+    COMMENT_PATTERN,
+    STRING_PATTERN,
+    SUFFIX_PATTERN,
+    TRIVIA_PATTERN,
+    USE_PATTERN,
+    WORD_PATTERN,
+    skip_trivia,
+)
 
 _RESULT_LIST: Final = rf"(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+)?)++="
 # Escapes are taken whole, or else each `\"` of an unclosed string would start another search for its end.
@@ -25,7 +33,7 @@ _LABEL_START: Final = re.compile(
 _DECLARATION_START: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}[ \t]*+=|\{{-#")
 _ENTRY: Final = re.compile(rf"({WORD_PATTERN}|{STRING_PATTERN}){TRIVIA_PATTERN}(.?)", re.DOTALL)
 _ENDS_REGION: Final = re.compile(r"\}[ \t]*+(?:[})\r\n]|//|else\b|loc\b|\Z)")
-_MENTION: Final = re.compile(rf"{_QUOTING}|//[^\r\n]*+|(%{SUFFIX_PATTERN}(?:#[0-9]{{1,9}}+)?|[\^#!]{SUFFIX_PATTERN})")
+_MENTION: Final = re.compile(rf"{_QUOTING}|{COMMENT_PATTERN}|({USE_PATTERN}|[\^#!]{SUFFIX_PATTERN})")
 _SYMBOL: Final = re.compile(rf"((?:\s++{WORD_PATTERN})*+)\s*+@({WORD_PATTERN}|{STRING_PATTERN})")
 _CONTINUING: Final = frozenset([",", "=", "->", ":"])
 _TERMINATORS: Final = ("return", "yield", "terminator")

@@ -10,8 +10,8 @@ from irls.ir.dense import dense_values, is_packed, scalar_of
 from irls.ir.terms import Attribute, Type
 from irls.ir.types import ComplexType, FloatType
 from irls.printer.floats import float_text
+from irls.syntax.scanner import WORD
 
-_BARE_NAME: Final = re.compile(r"[A-Za-z_][A-Za-z0-9_$.]*")
 _NEEDS_ESCAPE: Final = re.compile(r"[^ !#-\[\]-~]")
 _ESCAPES: Final = {
     byte: "\\\\" if byte == ord("\\") else f"\\{byte:02X}" for byte in range(256) if _NEEDS_ESCAPE.match(chr(byte))
@@ -26,7 +26,7 @@ def quoted(value: str) -> str:
 
 
 def keyword_or_string(name: str) -> str:
-    return name if _BARE_NAME.fullmatch(name) else quoted(name)
+    return name if WORD.fullmatch(name) else quoted(name)
 
 
 def symbol_text(name: str) -> str:

@@ -10,9 +10,12 @@ from typing import Final
 from irls.base import limits
 from irls.base.diagnostic import ParseError
 
-TRIVIA_PATTERN: Final = r"(?:[ \t\r\n\0]++|//[^\r\n]*+)*+"
+COMMENT_PATTERN: Final = r"//[^\r\n]*+"
+TRIVIA_PATTERN: Final = rf"(?:[ \t\r\n\0]++|{COMMENT_PATTERN})*+"
 # What follows `%`, `^`, `#` or `!`.
 SUFFIX_PATTERN: Final = r"(?:[0-9]++|[A-Za-z$._-][A-Za-z0-9$._-]*+)"
+# `%name` or `%name#1`. The `#` is escaped so that it also fits a verbose pattern.
+USE_PATTERN: Final = rf"%{SUFFIX_PATTERN}(?:\#[0-9]{{1,9}}+)?"
 WORD_PATTERN: Final = r"[A-Za-z_][A-Za-z0-9_$.]*+"
 STRING_PATTERN: Final = r'"(?:[^"\\\n\r\v\f]++|\\.)*+"'
 

@@ -4,10 +4,10 @@ import re
 from itertools import islice
 from typing import Final
 
-from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN, WORD_PATTERN
+from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN, SUFFIX_PATTERN, WORD_PATTERN
 
 _TOKEN: Final = re.compile(
-    rf"//[^\r\n]*+|@?{STRING_PATTERN}|%{SUFFIX_PATTERN}(?:#[0-9]++)?|[\^#!]{SUFFIX_PATTERN}|@?{WORD_PATTERN}"
+    rf"{COMMENT_PATTERN}|@?{STRING_PATTERN}|%{SUFFIX_PATTERN}(?:#[0-9]++)?|[\^#!]{SUFFIX_PATTERN}|@?{WORD_PATTERN}"
 )
 
 
