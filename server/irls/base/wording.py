@@ -1,4 +1,4 @@
-"""Counts, lists and cut text, as messages and reports word them."""
+"""Counts, lists, cut text and system errors, as messages and reports word them."""
 
 from collections.abc import Iterable
 
@@ -20,3 +20,8 @@ def in_backticks(names: Iterable[str], separator: str = ", ") -> str:
 def shortened(text: str, limit: int) -> str:
     """At most `limit` characters, the last three of them dots if any were cut."""
     return text if len(text) <= limit else text[: max(limit - 3, 0)] + "..."
+
+
+def reason_of(error: OSError) -> str:
+    """Such as `permission denied`, without the number and the path."""
+    return (error.strerror or str(error)).lower()

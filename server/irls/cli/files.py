@@ -8,6 +8,7 @@ from collections.abc import Iterable
 from typing import Final
 
 from irls.base.diagnostic import InputError
+from irls.base.wording import reason_of
 from irls.workspace.loading import map_file
 from irls.workspace.source import decode_text
 
@@ -63,7 +64,7 @@ def write_output(name: str, chunks: Chunks) -> None:
         raise
     except OSError as error:
         target = "standard output" if name == STANDARD else name
-        raise InputError(f"cannot write {target}: {(error.strerror or str(error)).lower()}") from error
+        raise InputError(f"cannot write {target}: {reason_of(error)}") from error
 
 
 def _replace(path: str, chunks: Chunks) -> None:

@@ -9,6 +9,7 @@ from irls.base.buffer import Buffer
 from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.positions import line_and_column
 from irls.base.visible import visible
+from irls.base.wording import reason_of
 
 # How much of a long line to show on each side of the place meant.
 _CONTEXT: Final = 100
@@ -37,7 +38,7 @@ def describe_failure(error: Exception) -> str:
     if isinstance(error, InputError):
         return str(error)
     if isinstance(error, OSError):
-        reason = (error.strerror or str(error)).lower()
+        reason = reason_of(error)
         return f"{error.filename}: {reason}" if error.filename else reason
     if isinstance(error, MemoryError):
         return "out of memory"

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final
 
+from irls.base.wording import reason_of
 from irls.bytecode.versions import LATEST
 
 FILE_NAME: Final = "irls.toml"
@@ -68,7 +69,7 @@ def read_file(path: Path | None) -> tuple[Settings, list[Problem]]:
     try:
         table = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError as error:
-        return Settings(), [Problem(str(path), f"cannot be read: {(error.strerror or str(error)).lower()}")]
+        return Settings(), [Problem(str(path), f"cannot be read: {reason_of(error)}")]
     except UnicodeDecodeError:
         return Settings(), [Problem(str(path), "the file is not UTF-8")]
     except (tomllib.TOMLDecodeError, RecursionError) as error:

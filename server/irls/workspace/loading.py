@@ -5,6 +5,7 @@ import os
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
+from irls.base.wording import reason_of
 from irls.bytecode.versions import is_bytecode
 
 # A file's path, time and size; None if there is no such file.
@@ -35,4 +36,4 @@ def map_file(path: str | os.PathLike[str]) -> bytes | memoryview:
             stream.seek(0)
             return stream.readall()
     except OSError as error:
-        raise InputError(f"cannot read the file: {(error.strerror or str(error)).lower()}") from None
+        raise InputError(f"cannot read the file: {reason_of(error)}") from None

@@ -7,6 +7,7 @@ from typing import Final
 from irls.analysis.isolation import restarts_numbering
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.base.wording import reason_of
 from irls.bytecode.reader import read_bytecode
 from irls.bytecode.versions import is_bytecode
 from irls.bytecode.writer import Encoded
@@ -64,7 +65,7 @@ def read_stored(path: Path, registry: Registry) -> Job[StoredFile]:
     try:
         data = path.read_bytes()
     except OSError as error:
-        raise InputError(f"cannot read {path}: {(error.strerror or str(error)).lower()}") from None
+        raise InputError(f"cannot read {path}: {reason_of(error)}") from None
     loaded = yield from read_bytecode(data, registry)
     if loaded.opaque is not None:
         raise InputError(f"{loaded.opaque}; `irls size` and `irls dump` can still show its structure")
