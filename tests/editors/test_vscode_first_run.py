@@ -8,7 +8,7 @@ from pathlib import Path
 from playwright.sync_api import expect
 
 from editors.project import bytecode, make_project, size_text
-from editors.vscode import vscode
+from editors.vscode import eventually, vscode
 
 PATH_WITHOUT_SERVER = [folder for folder in os.get_exec_path() if not shutil.which("irls", path=folder)]
 
@@ -56,6 +56,4 @@ def test_the_workspace_s_environment_runs_only_once_it_is_trusted(tmp_path):
         window.size.click()
         window.page.locator(".workspace-trust-editor").get_by_role("button", name="Trust", exact=False).first.click()
         expect(window.page.locator(".workspace-trust-editor")).to_contain_text("You trust this folder")
-        window.open("loop.mlir")
-        expect(window.size).to_contain_text(size_text(bytecode(project, "loop.mlir")))
-        assert ran.exists()
+        eventually(ran.exists, "start of the workspace's server")

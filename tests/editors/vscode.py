@@ -9,6 +9,7 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+from playwright.sync_api import TimeoutError as NotInTime
 from playwright.sync_api import expect, sync_playwright
 
 from editors.project import LOOP, place
@@ -16,13 +17,13 @@ from outside import ROOT, missing, program
 
 VSIX = ROOT / "editors/vscode/irls.vsix"
 WAIT = 120
+ATTEMPT_MS = 10_000
 QUIET = {
     "workbench.startupEditor": "none",
     "workbench.secondarySideBar.defaultVisibility": "hidden",
     "workbench.editor.enablePreview": False,
     "chat.disableAIFeatures": True,
     "telemetry.telemetryLevel": "off",
-    "workbench.editor.useModal": "off",
     "remote.autoForwardPorts": False,
     "git.enabled": False,
     "files.autoSave": "off",
@@ -56,16 +57,29 @@ class Window:
     def configure(self, settings):
         (self.project / ".vscode/settings.json").write_text(json.dumps(settings))
 
-    def prompt(self, text):
-        self.page.keyboard.press("F1")
-        self.input.fill(text)
+    def row(self, label):
+        return self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first
 
     def choose(self, label):
-        self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first.click()
+        self.row(label).click()
+
+    def pick(self, text, label):
+        """The palette closes if something takes the focus, as a webview does a moment after it is shown."""
+
+        def offered():
+            try:
+                if not self.input.is_visible():
+                    self.page.locator(".command-center-center").click(timeout=ATTEMPT_MS)
+                self.input.fill(text, timeout=ATTEMPT_MS)
+                self.row(label).click(timeout=ATTEMPT_MS)
+            except NotInTime:
+                return False
+            return True
+
+        eventually(offered, label)
 
     def run(self, command):
-        self.prompt(f">{command}")
-        self.choose(command)
+        self.pick(f">{command}", command)
 
     def open(self, name):
         self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).click()
@@ -77,16 +91,17 @@ class Window:
 
     def go_to(self, needle, text=LOOP):
         line, column = place(needle, text)
-        self.prompt(f":{line}:{column}")
-        self.choose(f"line {line}")
+        self.pick(f":{line}:{column}", f"line {line}")
         expect(self.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {line}, Col {column}")
 
     def hover(self, needle, text=LOOP):
+        hover = self.page.locator(".monaco-editor .monaco-hover:visible")
+        self.page.keyboard.press("Escape")
+        expect(hover).to_have_count(0)
         self.go_to(needle, text)
         self.page.mouse.move(0, 0)
         self.page.keyboard.press("Control+k")
         self.page.keyboard.press("Control+i")
-        hover = self.page.locator(".monaco-hover:visible")
         expect(hover).to_contain_text(re.compile(r"\d"))
         return hover
 
