@@ -183,6 +183,8 @@ def test_dead_worker_is_blamed_on_its_file():
 @posix_only
 def test_ctrl_c_is_one_line_and_stops_the_workers():
     prelude = when_reading("bad.mlir", f"os.killpg(0, {signal.SIGINT}); time.sleep(600)")
+    # A shell's background job inherits an ignored SIGINT, which a terminal's foreground job does not.
+    prelude += "\nsignal.signal(signal.SIGINT, signal.default_int_handler)"
     arguments = "encode", "bad.mlir", "good.mlir", "--out-dir", "out", "-j", "2"
     done = process(*arguments, prelude=prelude, start_new_session=True)
     assert (done.returncode, done.stderr, os.listdir("out")) == (130, b"irls: error: interrupted\n", [])
