@@ -181,9 +181,12 @@ def test_an_imported_dialect_is_used_at_once(window):
 
 def test_restart_and_log(window):
     window.open_served("loop.mlir")
+    (log,) = window.project.with_name("home").glob("logs/**/irls.log")
+    starts = log.read_text().count("starting /")
     window.run("irls: Restart Server")
+    eventually(lambda: log.read_text().count("starting /") == starts + 1, "new start in the log")
     window.run("irls: Show Log")
-    expect(window.page.locator(".output-view .view-line", has_text="starting")).to_have_count(2)
+    expect(window.page.locator(".output-view")).to_contain_text("starting")
     window.run("View: Toggle Panel Visibility")
     expect(window.hover("%acc = ")).to_contain_text("bytecode value")
 
@@ -213,6 +216,7 @@ def test_a_server_that_is_not_there_or_does_not_start_is_named(window):
     window.open_served("loop.mlir")
     window.configure({"irls.server.path": "no/such/irls"})
     expect(window.notification("no/such/irls, which is not a program")).to_be_visible()
+    window.run("Notifications: Clear All Notifications")
     window.configure({"irls.server.path": program("false")})
     expect(window.notification("false did not start")).to_be_visible()
     expect(window.size).to_contain_text("irls is off")

@@ -2,6 +2,7 @@
 import * as vscode from "vscode";
 import {
   CloseAction,
+  ErrorAction,
   type ErrorHandler,
   LanguageClient,
   MessageType,
@@ -169,7 +170,7 @@ export class Server {
         // A program that cannot even start would only fail again, with the same messages each time.
         initializationFailedHandler: () => false,
         errorHandler: {
-          error: (...details) => usual.error(...details),
+          error: (...details) => (hasRun ? usual.error(...details) : { action: ErrorAction.Continue, handled: true }),
           closed: () => (hasRun ? usual.closed() : { action: CloseAction.DoNotRestart, handled: true }),
         },
         middleware: {
