@@ -31,9 +31,19 @@ func.func @f(%a: tensor<2xf32>) -> tensor<2xf32> attributes {map = #map} {
   %d = linalg.exp ins(%c : tensor<2xf32>) outs(%e : tensor<2xf32>) -> tensor<2xf32>
   scf.for %i = %n to %n step %n {
     %m = memref.alloc() : memref<2xf32>
+    affine.for %j = 0 to 2 {
+      %v = vector.load %m[%j] : memref<2xf32>, vector<1xf32>
+      %w = math.exp %v : vector<1xf32>
+    }
+    %t = bufferization.to_tensor %m : memref<2xf32> to tensor<2xf32>
+    %g = linalg.generic {indexing_maps = [#map], iterator_types = ["parallel"]} outs(%t : tensor<2xf32>) {
+    ^bb0(%x: f32):
+      linalg.yield %x : f32
+    } -> tensor<2xf32>
   }
   return %d : tensor<2xf32>
 }
+module {}
 """
 
 
