@@ -216,9 +216,10 @@ def test_a_server_that_is_not_there_or_does_not_start_is_named(window):
     window.open_served("loop.mlir")
     window.configure({"irls.server.path": "no/such/irls"})
     expect(window.notification("no/such/irls, which is not a program")).to_be_visible()
-    window.run("Notifications: Clear All Notifications")
+    # VS Code shows only some of the toasts that come together, but lists them all.
+    window.run("Notifications: Show Notifications")
     window.configure({"irls.server.path": program("false")})
-    expect(window.notification("false did not start")).to_be_visible()
+    expect(window.page.locator(".notifications-center")).to_contain_text("false did not start")
     expect(window.size).to_contain_text("irls is off")
     window.configure({})
     expect(window.size).to_contain_text(size_text(bytecode(window.project, "loop.mlir")))
