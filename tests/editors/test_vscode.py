@@ -216,6 +216,7 @@ def test_a_server_that_is_not_there_or_does_not_start_is_named(window):
     window.open_served("loop.mlir")
     window.configure({"irls.server.path": "no/such/irls"})
     expect(window.notification("no/such/irls, which is not a program")).to_be_visible()
+    window.run("Notifications: Clear All Notifications")
     # VS Code shows only some of the toasts that come together, but lists them all.
     window.run("Notifications: Show Notifications")
     window.configure({"irls.server.path": program("false")})

@@ -6,6 +6,7 @@ import {
   type ErrorHandler,
   LanguageClient,
   MessageType,
+  RevealOutputChannelOn,
   ShowMessageNotification,
   State,
 } from "vscode-languageclient/node";
@@ -165,6 +166,8 @@ export class Server {
       {
         documentSelector: SERVED,
         outputChannel: this.log,
+        // Otherwise each stack trace that the client logs also pops up.
+        revealOutputChannelOn: RevealOutputChannelOn.Never,
         initializationOptions: () => vscode.workspace.getConfiguration("irls"),
         synchronize: { configurationSection: "irls" },
         // A program that cannot even start would only fail again, with the same messages each time.
