@@ -175,7 +175,12 @@ def _without(users: list[Op], leaving: list[Op], all_leaving: dict[Op, None]) ->
     if len(leaving) > 4:
         return [user for user in users if user not in all_leaving]
     for op in leaving:
-        users.remove(op)
+        # From the end, where the ops that are being edited are. A constant may have a user on every line.
+        index = len(users) - 1
+        while users[index] is not op:
+            index -= 1
+        users[index] = users[-1]
+        users.pop()
     return users
 
 
