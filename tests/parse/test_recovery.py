@@ -108,3 +108,8 @@ def test_results_without_an_op_are_blamed_and_not_the_next_line():
 def test_results_without_an_op_do_not_take_in_the_next_function_when_a_brace_is_missing():
     text = "module {\n  func.func @f() {\n    %a =\n  func.func @g(%x: i1) -> i1 {\n    return %x : i1\n  }\n}\n"
     assert errors(text) == [(2, "unbalanced-brace"), (3, "syntax")]
+
+
+def test_a_colour_code_is_named():
+    opened = document("\x1b[32m" + FILE)
+    assert any("colour code" in finding.message for finding in opened.findings(opened.parts[0]))

@@ -190,6 +190,8 @@ class Scanner:
         return ParseError(message, self.pos, self.pos + len(self._next_token()), code)
 
     def expected(self, what: str) -> ParseError:
+        if self.at("\x1b["):
+            return self.error("this is a terminal's colour code; save the text without colours")
         # What is missing at the end of a line belongs to that line, not to the op on the next.
         if self.on_new_line() or self.pos == len(self.text):
             return ParseError(f"expected {what}", max(self.end - 1, 0), self.end)
