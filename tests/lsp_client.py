@@ -35,6 +35,8 @@ class Client:
         command = [sys.executable, *start, "--stdio", *flags]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.settings = None
+        # The button that it presses when the server asks a question.
+        self.answer = None
         # Messages that have arrived and that no `wait` has taken.
         self.unread = []
         self.versions = {}
@@ -82,6 +84,8 @@ class Client:
             assert message is not None, "the server exited"
             if "method" in message and "id" in message:
                 result = [self.settings] if message["method"] == "workspace/configuration" else None
+                if message["method"] == "window/showMessageRequest" and self.answer:
+                    result = {"title": self.answer}
                 self.send({"id": message["id"], "result": result})
             self.unread.append(message)
 

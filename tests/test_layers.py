@@ -18,6 +18,7 @@ LAYERS = [
     "parse",
     "analysis",
     "bytecode",
+    "toolchain",
     "workspace",
     "ide",
     "lsp",

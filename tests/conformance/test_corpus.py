@@ -37,6 +37,24 @@ def test_every_sampled_file_passes(check, folder, sample, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize(
+    ("check", "folder", "sample"),
+    [
+        ("hovers", "iree", 25),
+        ("valid", "iree", 40),
+        ("valid", "newer", 25),
+        ("mistakes", "iree", 25),
+        ("read", "iree", 6),
+    ],
+)
+def test_every_sampled_file_passes_with_iree_opt_as_the_tool(check, folder, sample, tmp_path):
+    script, corpus = shared("checks/toolchain.py"), shared(f"corpus/{folder}")
+    command = [sys.executable, script, check, program("iree-opt"), corpus, "--sample", str(sample)]
+    environment = os.environ | {"IRLS": program("irls"), "TMPDIR": str(tmp_path)}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_the_deepseek_models_encode_byte_for_byte():
     models = sorted(shared("corpus/models").glob("deepseek*.mlir"))
     assert len(models) == 2

@@ -8,7 +8,7 @@ from irls.ide.highlighting import colours
 from irls.ide.hints import code_lenses, inlay_hints
 from irls.ide.pieces import pieces_in, whole
 from irls.workspace.config import Settings
-from irls.workspace.sizes import encode_part
+from irls.workspace.sizes import Measured, encode_part
 from support import document
 
 
@@ -42,7 +42,7 @@ def test_range_visits_as_many_items_in_a_long_function_as_in_a_short_one():
 
 
 def layouts_of(doc):
-    return lambda part: finish(encode_part(doc, part, EncodeOptions(), "a.mlir")).layout
+    return lambda part: Measured(finish(encode_part(doc, part, EncodeOptions(), "a.mlir")))
 
 
 def check_hints(switch, expected):
@@ -113,7 +113,7 @@ def test_lens_counts_nested_and_implicit_ops_and_adds_bytes_once_measured():
     assert [lens.title for lens in finish(code_lenses(doc, lambda part: None))] == ["3 ops"]
     (lens,) = finish(code_lenses(doc, layouts_of(doc)))
     function = doc.item_at(FUNCTIONS.index("@f"))[1]
-    assert lens.title == f"3 ops · {layouts_of(doc)(doc.parts[0]).op_size(function).total} B"
+    assert lens.title == f"3 ops · {layouts_of(doc)(doc.parts[0]).layout.op_size(function).total} B for MLIR 22.1.8"
 
 
 def test_no_count_for_a_function_with_unread_text():

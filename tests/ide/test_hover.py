@@ -14,7 +14,7 @@ from irls.ide.cursor import cursor_at
 from irls.ide.hover import hover
 from irls.ide.inspect import inspect
 from irls.ide.render import Style, code, share
-from irls.workspace.sizes import encode_part
+from irls.workspace.sizes import Measured, encode_part
 from outside import mlir_opt
 from support import marked
 
@@ -34,7 +34,7 @@ def look(text):
     document, offset = marked(text)
     cursor = cursor_at(document, offset)
     try:
-        sizes = finish(encode_part(document, cursor.part, EncodeOptions(), "<stdin>")).layout
+        sizes = Measured(finish(encode_part(document, cursor.part, EncodeOptions(), "<stdin>")))
     except InputError as refusal:
         sizes = str(refusal)
     return document, cursor, sizes, PrintedNames()

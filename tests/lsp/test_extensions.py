@@ -32,7 +32,8 @@ def uri(client):
 
 
 def test_file_size_is_exact_or_has_a_reason(client, uri):
-    assert client.ask("irls/fileSize", uri) == {"size": len(mlir_opt(TEXT, "--emit-bytecode")), "reason": None}
+    size = len(mlir_opt(TEXT, "--emit-bytecode"))
+    assert client.ask("irls/fileSize", uri) == {"size": size, "reason": None, "measured_for": "MLIR 22.1.8"}
     client.edit(uri, (4, 18), (4, 20), "%x")
     answer = client.ask("irls/fileSize", uri)
     assert answer["size"] is None

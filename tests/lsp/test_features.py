@@ -103,7 +103,7 @@ def test_the_first_lens_has_the_size_that_inspect_gives(client):
     uri = client.open("untitled:lens", "func.func @f() {\n  return\n}\n")
     [lens] = client.request("textDocument/codeLens", {"textDocument": {"uri": uri}})
     size = client.at("irls/inspect", uri, position(0, 0))["op"]["size"]["total"]
-    assert lens["command"]["title"] == f"1 op · {size} B"
+    assert lens["command"]["title"] == f"1 op · {size} B for MLIR 22.1.8"
 
 
 def test_formatting_and_actions(ask):

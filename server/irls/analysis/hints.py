@@ -45,7 +45,7 @@ class OpaqueHints:
             problem = f"`{op.name}` is not in irls's `{subject}` dialect, so it is not checked"
         else:
             problem = f"irls does not know the `{subject}` dialect, so its ops are not checked"
-        message = f"{problem}; run `irls dialect import` on its `.td` files and list the folder in `irls.toml`"
+        message = f"{problem}; set `tool` to the project's `*-opt`, or run `irls dialect import` on its `.td` files"
         return Finding("unknown-dialect", Place(op), message, "hint")
 
     def forget(self, op: Op) -> None:

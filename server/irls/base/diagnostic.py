@@ -27,6 +27,8 @@ class Diagnostic:
     message: str
     severity: Severity = "error"
     notes: tuple[Note, ...] = ()
+    # Who says so: irls, or a project's tool by its file name.
+    source: str = "irls"
 
 
 class InputError(Exception):

@@ -1,12 +1,26 @@
-"""Long work as generators that yield about every millisecond, so that a caller can pause or drop it."""
+"""Long work as generators that yield about every millisecond, so that a caller can pause or drop it.
+
+A job that cannot go on yields what it waits for. It may be resumed early, so it yields that in a loop.
+"""
 
 import gc
 from collections.abc import Generator, Iterator
 from contextlib import contextmanager
-from typing import TypeAlias, TypeVar, cast
+from typing import Any, Protocol, TypeAlias, TypeVar, cast
 
 T = TypeVar("T")
-Job: TypeAlias = Generator[None, None, T]
+
+
+class Wait(Protocol):
+    """Something that happens outside the thread, such as the end of a child process."""
+
+    def ready(self) -> bool: ...
+
+    def block(self) -> None: ...
+
+
+# It yields a `Wait` or None. With that union here, mypy would refuse a bare `yield`.
+Job: TypeAlias = Generator[Any, None, T]
 
 
 @contextmanager
@@ -26,6 +40,8 @@ def finish(job: Job[T]) -> T:
     with collector_paused():
         try:
             while True:
-                next(job)
+                awaited: Wait | None = next(job)
+                if awaited is not None:
+                    awaited.block()
         except StopIteration as stop:
             return cast(T, stop.value)

@@ -19,3 +19,9 @@ TEXT_BYTES: Final = 2**30
 DIAGNOSTICS_PER_FILE: Final = 1000
 AFFINE_TERMS: Final = 512
 DENSE_BYTES: Final = 2**28
+# One run of a project's tool gets this long, and as long again for each `TOOL_BYTES_IN_TIME` of input.
+TOOL_SECONDS: Final = 15
+TOOL_BYTES_IN_TIME: Final = 5_000_000
+# It may print this much, and `TOOL_OUTPUT_GROWTH` bytes more for each byte of input.
+TOOL_OUTPUT_BYTES: Final = 2**26
+TOOL_OUTPUT_GROWTH: Final = 100

@@ -12,6 +12,7 @@ from operator import itemgetter
 from typing import Final
 
 from irls.bytecode.varint import varint_width
+from irls.bytecode.versions import named_release
 from irls.ir.attributes import DialectAttr, StringAttr
 from irls.ir.core import Op
 from irls.ir.terms import Term, Type
@@ -71,7 +72,8 @@ class OpSize:
 class TableEntry:
     index: int
     # From ops, arguments, properties and other entries. An entry counts once, however often it is used.
-    references: int
+    # None, like `adds`, unless the layout is complete.
+    references: int | None
     # Its bytes in the table, without those of the entries, strings and blobs that it refers to.
     size: int
     # The bytes that one plain reference to it takes.
@@ -79,7 +81,7 @@ class TableEntry:
     # Otherwise it is stored as text.
     binary: bool
     # The bytes of what it refers to and nothing else does.
-    adds: int
+    adds: int | None
 
 
 @dataclass(frozen=True)
@@ -151,6 +153,8 @@ class Layout:
     def __init__(self, version: int, producer: str) -> None:
         self.version = version
         self.producer = producer
+        # Whose bytes these are, in a few words: a release of MLIR, or a project's tool.
+        self.measured_for = f"MLIR {producer[4:]}" if named_release(producer) else producer
         self.total = 0
         self.sections: list[Section] = []
         self.tables = [Table() for _ in range(OP_NAMES + 1)]
@@ -165,7 +169,7 @@ class Layout:
         # The attribute or type at an index, if it can be known.
         self.term_at: Callable[[int, int], Term | None] = _no_term
 
-        # Empty if the file was only scanned.
+        # Empty if the file was only scanned. An op that has no text may be stood in for by one around it.
         self.ops: list[Op] = []
         self.shapes: list[OpShape] = []
         self.own: array[int] = array("Q")
@@ -190,7 +194,7 @@ class Layout:
             except ValueError:
                 return None
         if not self._op_indices:
-            self._op_indices = {known: index for index, known in enumerate(self.ops)}
+            self._op_indices = {self.ops[index]: index for index in range(len(self.ops) - 1, -1, -1)}
         return self._op_indices.get(op)
 
     def op_size(self, op: Op) -> OpSize | None:
@@ -203,9 +207,10 @@ class Layout:
         if index is None:
             return None
         table = self.tables[TYPES if isinstance(term, Type) else ATTRIBUTES]
-        adds = self._freed_bytes(table.children_of(index))
+        adds = self._freed_bytes(table.children_of(index)) if self.complete else None
+        references = table.references[index] if self.complete else None
         binary = index not in table.textual
-        return TableEntry(index, table.references[index], table.sizes[index], varint_width(index), binary, adds)
+        return TableEntry(index, references, table.sizes[index], varint_width(index), binary, adds)
 
     def record(self, op: Op) -> PropertyRecord | None:
         """None for an op without a properties record."""
@@ -218,7 +223,7 @@ class Layout:
     def added_bytes(self, op: Op) -> int | None:
         """The bytes of the table rows that only this op and its block arguments use."""
         index = self.index_of(op)
-        return None if index is None else self._freed_bytes(self.nodes_of(index))
+        return None if index is None or not self.complete else self._freed_bytes(self.nodes_of(index))
 
     def nodes_of(self, index: int) -> list[int]:
         """All that the op at `index` refers to."""

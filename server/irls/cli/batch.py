@@ -16,6 +16,7 @@ from functools import partial
 from typing import Final
 
 from irls.base.diagnostic import InputError
+from irls.base.shutdown import leave
 from irls.cli.files import STANDARD
 from irls.cli.project import forget_inputs
 from irls.cli.report import describe_failure, error_line
@@ -25,6 +26,7 @@ from irls.ir.terms import drop_unused_terms
 _POOL_COST: Final = 200_000
 _FILE_COST: Final = 5_000
 _COLLECT_AFTER: Final = 2_000_000
+_GRACE: Final = 0.5
 
 
 @dataclass
@@ -145,18 +147,23 @@ def _start_worker() -> None:
     def follow_parent() -> None:
         if parent := multiprocessing.parent_process():
             parent.join()
-            os._exit(1)
+            leave(1)
 
     gc.disable()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, lambda *_: leave(1))
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
 def _stop_workers() -> None:
     import multiprocessing
 
-    for worker in multiprocessing.active_children():
+    workers = multiprocessing.active_children()
+    # First politely, so that each can end the tool that it is running.
+    for worker in workers:
+        worker.terminate()
+    for worker in workers:
+        worker.join(_GRACE)
         worker.kill()
 
 

@@ -4,24 +4,28 @@ import argparse
 import json
 import sys
 from functools import partial
+from typing import TYPE_CHECKING
 
 from irls.base import limits
-from irls.base.job import finish
+from irls.base.job import Job, finish
 from irls.base.positions import line_and_column
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import expand_paths, read_bytes, shown_name
-from irls.cli.project import Project, add_dialects_argument
+from irls.cli.project import Project, add_project_arguments
 from irls.cli.report import diagnostic_text, error_line, plain_line, wants_color
 from irls.ide.diagnostics import diagnostics
 from irls.workspace.document import Document
 from irls.workspace.source import decode_text
 
+if TYPE_CHECKING:
+    from irls.workspace.judge import Judge
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("paths", nargs="+", metavar="PATH", help="a file, a folder, or `-` for standard input")
     parser.add_argument("--format", choices=("text", "json"), default="text")
-    add_dialects_argument(parser)
+    add_project_arguments(parser)
     add_jobs_argument(parser)
 
 
@@ -54,23 +58,41 @@ def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
         document = Document(decode_text(bytes(data)), project.registry)
         del data
         finish(document.settle())
-        for found in diagnostics(document):
+        project.with_tool(lambda judge: _judge_parts(document, judge))
+        for found in diagnostics(document, project.judge):
             outcome.failed |= found.severity == "error"
             if args.format == "text":
                 outcome.report += diagnostic_text(shown_name(name), document.buffer, found, args.color)
             else:
                 start, end = (line_and_column(document.buffer, at) for at in (found.span.start, found.span.end))
-                outcome.records.append(_record(name, start, end, found.severity, found.code, found.message))
+                outcome.records.append(
+                    _record(name, start, end, found.severity, found.code, found.message, found.source)
+                )
     finally:
         outcome.problems = project.problems()
+
+
+def _judge_parts(document: Document, judge: "Judge") -> Job[None]:
+    """Of a log, only the dumps in which irls finds errors are sent."""
+    for part in document.parts:
+        if not part.in_log or any(finding.severity == "error" for finding in document.findings(part)):
+            yield from judge.verdict(document, part)
 
 
 def _check_bytecode(
     args: argparse.Namespace, name: str, data: bytes | memoryview, project: Project, outcome: Outcome
 ) -> None:
     from irls.bytecode.reader import read_bytecode
+    from irls.toolchain.tool import CHECKING
     from irls.workspace.stored_checks import check_stored
 
+    if answer := project.with_tool(lambda judge: judge.ask(data, CHECKING)):
+        outcome.failed = answer.output is None
+        for found in answer.complaints:
+            _add_placeless(
+                args, name, outcome, found.severity, "tool-crash" if answer.crashed else "tool", found.message
+            )
+        return
     loaded = finish(read_bytecode(data, project.registry))
     if loaded.opaque is not None:
         _add_placeless(args, name, outcome, "info", "not-checked", f"only the structure is checked: {loaded.opaque}")
@@ -91,7 +113,13 @@ def _add_placeless(
 
 
 def _record(
-    name: str, start: tuple[int, int], end: tuple[int, int], severity: str, code: str, message: str
+    name: str,
+    start: tuple[int, int],
+    end: tuple[int, int],
+    severity: str,
+    code: str,
+    message: str,
+    source: str = "irls",
 ) -> dict[str, object]:
     return {
         "path": shown_name(name),
@@ -102,4 +130,5 @@ def _record(
         "severity": severity,
         "code": code,
         "message": message,
+        "source": source,
     }

@@ -15,8 +15,9 @@ from irls.bytecode.refusal import Refusal
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import STANDARD, Chunks, read_bytes, shown_name, write_output
-from irls.cli.project import Project, add_dialects_argument
+from irls.cli.project import Project, add_project_arguments
 from irls.cli.report import UsageError, diagnostic_text, plain_line, wants_color
+from irls.ir.attributes import string_bytes
 from irls.ir.findings import Finding
 from irls.ir.unit import Unit
 from irls.workspace.document import Document
@@ -32,10 +33,30 @@ class Conversion:
 
     def __init__(self, name: str, args: argparse.Namespace, outcome: Outcome) -> None:
         self.name = shown_name(name)
-        self.source_name: str = self.name if args.source_name is None else args.source_name
         self.args = args
         self.outcome = outcome
         self.project = Project(name, args)
+        self.source_name = self.project.source_name
+
+    def through_tool(self, data: bytes | memoryview, flags: list[str]) -> bytes | None:
+        """What the tool writes, which is empty if it rejects the input. None if there is no tool to ask."""
+        if self.project.judge is None:
+            return None
+        from irls.toolchain.tool import SPLIT
+
+        text = None if is_bytecode(data) else decode_text(bytes(data))
+        flags = [*flags, SPLIT] if self.args.split_input_file and text is not None else flags
+        answer = self.project.with_tool(lambda judge: judge.ask(data if text is None else string_bytes(text), flags))
+        if answer is None:
+            return None
+        if text is None:
+            for found in answer.complaints:
+                self.outcome.report += plain_line(self.name, found.message, found.severity, self.args.color, "tool")
+        else:
+            placed = self.project.with_tool(lambda judge: judge.placed(text, answer, flags))
+            self.report(Document(text, self.project.registry), list(placed or ()))
+        self.outcome.failed = answer.output is None
+        return answer.output or b""
 
     def report(self, document: Document, diagnostics: list[Diagnostic]) -> None:
         for diagnostic in sorted(diagnostics, key=lambda found: found.span)[: limits.DIAGNOSTICS_PER_FILE]:
@@ -60,6 +81,8 @@ class Conversion:
 
 FromText = Callable[[Conversion, Document, Part], Chunks]
 FromBytecode = Callable[[Conversion, Unit], Chunks]
+# Gives None if there is no tool to ask.
+WithTool = Callable[[Conversion, bytes | memoryview], Chunks | None]
 
 
 def add_conversion_arguments(parser: argparse.ArgumentParser, suffix: str) -> None:
@@ -70,11 +93,13 @@ def add_conversion_arguments(parser: argparse.ArgumentParser, suffix: str) -> No
     parser.add_argument("--force", action="store_true", help="let an output replace its own input")
     parser.add_argument("--source-name", metavar="S", help="the file name in locations (default: the path as typed)")
     parser.add_argument("--split-input-file", action="store_true", help="treat each `// -----` part as a file")
-    add_dialects_argument(parser)
+    add_project_arguments(parser)
     add_jobs_argument(parser)
 
 
-def run_conversion(args: argparse.Namespace, suffix: str, from_text: FromText, from_bytecode: FromBytecode) -> int:
+def run_conversion(
+    args: argparse.Namespace, suffix: str, from_text: FromText, from_bytecode: FromBytecode, with_tool: WithTool
+) -> int:
     names = list(dict.fromkeys(args.files))
     if len(names) > 1 and args.output not in (None, STANDARD):
         raise UsageError("`-o` takes one input; use `--out-dir` for several")
@@ -95,17 +120,25 @@ def run_conversion(args: argparse.Namespace, suffix: str, from_text: FromText, f
             write_output(targets[name], [*separator, *outcome.chunks])
             separator[:] = [_SEPARATOR] if targets[name] == STANDARD else []
 
-    work = partial(_convert, args, from_text, from_bytecode)
+    work = partial(_convert, args, from_text, from_bytecode, with_tool)
     status = run_batch([name for name in names if name not in clashes], work, deliver, args.jobs)
     return 1 if clashes else status
 
 
 def _convert(
-    args: argparse.Namespace, from_text: FromText, from_bytecode: FromBytecode, name: str, outcome: Outcome
+    args: argparse.Namespace,
+    from_text: FromText,
+    from_bytecode: FromBytecode,
+    with_tool: WithTool,
+    name: str,
+    outcome: Outcome,
 ) -> None:
     conversion = Conversion(name, args, outcome)
     try:
         data = read_bytes(name)
+        if (chunks := with_tool(conversion, data)) is not None:
+            outcome.chunks += chunks
+            return
         if is_bytecode(data):
             outcome.chunks += from_bytecode(conversion, _read_unit(data, conversion.project))
             return
@@ -123,7 +156,7 @@ def _convert(
                     raise
                 conversion.report(document, [document.diagnostic(Finding("refused", refusal.place, str(refusal)))])
     finally:
-        outcome.problems = conversion.project.problems()
+        outcome.problems = [found for found in conversion.project.problems() if found not in outcome.failure]
 
 
 def _read_unit(data: bytes | memoryview, project: Project) -> Unit:

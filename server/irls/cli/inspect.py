@@ -9,25 +9,23 @@ from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
 from irls.base.positions import to_offset
-from irls.bytecode.layout import Layout
 from irls.bytecode.versions import is_bytecode
-from irls.bytecode.writer import EncodeOptions
 from irls.cli.files import read_bytes, shown_name
-from irls.cli.project import Project, add_dialects_argument
+from irls.cli.project import Project, add_project_arguments
 from irls.cli.report import error_line
 from irls.ide.cursor import cursor_at
 from irls.ide.hover import hover, shows_size
 from irls.ide.inspect import inspect
 from irls.ide.render import Style
 from irls.workspace.document import Document
-from irls.workspace.sizes import encode_part
+from irls.workspace.sizes import Measured, encode_part
 from irls.workspace.source import decode_text
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("place", type=_place, metavar="FILE:LINE:COLUMN", help="lines and columns count from 1")
     parser.add_argument("--json", action="store_true", help="print the facts behind the hover")
-    add_dialects_argument(parser)
+    add_project_arguments(parser)
 
 
 def _place(text: str) -> tuple[str, int, int]:
@@ -51,11 +49,12 @@ def run(args: argparse.Namespace) -> int:
         raise InputError(f"{shown_name(name)}: {error}") from None
     finish(document.settle())
     cursor = cursor_at(document, to_offset(document.buffer, line - 1, column - 1, "utf-32"))
-    sizes: Layout | str = ""
-    if args.json or shows_size(cursor):
-        options = EncodeOptions(version=project.settings.bytecode_version)
+    sizes: Measured | str = ""
+    if args.json or shows_size(cursor) or project.judge is not None:
         try:
-            sizes = finish(encode_part(document, cursor.part, options, shown_name(name))).layout
+            sizes = project.with_tool(lambda judge: judge.measure(document, cursor.part, project.options)) or Measured(
+                finish(encode_part(document, cursor.part, project.options, project.source_name))
+            )
         except InputError as refusal:
             sizes = str(refusal)
     for problem in project.problems():

@@ -11,6 +11,7 @@ import sys
 from typing import Final, NoReturn
 
 from irls.base.diagnostic import InputError
+from irls.base.shutdown import leave
 from irls.cli.report import UsageError, describe_failure, error_line
 
 COMMANDS: Final = {
@@ -22,6 +23,8 @@ COMMANDS: Final = {
     "dump": "list the bytes of the bytecode, with their meaning",
     "format": "indent and space text files",
     "dialect": "list, show and import dialects",
+    "trust": "allow the tool that a folder's irls.toml names",
+    "doctor": "show the settings in force for a path, and where each came from",
 }
 _INTERRUPTED: Final = 130
 
@@ -37,7 +40,7 @@ def main() -> NoReturn:
     with contextlib.suppress(OSError):
         sys.stderr.flush()
     # A normal exit would free every op first.
-    os._exit(status)
+    leave(status)
 
 
 def _fill_closed_streams() -> None:
@@ -123,7 +126,7 @@ def _serve(log_file: str | None) -> int:
     except OSError as error:
         raise InputError(f"cannot open the log: {describe_failure(error)}") from None
     logging.getLogger("irls").setLevel(logging.INFO)
-    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    signal.signal(signal.SIGTERM, lambda number, _: leave(128 + number))
 
     from irls.lsp.main import serve
 

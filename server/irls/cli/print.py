@@ -21,7 +21,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     args.to_terminal = args.out_dir is None and args.output in (None, STANDARD) and sys.stdout.isatty()
-    return run_conversion(args, ".mlir", _from_text, _from_bytecode)
+    return run_conversion(args, ".mlir", _from_text, _from_bytecode, _with_tool)
+
+
+def _with_tool(conversion: Conversion, data: bytes | memoryview) -> Chunks | None:
+    if conversion.project.judge is None:
+        return None
+    from irls.toolchain.tool import GENERIC, WITH_LOCATIONS
+
+    args = conversion.args
+    output = conversion.through_tool(data, [GENERIC] * (not args.custom) + [WITH_LOCATIONS] * args.locations)
+    return None if output is None else _chunks(args, output.decode("utf-8", "surrogateescape"))
 
 
 def _from_text(conversion: Conversion, document: Document, part: Part) -> Chunks:

@@ -53,8 +53,9 @@ def describe_failure(error: Exception) -> str:
 
 def diagnostic_text(name: str, buffer: Buffer, diagnostic: Diagnostic, color: bool = False) -> str:
     """The message and its notes, each above its source line and a caret."""
+    speaker = "" if diagnostic.source == "irls" else f"{diagnostic.source}: "
     entries: list[tuple[Span, str, str, str]] = [
-        (diagnostic.span, diagnostic.message, diagnostic.severity, diagnostic.code)
+        (diagnostic.span, speaker + diagnostic.message, diagnostic.severity, diagnostic.code)
     ]
     entries += [(note.span, note.message, "note", "") for note in diagnostic.notes]
     text = ""

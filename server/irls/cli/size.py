@@ -83,7 +83,7 @@ def _tables(subject: Subject, report: Report, args: argparse.Namespace) -> str:
 def _json(subject: Subject, report: Report, args: argparse.Namespace) -> str:
     layout = report.layout
     rows = [{"name": row.name, "bytes": row.size} for row in report.rows(args.by or "section", args.top)]
-    result: dict[str, object] = {"total": layout.total, "rows": rows}
+    result: dict[str, object] = {"total": layout.total, "rows": rows, "measured_for": layout.measured_for}
     if args.by is None:
         advice = advise(report, subject.stripped_total())
         result["advice"] = [{"code": item.code, "bytes": item.size, "message": item.message} for item in advice]

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Final
 
 from irls.base import limits
-from irls.base.diagnostic import InputError
+from irls.base.diagnostic import Diagnostic, InputError
 from irls.base.job import finish
 from irls.bytecode import versions
 from irls.bytecode.container import BytecodeFile
@@ -16,7 +16,7 @@ from irls.bytecode.reader import read_bytecode, skim_bytecode
 from irls.bytecode.report.treemap import Locate
 from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.cli.files import read_bytes, shown_name
-from irls.cli.project import Project, add_dialects_argument
+from irls.cli.project import Project, add_project_arguments
 from irls.cli.report import diagnostic_text, error_line, wants_color
 from irls.ir.findings import Finding
 
@@ -31,7 +31,7 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
         "--bytecode-version", type=int, choices=range(versions.LATEST + 1), help="for text (default: the newest)"
     )
     parser.add_argument("--source-name", metavar="S", help="the file name in locations (default: the path as typed)")
-    add_dialects_argument(parser)
+    add_project_arguments(parser)
 
 
 class Subject:
@@ -99,14 +99,22 @@ class TextSubject(Subject):
         from irls.workspace.source import decode_text
 
         super().__init__(name, args)
-        self._source_name: str = self.name if args.source_name is None else args.source_name
-        self._options = EncodeOptions(version=self.project.settings.bytecode_version)
+        self._options = self.project.options
         try:
             self._document = Document(decode_text(bytes(data)), self.project.registry, split=False)
         except InputError as error:
             raise InputError(f"{self.name}: {error}") from None
         finish(self._document.settle())
-        findings = self._document.findings(self._document.parts[0])
+        part = self._document.parts[0]
+        verdict = self.project.with_tool(lambda judge: judge.verdict(self._document, part))
+        if verdict is not None and not verdict.accepted:
+            self._stop_with(list(verdict.diagnostics))
+        measured = self.project.with_tool(lambda judge: judge.measure(self._document, part, self._options))
+        self._is_the_tools = measured is not None and measured.ties is not None
+        if measured is not None:
+            self._encoded = measured.encoded
+            return
+        findings = self._document.findings(part)
         self._stop_at([finding for finding in findings if finding.severity == "error"])
         try:
             self._encoded = self._encode(self._options)
@@ -115,17 +123,19 @@ class TextSubject(Subject):
             raise
 
     def _stop_at(self, errors: list[Finding]) -> None:
-        diagnostics = [self._document.diagnostic(error) for error in errors[: limits.DIAGNOSTICS_PER_FILE]]
+        self._stop_with([self._document.diagnostic(error) for error in errors[: limits.DIAGNOSTICS_PER_FILE]])
+
+    def _stop_with(self, diagnostics: list[Diagnostic]) -> None:
         for diagnostic in sorted(diagnostics, key=lambda found: found.span):
             sys.stderr.write(diagnostic_text(self.name, self._document.buffer, diagnostic, wants_color(sys.stderr)))
-        if errors:
+        if diagnostics:
             self.report_problems()
             raise SystemExit(1)
 
     def _encode(self, options: EncodeOptions) -> Encoded:
         from irls.workspace.sizes import encode_part
 
-        return finish(encode_part(self._document, self._document.parts[0], options, self._source_name))
+        return finish(encode_part(self._document, self._document.parts[0], options, self.project.source_name))
 
     def layout(self) -> Layout:
         return self._encoded.layout
@@ -134,6 +144,8 @@ class TextSubject(Subject):
         return self._encoded.data
 
     def stripped_total(self) -> int | None:
+        if self._is_the_tools:
+            return None
         return self._encode(replace(self._options, strip_locations=True)).layout.total
 
     def locator(self) -> Locate | None:

@@ -42,6 +42,7 @@ def difference(old_name: str, old: Report, new_name: str, new: Report, by: str |
     before, after = old.layout.total, new.layout.total
     growth = f"{after - before:+,} B ({(after - before) / before:+.1%})"
     lines = [f"{new_name}: {after:,} B, {growth} from {before:,} B in {old_name}"]
+    lines[0] += f", measured for {' and '.join(dict.fromkeys([new.layout.measured_for, old.layout.measured_for]))}"
     width = len(f"{max(before, after):+,}")
     for current in [by] if by else ["section", "symbol", "op", "entry"]:
         changed = [change for change in changes(old, new, current) if change.before != change.after]
@@ -61,6 +62,7 @@ def _heading(name: str, report: Report) -> list[str]:
     layout = report.layout
     ops = counted(len(layout.shapes), "op")
     lines = [f"{name}: {layout.total:,} B, {ops}, bytecode version {layout.version}, producer {layout.producer}"]
+    lines[0] += f", measured for {layout.measured_for}"
     if not layout.complete:
         lines.append(
             "Some entries or properties are in encodings that are not known, so only ops count towards symbols"

@@ -15,14 +15,15 @@ from irls.ide.navigation import name_span
 from irls.ide.op_rewrites import rewrites
 from irls.ide.static_actions import static_actions
 from irls.workspace.document import Document
+from irls.workspace.judge import Judge
 
 _FIXED_AT_ONCE = 10
 
 
-def code_actions(document: Document, span: Span) -> Job[list[Action]]:
+def code_actions(document: Document, span: Span, judge: Judge | None = None) -> Job[list[Action]]:
     """The document must be checked."""
     actions: list[Action] = []
-    buffer, found = document.buffer, diagnostics(document)
+    buffer, found = document.buffer, diagnostics(document, judge)
     lines = Span(buffer.line_start(buffer.line_of(span.start)), buffer.line_end(buffer.line_of(span.start)))
     here = _touching(found, span) or _touching(found, lines)
     for diagnostic in here[:_FIXED_AT_ONCE]:

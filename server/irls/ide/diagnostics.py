@@ -6,11 +6,12 @@ This runs after every edit, so its cost follows the findings and expectations, n
 import heapq
 from bisect import bisect_left
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from irls.analysis.coverage import is_fully_checked
 from irls.base import limits
 from irls.base.diagnostic import Diagnostic, Span
-from irls.ide.expectations import Expectation, expected_errors, runs_a_pass
+from irls.ide.expectations import Expectation, expected_errors, find_expectation, runs_a_pass
 from irls.ide.repeats import without_repeats
 from irls.ir.core import Item
 from irls.ir.findings import Finding
@@ -19,30 +20,43 @@ from irls.ir.walk import ancestors, walk
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 
+if TYPE_CHECKING:
+    from irls.workspace.judge import Judge
+
 # Judging an expectation walks its part, which the edit path can afford only for one of a test's size.
 _JUDGED_PART_LENGTH = 65536
 _ELISION_MARKS = ("__elided__", "elided_large_const", '"0xDEADBEEF"')
 _SEVERITY_ORDER = {"error": 0, "warning": 1, "info": 2, "hint": 3}
 
 
-def diagnostics(document: Document) -> list[Diagnostic]:
+def diagnostics(document: Document, judge: "Judge | None" = None) -> list[Diagnostic]:
     """In the order of the text. The document must be checked."""
     expectations = expected_errors(document.buffer)
     starts = [expectation.span.start for expectation in expectations]
     only_verified = bool(expectations) and not runs_a_pass(document.buffer)
     shown: list[Finding] = []
-    stale: list[Diagnostic] = []
+    placed: list[Diagnostic] = []
     for part in document.parts:
         findings = without_repeats(document.findings(part))
         if part.dump is not None:
             findings = [f for f in _before_output(part, findings) if not _left_out_of_dump(document, part, f)]
+        theirs: list[Diagnostic] = []
+        if judge is not None and not judge.failure:
+            from irls.ide.overruling import with_verdict
+
+            findings, theirs = with_verdict(document, part, findings, judge)
         if expected := expectations[bisect_left(starts, part.start) : bisect_left(starts, part.end)]:
-            findings, unmet = _meet_expectations(document, part, findings, expected, only_verified)
-            stale += map(_stale, unmet)
+            # The tool's word is awaited before an expectation is called stale.
+            verdict = None if judge is None else judge.verdict_if_ready(part)
+            may_be_stale = only_verified and (judge is None or bool(judge.failure or (verdict and verdict.accepted)))
+            findings, unmet = _meet_expectations(document, part, findings, expected, may_be_stale)
+            placed += map(_stale, unmet)
+            theirs = _unexpected(document, theirs, expected, only_verified)
+        placed += [found for found in theirs if found.severity == "error" or not _is_foreseen(document, found)]
         shown += findings
 
     kept = heapq.nsmallest(limits.DIAGNOSTICS_PER_FILE, shown, key=lambda finding: _SEVERITY_ORDER[finding.severity])
-    result = sorted([*map(document.diagnostic, kept), *stale], key=lambda found: (found.span, found.code))
+    result = sorted([*map(document.diagnostic, kept), *placed], key=lambda found: (found.span, found.code))
     if len(kept) < len(shown):
         message = f"{len(shown) - len(kept):,} more diagnostics are not shown; the limit is {len(kept):,} per file"
         result.append(
@@ -94,6 +108,26 @@ def _meet_expectations(
         return findings, expected
     # `mlir-opt` stops at the expected error, so the test passes whatever else is wrong.
     return others + [replace(error, severity="hint") for error in unexpected], []
+
+
+def _unexpected(
+    document: Document, theirs: list[Diagnostic], expected: list[Expectation], only_verified: bool
+) -> list[Diagnostic]:
+    """The tool's diagnostics in a part that expects errors. As with ours, one beside an expected error is a hint."""
+    lines = {expectation.line for expectation in expected}
+    errors = [found for found in theirs if found.code == "tool" and found.severity == "error"]
+    met = [error for error in errors if None in lines or document.buffer.line_of(error.span.start) in lines]
+    if only_verified and not met:
+        return theirs
+    return [replace(found, severity="hint") if found in errors else found for found in theirs if found not in met]
+
+
+def _is_foreseen(document: Document, diagnostic: Diagnostic) -> bool:
+    """Whether a tool's warning or remark has an expectation of its kind on its line or beside it."""
+    line = document.buffer.line_of(diagnostic.span.start)
+    near = [find_expectation(document.buffer.line_text(max(line + step, 0))) for step in (-1, 0, 1)]
+    kind = {"warning": "warning", "info": "remark"}.get(diagnostic.severity)
+    return any(found is not None and found["kind"] == kind for found in near)
 
 
 def _item_on_line(document: Document, line: int) -> Item | None:

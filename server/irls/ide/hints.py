@@ -10,14 +10,16 @@ from typing import Literal, TypeAlias
 from irls.analysis.numbering import value_id
 from irls.base.diagnostic import Span
 from irls.base.job import Job
-from irls.base.wording import counted
-from irls.bytecode.layout import Layout
+from irls.base.wording import counted, shortened
+from irls.bytecode.layout import OpSize
 from irls.ide.cursor import Token, tokens, value_of
+from irls.ide.inspect_tool import tied_values, tool_value_type
 from irls.ide.navigation import namesakes
 from irls.ide.outline import op_entry
 from irls.ide.pieces import Piece, gather, pieces_in
 from irls.ide.static_facts import constant_of
 from irls.ir.core import NO_TEXT, Item, Op
+from irls.ir.handles import symbol_name
 from irls.ir.offsets import written_regions
 from irls.ir.runs import ops_in
 from irls.ir.terms import Type
@@ -29,9 +31,11 @@ from irls.printer.terms import short_text
 from irls.workspace.config import Settings
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
+from irls.workspace.sizes import Measured
+from irls.workspace.ties import Ties
 
 # Gives None while a part is not measured, or cannot be.
-Layouts: TypeAlias = Callable[[Part], Layout | None]
+Layouts: TypeAlias = Callable[[Part], Measured | None]
 
 # Some editors ask for the whole file and not for what they show.
 ITEM_LIMIT = 20_000
@@ -44,6 +48,7 @@ class Hint:
     offset: int
     label: str
     kind: Literal["number", "type", "constant", "size"]
+    tooltip: str | None = None
 
 
 @dataclass(frozen=True)
@@ -52,14 +57,17 @@ class Lens:
     title: str
 
 
-def inlay_hints(document: Document, span: Span, settings: Settings, layouts: Layouts) -> Job[list[Hint]]:
-    hinter = _Hinter(document, settings, layouts)
+def inlay_hints(
+    document: Document, span: Span, settings: Settings, layouts: Layouts, has_tool: bool = False
+) -> Job[list[Hint]]:
+    hinter = _Hinter(document, settings, layouts, has_tool)
     hints = yield from gather(islice(pieces_in(document, span), ITEM_LIMIT), hinter.hints)
     return [hint for hint in hints if span.start <= hint.offset <= span.end]
 
 
 class _Hinter:
-    def __init__(self, document: Document, settings: Settings, layouts: Layouts) -> None:
+    def __init__(self, document: Document, settings: Settings, layouts: Layouts, has_tool: bool) -> None:
+        self.has_tool = has_tool
         self.document = document
         self.settings = settings
         self.layout_of = cache(layouts)
@@ -76,9 +84,9 @@ class _Hinter:
                 if token.kind == "value" and token.start >= piece.start:
                     yield from self._on_value(piece, item, read, index)
         if settings.hint_sizes and piece.is_first and isinstance(item, Op):
-            layout = self.layout_of(piece.part)
-            if layout is not None and (size := layout.op_size(item)) is not None:
-                yield Hint(piece.end, f"{size.total:,} B", "size")
+            sizes = self.layout_of(piece.part)
+            if sizes is not None and (size := _size_of(item, sizes)) is not None:
+                yield Hint(piece.end, f"{size.total:,} B", "size", f"measured for {sizes.layout.measured_for}")
 
     def _on_value(self, piece: Piece, item: Item, read: list[Token], index: int) -> Iterator[Hint]:
         token = read[index]
@@ -94,22 +102,40 @@ class _Hinter:
         following = [other.text for other in read[index + 1 : index + 2]]
         is_result = isinstance(value.owner, Op)
         end = read[index + 2].end if is_result and following == [":"] and index + 2 < len(read) else token.end
-        if self.settings.hint_value_numbers and (number := value_id(value, piece.part.unit)) is not None:
-            yield Hint(end, f"#{number}" + (f"-{number + len(group) - 1}" if len(group) > 1 else ""), "number")
-        types = [member.type for member in group]
-        if not self.settings.hint_types or UNKNOWN_TYPE in types or (following == [":"] and not is_result):
+        ties = self._ties(piece.part)
+        tied = [] if ties is None else tied_values(ties, piece.part, item, token)
+        if self.settings.hint_value_numbers:
+            number = value_id(value, piece.part.unit) if ties is None else tied[0].id if tied else None
+            if number is not None:
+                yield Hint(end, f"#{number}" + (f"-{number + len(group) - 1}" if len(group) > 1 else ""), "number")
+        if not self.settings.hint_types or (following == [":"] and not is_result):
             return
-        if not all(self._is_written(piece, item, type_) for type_ in types):
-            yield Hint(end, ": " + ", ".join(map(self.type_text, types)), "type")
+        types = [member.type for member in group]
+        if UNKNOWN_TYPE not in types:
+            if not all(self._is_written(piece, item, type_) for type_ in types):
+                yield Hint(end, ": " + ", ".join(map(self.type_text, types)), "type")
+        elif ties is not None:
+            texts = [shortened(tool_value_type(ties, member) or "", _LABEL_LENGTH) for member in tied]
+            if all(texts) and not all(self._is_spelt(item, text) for text in texts):
+                yield Hint(end, ": " + ", ".join(texts), "type")
+
+    def _ties(self, part: Part) -> Ties | None:
+        """Types alone are worth a run of the tool only where irls cannot read some op."""
+        if not self.has_tool or not (part.unit.opaque_ops or self.settings.hint_value_numbers):
+            return None
+        sizes = self.layout_of(part)
+        return None if sizes is None else sizes.ties
 
     def _is_written(self, piece: Piece, item: Item, type_: Type) -> bool:
         """Whether the item spells `type_` by itself, and not only as the element of another."""
-        if item.width > _PIECE_LENGTH and not written_regions(item):
-            return True
         aliases = piece.part.unit.aliases
         if any(alias.value is type_ for name in item.aliases for alias in aliases.get(name, ())):
             return True
-        whole_text = self.type_text(type_)
+        return self._is_spelt(item, self.type_text(type_))
+
+    def _is_spelt(self, item: Item, whole_text: str) -> bool:
+        if item.width > _PIECE_LENGTH and not written_regions(item):
+            return True
         # Inside a long type, an alias may stand for any part.
         spelling = whole_text.removesuffix("...").partition(",")[0].replace(" ", "")
         text = self.document.own_text(item)
@@ -128,15 +154,23 @@ def code_lenses(document: Document, layouts: Layouts) -> Job[list[Lens]]:
     for part in document.parts:
         doubtful = _holders_of_unread_text(part.unit)
         for function in (yield from _functions(part.unit)):
-            if function in doubtful:
+            sizes = layouts(part)
+            if sizes is not None and sizes.ties is not None and function in sizes.ties.by_op:
+                index = sizes.ties.by_op[function]
+                count = sizes.layout.ends[index] - index - 1
+            elif function in doubtful:
                 continue
-            count = yield from _count_ops(function)
+            else:
+                count = yield from _count_ops(function)
             title = counted(count, "op")
-            layout = layouts(part)
-            if layout is not None and (size := layout.op_size(function)) is not None:
-                title += f" · {size.total:,} B"
+            if sizes is not None and (size := _size_of(function, sizes)) is not None:
+                title += f" · {size.total:,} B for {sizes.layout.measured_for}"
             lenses.append(Lens(op_entry(document, function).name_span, title))
     return sorted(lenses, key=lambda lens: lens.span)
+
+
+def _size_of(op: Op, sizes: Measured) -> OpSize | None:
+    return sizes.layout.op_size(op) if sizes.ties is None or op in sizes.ties.by_op else None
 
 
 def _holders_of_unread_text(unit: Unit) -> set[Item]:
@@ -154,12 +188,20 @@ def _functions(unit: Unit) -> Job[list[Op]]:
     pending = [unit.top]
     while pending:
         for op in [op for region in pending.pop().regions for op in ops_in(region) if op.regions]:
-            if op.has(FUNCTION_LIKE) and op.at != NO_TEXT and written_regions(op):
+            if _is_function(op) and op.at != NO_TEXT and written_regions(op):
                 functions.append(op)
             elif op.has(SYMBOL_TABLE) or not op.form.name.registered:
                 pending.append(op)
         yield
     return functions
+
+
+def _is_function(op: Op) -> bool:
+    """An unknown op counts if it defines a symbol and holds none."""
+    if op.form.name.registered:
+        return op.has(FUNCTION_LIKE)
+    inner = (other for region in op.regions for other in ops_in(region))
+    return op.form.opaque and symbol_name(op) is not None and not any(map(symbol_name, inner))
 
 
 def _count_ops(root: Op) -> Job[int]:

@@ -7,18 +7,26 @@ from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.base.wording import counted
-from irls.bytecode.layout import Layout
 from irls.ide.cursor import Cursor
 from irls.ide.cursor_terms import term_at
-from irls.ide.inspect import BlockFacts, SymbolFacts, ValueFacts, block_facts, symbol_facts, value_facts
-from irls.ide.inspect_ops import IsolationFacts, OpFacts, RecordFacts, op_facts
-from irls.ide.inspect_terms import TermFacts, term_facts
-from irls.ide.navigation import namesakes
+from irls.ide.inspect import (
+    BlockFacts,
+    SymbolFacts,
+    block_facts,
+    op_facts_at,
+    symbol_facts,
+    term_facts_at,
+    value_facts_at,
+)
+from irls.ide.inspect_ops import IsolationFacts, OpFacts, RecordFacts
+from irls.ide.inspect_terms import TermFacts
+from irls.ide.inspect_values import ValueFacts
 from irls.ide.render import Style, share
 from irls.ide.statistics import Statistics
 from irls.ir.core import Block, Op
 from irls.ir.unit import Alias
 from irls.workspace.document import Document
+from irls.workspace.sizes import SET_A_TOOL, Measured, unknown_dialects
 
 MEASURING: Final = "measuring"
 
@@ -29,6 +37,8 @@ _GROUPED: Final = 4
 _PROPERTIES: Final = 12
 _RECORD_BYTES: Final = 24
 _LENGTH: Final = 400
+_NOT_READ: Final = "text that irls cannot read may define values before it"
+_NOT_TIED: Final = "this name cannot be tied to one of the tool's values beyond doubt"
 
 
 @dataclass(frozen=True)
@@ -46,34 +56,50 @@ def shows_size(cursor: Cursor) -> bool:
 
 
 def hover(
-    document: Document, cursor: Cursor, sizes: Layout | str, names: PrintedNames, style: Style
+    document: Document, cursor: Cursor, sizes: Measured | str, names: PrintedNames, style: Style
 ) -> Job[Hover | None]:
-    """`sizes` is the layout of the cursor's part, or the reason that there is none."""
-    token, unit = cursor.token, cursor.part.unit
+    """`sizes` is the bytecode of the cursor's part, or the reason that there is none."""
+    token = cursor.token
     if token is None:
         return None
-    if cursor.value is not None:
-        # Where `%r:2` is defined, the name stands for both results.
-        group = namesakes(cursor.value) if cursor.is_definition else [cursor.value]
-        shown = [_value(value_facts(document, unit, value, names), style) for value in group[:_GROUPED]]
-        rest = [[f"and {counted(len(group) - _GROUPED, 'more result')}"]] if len(group) > _GROUPED else []
+    ties = None if isinstance(sizes, str) else sizes.ties
+    values, count = value_facts_at(document, cursor, sizes, names, _GROUPED)
+    if values:
+        shown = [_value(value, _NOT_TIED if ties else _NOT_READ, style) for value in values]
+        rest = [[f"and {counted(count - _GROUPED, 'more result')}"]] if count > _GROUPED else []
         return Hover(style.page(shown + rest), token.span)
     if cursor.block is not None:
         return Hover(style.page([_block(block_facts(cursor.block), style)]), token.span)
-    if not shows_size(cursor):
+    names_tied_op = ties is not None and token.start - cursor.part.start in ties.by_name_offset
+    if not shows_size(cursor) and not names_tied_op:
         return None
 
-    layout = None if isinstance(sizes, str) else sizes
+    caveat = _caveat(document, sizes, style)
     symbol = None if cursor.is_definition else symbol_facts(document, cursor)
-    if (found := term_at(document, cursor)) is not None and not (cursor.symbol and cursor.is_definition):
-        term = yield from term_facts(found[0], cursor, layout)
+    found = None if names_tied_op else term_at(document, cursor)
+    if found is not None and not (cursor.symbol and cursor.is_definition):
+        term = yield from term_facts_at(found[0], cursor, sizes)
         heading = _term(term, style) if symbol is None else _symbol(symbol, style)
-        return Hover(style.page([[heading, *_entry(term, sizes, style)]]), found[1])
+        return Hover(style.page([[heading, *_entry(term, sizes, style), *caveat]]), found[1])
     if symbol is not None:
         return Hover(_symbol(symbol, style), token.span)
-    if cursor.op is None or cursor.op is not cursor.item:
-        return None
-    return Hover(style.page(_op(op_facts(document, unit, cursor.op, layout), sizes, style)), token.span)
+    op = op_facts_at(document, cursor, sizes) if names_tied_op or cursor.op is cursor.item else None
+    return None if op is None else Hover(style.page(_op(op, sizes, caveat, style)), token.span)
+
+
+def _caveat(document: Document, sizes: Measured | str, style: Style) -> list[str]:
+    if (
+        isinstance(sizes, str)
+        or not sizes.by_irls
+        or not (unknown := unknown_dialects(sizes.layout, document.registry))
+    ):
+        return []
+    advice = style.prose(f"its own tool may write other bytes: {SET_A_TOOL}")
+    return [f"irls does not know {_listed(unknown, style)}, and {advice}"]
+
+
+def _whole(sizes: Measured, style: Style) -> str:
+    return f"{sizes.layout.total:,} B for {style.prose(_cut(sizes.layout.measured_for))}"
 
 
 def _cut(text: str) -> str:
@@ -85,17 +111,18 @@ def _listed(names: list[str], style: Style) -> str:
     return shown if len(names) <= _LISTED else f"{shown} and {len(names) - _LISTED:,} more"
 
 
-def _value(value: ValueFacts, style: Style) -> list[str]:
+def _value(value: ValueFacts, why_no_number: str, style: Style) -> list[str]:
     name, uses = style.code(_cut(value.name)), counted(value.uses, "use")
     if value.role is None:
         return [f"{name} is not defined{_DOT}{uses}"]
     role = "probably an argument" if value.index is None else f"{value.role} {value.index}"
     type_ = "unknown type" if value.type is None else style.code(_cut(value.type))
-    lines = [f"{name}: {type_}, {role} of {style.code(_cut(value.owner or ''))} (line {value.line})"]
+    lines = [f"{name}: {type_}, {role} of {style.code(_cut(value.owner or ''))}"]
+    lines[0] += "" if value.line is None else f" (line {value.line})"
     if value.constant is not None:
         lines.append(f"constant {style.code(_cut(str(value.constant)))}")
     if value.id is None:
-        parts = ["no value number: text that irls cannot read may define values before it"]
+        parts = [f"no value number: {why_no_number}"]
     else:
         parts = [f"bytecode value #{value.id}" + (f" in {style.code(_cut(value.scope))}" if value.scope else "")]
     if value.printed_name is not None and value.printed_name != value.name:
@@ -139,24 +166,27 @@ def _no_size(reason: str, style: Style) -> str:
     return "size: measuring..." if reason == MEASURING else f"no size: {style.prose(_cut(reason))}"
 
 
-def _entry(term: TermFacts, sizes: Layout | str, style: Style) -> list[str]:
+def _entry(term: TermFacts, sizes: Measured | str, style: Style) -> list[str]:
     entry = term.entry
     if isinstance(sizes, str):
         return [_no_size(sizes, style)]
+    if entry is None and sizes.ties is not None:
+        return ["no size: none of the tool's table entries is surely this one"]
     if entry is None:
         return ["no table entry of its own: it is unused, part of another entry, or only syntax"]
     table = "type" if term.kind == "type" else "attribute"
-    used = "used once" if entry.references == 1 else f"used {entry.references:,} times"
+    total = sizes.layout.total
+    used = {None: "", 1: "used once, "}.get(entry.references, f"used {entry.references or 0:,} times, ")
     lines = [
-        f"{entry.size:,} B, {share(entry.size, sizes.total)} of {sizes.total:,} B{_DOT}{table} #{entry.index}, {used}, "
+        f"{entry.size:,} B, {share(entry.size, total)} of {_whole(sizes, style)}{_DOT}{table} #{entry.index}, {used}"
         f"stored as {'binary' if entry.binary else 'text'}{_DOT}{entry.index_width}-byte index"
     ]
     if entry.adds:
-        lines.append(f"adds {entry.adds:,} B that nothing else uses, {share(entry.adds, sizes.total)} of the file")
+        lines.append(f"adds {entry.adds:,} B that nothing else uses, {share(entry.adds, total)} of the file")
     return lines
 
 
-def _op(op: OpFacts, sizes: Layout | str, style: Style) -> list[list[str]]:
+def _op(op: OpFacts, sizes: Measured | str, caveat: list[str], style: Style) -> list[list[str]]:
     heading = style.code(_cut(op.name if op.symbol is None else f"{op.name} @{op.symbol}"))
     if op.regions:
         heading += f": {counted(len(op.regions), 'region')}, {counted(sum(r.ops for r in op.regions), 'op')}"
@@ -177,7 +207,7 @@ def _op(op: OpFacts, sizes: Layout | str, style: Style) -> list[list[str]]:
     ]
     if op.properties and len(op.properties) > _PROPERTIES:
         properties.append(f"and {len(op.properties) - _PROPERTIES:,} more properties")
-    return [lines, properties, _op_size(op, sizes, style), _documentation(op, style)]
+    return [lines, properties, _op_size(op, sizes, style) + caveat, _documentation(op, style)]
 
 
 def _isolation(isolation: IsolationFacts, style: Style) -> str:
@@ -188,20 +218,20 @@ def _isolation(isolation: IsolationFacts, style: Style) -> str:
         return f"Isolated from above: declared by the op{stray}{_DOT}its values are numbered from #0"
     if isolation.isolated:
         return f"Isolated from above: captures nothing{_DOT}its values are numbered from #0"
-    text = f"Not isolated from above: captures {_listed(isolation.captures, style)}"
+    text = f"Not isolated from above: captures {_listed(isolation.captures, style) or 'nothing'}"
     if isolation.first_id is not None and isolation.scope is not None:
         text += f"{_DOT}its values continue {style.code(_cut(isolation.scope))}'s numbering at #{isolation.first_id}"
     return text
 
 
-def _op_size(op: OpFacts, sizes: Layout | str, style: Style) -> list[str]:
+def _op_size(op: OpFacts, sizes: Measured | str, style: Style) -> list[str]:
     if isinstance(sizes, str):
         return [_no_size(sizes, style)]
     if op.size is None:
-        return []
+        return [_no_size("this text cannot be tied to one of the tool's ops beyond doubt", style)] if sizes.ties else []
     total, own = op.size.total, op.size.own
     text = f"{total:,} B in the IR section" + (f" ({own:,} own, {total - own:,} nested)" if op.regions else "")
-    text += f", {share(total, sizes.total)} of {sizes.total:,} B"
+    text += f", {share(total, sizes.layout.total)} of {_whole(sizes, style)}"
     text += f"{_DOT}adds {op.adds:,} B of table entries that nothing else uses" if op.adds else ""
     return [text] if op.record is None else [text, _record(op.record, style)]
 

@@ -3,43 +3,27 @@
 A fact that cannot be known is None. Only sizes need the layout; nothing else walks the file.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
-from irls.analysis.numbering import block_id, numbering_root, value_id
+from irls.analysis.numbering import block_id
 from irls.analysis.printed_names import PrintedNames
 from irls.analysis.symbols import resolve
 from irls.base.job import Job
-from irls.bytecode.layout import Layout
 from irls.ide.cursor import Cursor
 from irls.ide.cursor_terms import term_at
-from irls.ide.inspect_ops import OpFacts, op_facts, scope_name
+from irls.ide.inspect_ops import OpFacts, op_facts
 from irls.ide.inspect_terms import TermFacts, term_facts, type_text
-from irls.ide.static_facts import constant_of
+from irls.ide.inspect_tool import tied_values, tool_op_facts, tool_value_facts
+from irls.ide.inspect_values import ValueFacts, line_of, value_facts
+from irls.ide.navigation import namesakes
 from irls.ir.attributes import symbol_ref_attr
-from irls.ir.core import GUESSED, Block, Item, Op, Value
-from irls.ir.findings import Place, definition_place
+from irls.ir.core import Block, Item
+from irls.ir.findings import Place
 from irls.ir.handles import Function
 from irls.ir.runs import ops_of
-from irls.ir.unit import Unit
+from irls.ir.terms import Term
 from irls.workspace.document import Document
-
-
-@dataclass(frozen=True)
-class ValueFacts:
-    name: str
-    type: str | None
-    id: int | None
-    uses: int
-    constant: object
-    # "result" or "argument", with its position; None for an undefined name.
-    role: str | None = None
-    index: int | None = None
-    # The op's name or the block's label, and the line of the definition, from 1.
-    owner: str | None = None
-    line: int | None = None
-    # Where value numbers start from 0.
-    scope: str | None = None
-    printed_name: str | None = None
+from irls.workspace.sizes import Measured
 
 
 @dataclass(frozen=True)
@@ -64,6 +48,8 @@ class Facts:
     file_size: int | None
     # Why there is no size.
     no_size: str | None
+    # Whose bytes the sizes are: a release of MLIR, or the file name of a tool.
+    measured_for: str | None
     op: OpFacts | None
     value: ValueFacts | None
     block: BlockFacts | None
@@ -71,45 +57,48 @@ class Facts:
     symbol: SymbolFacts | None
 
 
-def inspect(document: Document, cursor: Cursor, sizes: Layout | str, names: PrintedNames) -> Job[Facts]:
-    """All that is known at the cursor. `sizes` is the layout of its part, or the reason that there is none."""
-    layout = None if isinstance(sizes, str) else sizes
+def inspect(document: Document, cursor: Cursor, sizes: Measured | str, names: PrintedNames) -> Job[Facts]:
+    """All that is known at the cursor. `sizes` is the bytecode of its part, or the reason that there is none."""
+    layout = None if isinstance(sizes, str) else sizes.layout
     found = term_at(document, cursor)
-    term = None if found is None else (yield from term_facts(found[0], cursor, layout))
     return Facts(
         file_size=None if layout is None else layout.total,
         no_size=sizes if isinstance(sizes, str) else None,
-        op=None if cursor.op is None else op_facts(document, cursor.part.unit, cursor.op, layout),
-        value=None if cursor.value is None else value_facts(document, cursor.part.unit, cursor.value, names),
+        measured_for=None if layout is None else layout.measured_for,
+        op=op_facts_at(document, cursor, sizes),
+        value=next(iter(value_facts_at(document, cursor, sizes, names, 1)[0]), None),
         block=None if cursor.block is None else block_facts(cursor.block),
-        term=term,
+        term=None if found is None else (yield from term_facts_at(found[0], cursor, sizes)),
         symbol=symbol_facts(document, cursor),
     )
 
 
-def value_facts(document: Document, unit: Unit, value: Value, names: PrintedNames) -> ValueFacts:
-    owner, region, place = value.owner, value.region, definition_place(value)
-    if owner is None or region is None or place is None:
-        return ValueFacts(value.name, None, None, len(value.users), None)
-    if isinstance(owner, Op):
-        owner_name = owner.name
-    else:
-        owner_name = owner.label or ("" if region.owner is None else region.owner.name)
-    root = numbering_root(region)
-    return ValueFacts(
-        name=value.name,
-        type=type_text(value.type),
-        id=value_id(value, unit),
-        uses=len(value.users),
-        constant=constant_of(value),
-        role="result" if isinstance(owner, Op) else "argument",
-        index=None if value.index == GUESSED else value.index,
-        owner=owner_name,
-        # Finding a result's own token would read all of the op's text, weights included.
-        line=_line(document, Place(owner) if isinstance(owner, Op) else place),
-        scope=None if root is None else scope_name(root),
-        printed_name=names.name_of(value),
-    )
+def op_facts_at(document: Document, cursor: Cursor, sizes: Measured | str) -> OpFacts | None:
+    if isinstance(sizes, Measured) and sizes.ties is not None:
+        return tool_op_facts(document, sizes.ties, cursor)
+    layout = None if isinstance(sizes, str) else sizes.layout
+    return None if cursor.op is None else op_facts(document, cursor.part.unit, cursor.op, layout)
+
+
+def value_facts_at(
+    document: Document, cursor: Cursor, sizes: Measured | str, names: PrintedNames, most: int
+) -> tuple[list[ValueFacts], int]:
+    """Where `%r:2` is defined, the name stands for both results. Gives `most` of them, and the count of all."""
+    ties, token = None if isinstance(sizes, str) else sizes.ties, cursor.token
+    names_value = token is not None and token.kind == "value"
+    if ties and token and names_value and (tied := tied_values(ties, cursor.part, cursor.item, token)):
+        return [tool_value_facts(document, ties, cursor, value) for value in tied[:most]], len(tied)
+    if cursor.value is None:
+        return [], 0
+    group = namesakes(cursor.value) if cursor.is_definition else [cursor.value]
+    facts = [value_facts(document, cursor.part.unit, value, names) for value in group[:most]]
+    return [fact if ties is None else replace(fact, id=None, printed_name=None) for fact in facts], len(group)
+
+
+def term_facts_at(term: Term, cursor: Cursor, sizes: Measured | str) -> Job[TermFacts]:
+    if isinstance(sizes, Measured) and sizes.ties is not None:
+        yield from sizes.ties.structure.index_terms()
+    return (yield from term_facts(term, cursor, None if isinstance(sizes, str) else sizes.layout))
 
 
 def block_facts(block: Block) -> BlockFacts:
@@ -132,8 +121,4 @@ def symbol_facts(document: Document, cursor: Cursor) -> SymbolFacts | None:
         return None
     function = Function.of(target)
     signature = None if function is None or function.type is None else type_text(function.type)
-    return SymbolFacts(f"@{cursor.symbol[-1]}", target.name, signature, _line(document, Place(target)))
-
-
-def _line(document: Document, place: Place) -> int:
-    return document.buffer.line_of(document.span_of(place).start) + 1
+    return SymbolFacts(f"@{cursor.symbol[-1]}", target.name, signature, line_of(document, Place(target)))

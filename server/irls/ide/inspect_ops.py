@@ -61,6 +61,7 @@ class OpFacts:
     name: str
     symbol: str | None
     # "known" if a pack defines it, "generic" if none does, "opaque" if its text could not be read.
+    # With a tool: "tool" if only that could read it, "untied" if none of its ops is surely this one.
     status: str
     # Its operand and result types, unless it has none or they are unknown.
     type: str | None

@@ -13,15 +13,18 @@ from irls.base.wording import counted
 from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.writer import Encoded
 from irls.ide.cursor import cursor_at
+from irls.ide.inspect_tool import tied_op_at
+from irls.ir.attributes import string_bytes
 from irls.ir.findings import Place
 from irls.lsp.files import OpenFile
 from irls.lsp.projects import path_of
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
+from irls.toolchain.tool import GENERIC, SPLIT, bytecode_flags
 from irls.workspace.document import Document
 from irls.workspace.printing import PART_SEPARATOR, part_text
 from irls.workspace.sizes import encode_part, position_of
-from irls.workspace.stored import read_stored
+from irls.workspace.stored import read_stored, read_through_tool
 
 
 @attrs.frozen
@@ -38,19 +41,27 @@ class RowParams(PartParams):
 
 def _encoded(file: OpenFile, params: PartParams) -> Job[Encoded]:
     yield from file.settled()
-    return (yield from file.encoded(file.document.part_at(_offset(file, params))))
+    return (yield from file.measured(file.document.part_at(_offset(file, params)))).encoded
 
 
 def _offset(file: OpenFile, params: PartParams) -> int:
     return 0 if params.position is None else file.offset(params.position)
 
 
+def _whole_text(file: OpenFile) -> bytes:
+    return string_bytes(file.document.buffer.text(file.document.parts[0].start))
+
+
 def register(server: Server, sync: Sync) -> None:
     @server.request("mlir/convertToBytecode", params=types.TextDocumentIdentifier, outlives_edits=True)
     def to_bytecode(file: OpenFile, params: types.TextDocumentIdentifier) -> Job[object]:
         yield from file.settled()
+        sync.tools.require_working(file)
+        if file.judge is not None and not file.read_only:
+            data = yield from file.judge.output(_whole_text(file), bytecode_flags(file.options))
+            return {"output": base64.b64encode(data).decode()}
         if len(file.document.parts) == 1:
-            encoded = yield from file.encoded(file.document.parts[0])
+            encoded = (yield from file.measured(file.document.parts[0])).encoded
         else:
             # As for `irls encode`, the markers are only comments.
             whole = Document(file.document.buffer.text(), file.document.registry, split=False)
@@ -67,13 +78,24 @@ def register(server: Server, sync: Sync) -> None:
         path = path_of(params.uri)
         if path is None:
             raise InputError(f"{params.uri} is not a file on disk")
-        stored = yield from read_stored(path, sync.projects.of(path).registry)
+        project = sync.projects.of(path)
+        judge = sync.tools.judge_for(project.settings, path.parent, sync.projects.place(params.uri, path)[1])
+        if judge is not None:
+            try:
+                return {"output": (yield from read_through_tool(path, judge))[1]}
+            except InputError:
+                if not judge.failure:
+                    raise
+        stored = yield from read_stored(path, project.registry)
         sync.expect(stored)
         return {"output": stored.text}
 
     @server.request("irls/genericForm", params=PartParams, outlives_edits=True)
     def generic_form(file: OpenFile, params: PartParams) -> Job[object]:
         yield from file.settled()
+        if file.judge is not None:
+            printed = yield from file.judge.output(_whole_text(file), [GENERIC, SPLIT])
+            return {"output": printed.decode("utf-8", "surrogateescape")}
         texts = []
         for part in file.document.parts:
             texts.append((yield from part_text(file.document, part)))
@@ -83,7 +105,9 @@ def register(server: Server, sync: Sync) -> None:
     @server.request("irls/fileSize", params=PartParams, outlives_edits=True, background=True)
     def file_size(file: OpenFile, params: PartParams) -> Job[object]:
         sizes = yield from file.sizes_at(_offset(file, params))
-        return {"size": None, "reason": sizes} if isinstance(sizes, str) else {"size": sizes.total, "reason": None}
+        if isinstance(sizes, str):
+            return {"size": None, "reason": sizes, "measured_for": None}
+        return {"size": sizes.layout.total, "reason": None, "measured_for": sizes.layout.measured_for}
 
     @server.request("irls/sizeRows", params=RowParams, outlives_edits=True)
     def size_rows(file: OpenFile, params: RowParams) -> Job[object]:
@@ -95,7 +119,7 @@ def register(server: Server, sync: Sync) -> None:
             place = None if row.op < 0 else file.range(file.document.span_of(Place(layout.ops[row.op])))
             rows.append({"name": row.name, "bytes": row.size, "range": place})
             yield
-        return {"total": layout.total, "rows": rows}
+        return {"total": layout.total, "rows": rows, "measured_for": layout.measured_for}
 
     @server.request("irls/treemap", params=PartParams, outlives_edits=True)
     def treemap(file: OpenFile, params: PartParams) -> Job[object]:
@@ -112,10 +136,14 @@ def register(server: Server, sync: Sync) -> None:
     def op_bytes(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[object]:
         from irls.bytecode.report.listing import Listing
 
-        encoded = yield from _encoded(file, PartParams(params.text_document, params.position))
-        op = cursor_at(file.document, file.offset(params.position)).op
-        index = None if op is None else encoded.layout.index_of(op)
+        yield from file.settled()
+        cursor = cursor_at(file.document, file.offset(params.position))
+        sizes = yield from file.measured(cursor.part)
+        if sizes.ties is not None:
+            index = tied_op_at(sizes.ties, cursor)
+        else:
+            index = None if cursor.op is None else sizes.layout.index_of(cursor.op)
         if index is None:
             raise InputError("there is no op at this position")
-        lines = yield from Listing(encoded.data).op_lines(file.document.registry, index)
+        lines = yield from Listing(sizes.encoded.data).op_lines(file.document.registry, index)
         return {"output": "".join(f"{line}\n" for line in lines)}

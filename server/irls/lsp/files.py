@@ -11,15 +11,16 @@ from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.base.positions import to_offset, to_position
-from irls.bytecode.layout import Layout
-from irls.bytecode.writer import Encoded, EncodeOptions
+from irls.base.shared_work import SharedWork
+from irls.bytecode.writer import EncodeOptions
 from irls.ir.unit import Unit
 from irls.workspace.config import Settings
 from irls.workspace.document import Document
+from irls.workspace.judge import Judge
 from irls.workspace.loading import Stamp, file_stamp
 from irls.workspace.parts import Part
-from irls.workspace.sizes import encode_part
-from irls.workspace.stored import StoredFile, read_stored
+from irls.workspace.sizes import Measured, encode_part
+from irls.workspace.stored import StoredFile, read_stored, read_through_tool, require_same_text
 
 _SEVERITIES: Final = {
     "error": types.DiagnosticSeverity.Error,
@@ -61,8 +62,11 @@ class OpenFile:
         self.on_wanted: Callable[[OpenFile], None] = _nothing
         self.on_new_ir: Callable[[OpenFile], None] = _nothing
 
-        self._encoding: dict[Part, tuple[float, Job[Encoded]]] = {}
-        self._encoded: dict[Part, Encoded | str] = {}
+        # The project's tool, if one is in force.
+        self.judge: Judge | None = None
+        self.on_verdict: Callable[[], None] = lambda: None
+
+        self._sizes: SharedWork[Part, Measured] = SharedWork()
 
     def offset(self, position: types.Position) -> int:
         return to_offset(self.document.buffer, position.line, position.character, self.encoding)
@@ -86,14 +90,15 @@ class OpenFile:
             message=diagnostic.message,
             severity=_SEVERITIES[diagnostic.severity],
             code=diagnostic.code,
-            source="irls",
+            source=diagnostic.source,
             related_information=notes or None,
         )
 
     def drop_work(self) -> None:
         """Forget all that was begun or measured, because the text or the settings have changed."""
-        self._encoding.clear()
-        self._encoded.clear()
+        self._sizes.clear()
+        if self.judge is not None:
+            self.judge.interrupt()
         self.wanted.clear()
 
     def parsed(self) -> Job[None]:
@@ -129,56 +134,69 @@ class OpenFile:
     def options(self) -> EncodeOptions:
         return EncodeOptions(version=self.settings.bytecode_version)
 
-    def encoded(self, part: Part) -> Job[Encoded]:
+    @property
+    def folder(self) -> Path | None:
+        """Where its settings are looked for."""
+        return self.root if self.path is None else self.path.parent
+
+    def measured(self, part: Part) -> Job[Measured]:
         """The bytecode of a part of the settled document. Raises `InputError` with the reason if there is none."""
-        while (result := self._encoded.get(part)) is None:
-            if part not in self._encoding:
-                self._encoding[part] = time.monotonic(), self._encode(part)
-            started, job = self._encoding.pop(part)
-            try:
-                next(job)
-            except StopIteration as stop:
-                self._encoded[part] = stop.value
-                self.measuring_time = time.monotonic() - started
-            except InputError as refusal:
-                self._encoded[part] = str(refusal)
-            else:
-                self._encoding[part] = started, job
-                yield
-        if isinstance(result, str):
-            raise InputError(result)
+        return self._sizes.get(part, lambda: self._measure(part))
+
+    def _measure(self, part: Part) -> Job[Measured]:
+        started, judge = time.monotonic(), self.judge
+        try:
+            result = yield from self._measure_with(judge, part)
+        except InputError:
+            if judge is None or not judge.failure:
+                raise
+            result = yield from self._measure_with(None, part)
+        self.measuring_time = time.monotonic() - started
+        if judge is not None and part.dump is not None:
+            self.on_verdict()
         return result
 
-    def _encode(self, part: Part) -> Job[Encoded]:
+    def _measure_with(self, judge: Judge | None, part: Part) -> Job[Measured]:
         if not self.read_only or self.path is None:
-            return (yield from encode_part(self.document, part, self.options, self.source_name))
+            if judge is not None:
+                return (yield from judge.measure(self.document, part, self.options))
+            return Measured((yield from encode_part(self.document, part, self.options, self.source_name)))
         stored, self.stored = self.stored, None
         self.stored_stamp = file_stamp(self.path)
+        if judge is not None:
+            data, text = yield from read_through_tool(self.path, judge)
+            require_same_text(self.document, text)
+            return (yield from judge.measure(self.document, part, self.options, data))
         if stored is None or (stored.stamp, stored.registry) != (self.stored_stamp, self.document.registry):
             stored = yield from read_stored(self.path, self.document.registry)
         self.numbered_otherwise = stored.numbered_otherwise
-        return stored.bind(self.document)
+        return Measured(stored.bind(self.document), by_irls=False)
 
-    def sizes_at(self, offset: int) -> Job[Layout | str]:
-        """The layout of the part that holds `offset`, or the reason that there is none."""
+    def sizes_at(self, offset: int) -> Job[Measured | str]:
+        """The bytecode of the part that holds `offset`, or the reason that there is none."""
         yield from self.settled()
         try:
-            return (yield from self.encoded(self.document.part_at(offset))).layout
+            return (yield from self.measured(self.document.part_at(offset)))
         except InputError as refusal:
             return str(refusal)
 
-    def sizes_unless_broken(self, offset: int) -> Job[Layout | str]:
+    def sizes_unless_broken(self, offset: int) -> Job[Measured | str]:
         """Like `sizes_at`, but does not wait to parse the whole of a text that is being mended."""
         yield from self.checked()
         part = self.document.part_at(offset)
-        if part.provisional and part.unit.syntax_errors:
+        if part.provisional and part.unit.syntax_errors and self.judge is None:
             return "the text has errors"
         return (yield from self.sizes_at(offset))
 
-    def layout_if_ready(self, part: Part) -> Layout | None:
-        """Never waits. If the part is not measured yet it will be, and the client is then told to ask again."""
-        result = self._encoded.get(part)
-        if result is None:
+    def sizes_known(self, part: Part) -> Measured | None:
+        return self._sizes.results.get(part)
+
+    def sizes_if_ready(self, part: Part) -> Measured | None:
+        """Never waits. If the part is not measured yet it will be, and the client is then told to ask again.
+
+        A tool is sent a dump of a log only when the user asks about that one.
+        """
+        if not self._sizes.is_done(part) and (self.judge is None or part.dump is None):
             self.wanted[part] = None
             self.on_wanted(self)
-        return result.layout if isinstance(result, Encoded) else None
+        return self.sizes_known(part)

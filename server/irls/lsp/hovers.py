@@ -5,19 +5,29 @@ from typing import Final
 
 from lsprotocol import types
 
+from irls.analysis.numbering import value_id
 from irls.base.job import Job
-from irls.bytecode.layout import Layout
-from irls.ide.cursor import cursor_at
+from irls.ide.cursor import Cursor, cursor_at
 from irls.ide.hover import MEASURING, hover, shows_size
 from irls.ide.inspect import inspect
 from irls.ide.render import Style
+from irls.ir.types import UNKNOWN_TYPE
 from irls.lsp.files import OpenFile
 from irls.lsp.scheduler import within
 from irls.lsp.server import Server
+from irls.workspace.sizes import Measured
 
 # How long a hover waits for the layout before it answers without, in seconds.
 _PATIENCE: Final = 1.0
 _NUMBERED_OTHERWISE: Final = "Isolation and value numbers are those that MLIR 22 would write; this file's differ."
+
+
+def _needs_tool(file: OpenFile, cursor: Cursor) -> bool:
+    """Whether there is a tool, and a value whose number or type irls cannot give at once."""
+    if file.judge is None or cursor.token is None or cursor.token.kind != "value":
+        return False
+    unit, value = cursor.part.unit, cursor.value
+    return value is None or value.type is UNKNOWN_TYPE or value_id(value, unit) is None
 
 
 def register(server: Server) -> None:
@@ -25,15 +35,15 @@ def register(server: Server) -> None:
     def on_hover(file: OpenFile, params: types.HoverParams) -> Job[types.Hover | None]:
         offset = file.offset(params.position)
         cursor = cursor_at(file.document, offset)
-        sizes: Layout | str = MEASURING
+        sizes: Measured | str = file.sizes_known(cursor.part) or MEASURING
         # Only the bytecode itself can tell whether its value numbers are the usual ones.
-        if shows_size(cursor) or file.read_only:
+        if shows_size(cursor) or file.read_only or _needs_tool(file, cursor):
             sizes = (yield from within(_PATIENCE, file.sizes_unless_broken(offset))) or MEASURING
             # Settling may have replaced the IR.
             yield from file.parsed()
             cursor = cursor_at(file.document, offset)
             if sizes == MEASURING:
-                file.layout_if_ready(cursor.part)
+                file.sizes_if_ready(cursor.part)
         found = yield from hover(file.document, cursor, sizes, file.names, Style(server.markdown))
         if found is None:
             return None

@@ -10,13 +10,16 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Final, TypeVar
 
-from irls.base.job import Job
+from irls.base.job import Job, Wait
 
 T = TypeVar("T")
 
 _SLICE: Final = 0.002
 # A task may finish in its first slice even if messages wait, so that quick requests and edits keep their order.
 _FIRST_SLICE: Final = 0.010
+# How often to look whether what a parked task waits for has happened.
+_POLL: Final = 0.003
+_PARKED: Final = 0.05
 
 
 @dataclass(eq=False)
@@ -32,6 +35,14 @@ class Task:
     not_before: float = 0.0
     spent: float = 0.0
     job: Job[Any] | None = field(default=None, repr=False)
+    # What it is parked on. It is resumed now and then all the same, so that it can give up.
+    awaited: Wait | None = None
+    parked_until: float = 0.0
+
+    def ready_in(self, now: float) -> float:
+        if self.job is not None and self.awaited is not None and now < self.parked_until and not self.awaited.ready():
+            return _POLL
+        return self.not_before - now
 
 
 class Scheduler:
@@ -56,7 +67,8 @@ class Scheduler:
         """Finish what is not background work, if it is quick, and drop the rest."""
         deadline = time.monotonic() + seconds
         while time.monotonic() < deadline and any(not task.background for task in self._tasks):
-            self.run_next()
+            if not self.run_next():
+                time.sleep(self.wait_time(_POLL))
         self._tasks.clear()
 
     def edited(self, owner: object) -> None:
@@ -78,12 +90,12 @@ class Scheduler:
     def wait_time(self, longest: float) -> float:
         """How long until some task can run."""
         now = time.monotonic()
-        return max(0.0, min([longest, *(task.not_before - now for task in self._tasks)]))
+        return max(0.0, min([longest, *(task.ready_in(now) for task in self._tasks)]))
 
     def run_next(self) -> bool:
         """Give a slice to the task whose turn it is, if any is ready."""
         now = time.monotonic()
-        ready = [task for task in self._tasks if task.not_before <= now]
+        ready = [task for task in self._tasks if task.ready_in(now) <= 0]
         if ready:
             self.run(min(ready, key=lambda task: (task.background, task.spent)))
         return bool(ready)
@@ -95,9 +107,10 @@ class Scheduler:
         self._running = task
         try:
             job = task.job = task.job or task.start()
-            next(job)
-            while time.monotonic() < deadline:
-                next(job)
+            task.awaited = next(job)
+            while task.awaited is None and time.monotonic() < deadline:
+                task.awaited = next(job)
+            task.parked_until = started + _PARKED
         except StopIteration:
             self.remove(task)
         except Exception as error:
@@ -113,9 +126,9 @@ def within(seconds: float, job: Job[T]) -> Job[T | None]:
     deadline = time.monotonic() + seconds
     while time.monotonic() < deadline:
         try:
-            next(job)
+            awaited = next(job)
         except StopIteration as stop:
             result: T = stop.value
             return result
-        yield
+        yield awaited
     return None

@@ -66,6 +66,7 @@ class Server(LanguageServer):
         self.registries: set[Registry] = set()
 
         self._answering: dict[Future[object], Task] = {}
+        self._due: list[Callable[[], None]] = []
         self._stop = threading.Event()
         self._last_tick = self._last_work = time.monotonic()
         self.feature(types.INITIALIZE)(lambda params: self._initialize(params))
@@ -132,6 +133,10 @@ class Server(LanguageServer):
         except Exception:
             log.exception("internal error")
 
+    def soon(self, action: Callable[[], None]) -> None:
+        """Run `action` between two slices of work, where it may end any job."""
+        self._due.append(action)
+
     def _work(self) -> float:
         """Do one slice of whatever is due, and say how long the server may then wait for input."""
         now = time.monotonic()
@@ -140,6 +145,8 @@ class Server(LanguageServer):
             self.guarded(self._tick, now - self._last_work)
         if self.scheduler.run_next():
             self._last_work = time.monotonic()
+        while self._due:
+            self.guarded(lambda action: action(), self._due.pop(0))
         wait = self.scheduler.wait_time(_TICK)
         if wait > 0:
             self.memory.between_tasks()
@@ -160,7 +167,7 @@ class Server(LanguageServer):
 
     def _start(self, request: _Request, handler: Callable[..., Any], params: Any) -> Future[object]:
         """Put a request on the scheduler. A quick one is answered before this returns."""
-        file = self._file_of(params) if request.on_file else None
+        file = self.file_of(params) if request.on_file else None
         reply: Future[object] = Future()
 
         def answer() -> Job[None]:
@@ -192,7 +199,7 @@ class Server(LanguageServer):
     def _drop_task(self, reply: Future[object]) -> None:
         self.scheduler.remove(self._answering.pop(reply))
 
-    def _file_of(self, params: Any) -> OpenFile:
+    def file_of(self, params: Any) -> OpenFile:
         uri = (getattr(params, "text_document", None) or getattr(params, "item", params)).uri
         if uri not in self.files:
             raise _failure(f"the document {uri} is not open")

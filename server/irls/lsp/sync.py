@@ -11,6 +11,7 @@ from irls.base.diagnostic import Span
 from irls.lsp.files import OpenFile
 from irls.lsp.projects import Projects, path_of
 from irls.lsp.server import Server
+from irls.lsp.tools import Tools
 from irls.lsp.upkeep import Upkeep, refresh_hints
 from irls.workspace.document import Document
 from irls.workspace.loading import file_stamp
@@ -36,6 +37,7 @@ class Sync:
         self._expected: StoredFile | None = None
         self._expected_until = 0.0
         self.projects = Projects(server, self._reconfigure)
+        self.tools = Tools(server, self._judge_changed)
         server.notification(types.TEXT_DOCUMENT_DID_OPEN, self._open)
         server.notification(types.TEXT_DOCUMENT_DID_CHANGE, self._change)
         server.notification(types.TEXT_DOCUMENT_DID_CLOSE, self._close)
@@ -59,7 +61,8 @@ class Sync:
         if file.read_only:
             file.stored, file.stored_stamp, self._expected = self._expected, file_stamp(path), None
         self._server.files[item.uri] = file
-        self._upkeep[file] = Upkeep(self._server, file)
+        self._upkeep[file] = Upkeep(self._server, file, self.tools)
+        self.tools.assign(file)
         self._upkeep[file].restart()
 
     def _change(self, params: types.DidChangeTextDocumentParams) -> None:
@@ -91,7 +94,12 @@ class Sync:
         file = self._server.files.pop(uri, None)
         if file is not None:
             self._upkeep.pop(file).close()
+            self.tools.forget(file)
         return file is not None
+
+    def _judge_changed(self, file: OpenFile) -> None:
+        self._upkeep[file].restart(text_changed=False)
+        refresh_hints(self._server)
 
     def _rebuild(self, file: OpenFile) -> None:
         if file in self._upkeep:
@@ -111,6 +119,7 @@ class Sync:
             else:
                 upkeep.restart(text_changed=False)
             changed = True
+        self.tools.refresh()
         if changed:
             refresh_hints(self._server)
 

@@ -14,8 +14,9 @@ from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.ide.diagnostics import diagnostics
 from irls.lsp.files import OpenFile
-from irls.lsp.scheduler import Task
+from irls.lsp.scheduler import Task, within
 from irls.lsp.server import Server
+from irls.lsp.tools import Tools
 from irls.workspace.document import Document
 
 log: Final = logging.getLogger(__name__)
@@ -25,6 +26,10 @@ log: Final = logging.getLogger(__name__)
 _SETTLE_DELAY: Final = 0.3
 _MEASURE_DELAY: Final = 0.15
 _PROGRESS_DELAY: Final = 0.3
+# The pause after which the tool runs.
+_TOOL_DELAY: Final = 0.35
+# How long the first diagnostics of a file with errors wait for it.
+_FIRST_VERDICT: Final = 2.0
 _REFRESHES: Final = {
     "workspace.inlay_hint.refresh_support": types.WORKSPACE_INLAY_HINT_REFRESH,
     "workspace.code_lens.refresh_support": types.WORKSPACE_CODE_LENS_REFRESH,
@@ -39,8 +44,10 @@ def refresh_hints(server: Server) -> None:
 
 
 class Upkeep:
-    def __init__(self, server: Server, file: OpenFile) -> None:
+    def __init__(self, server: Server, file: OpenFile, tools: Tools) -> None:
         self._server = server
+        self._tools = tools
+        self._judging: Task | None = None
         self._file = file
         self._checking: Task | None = None
         self._measuring: Task | None = None
@@ -49,6 +56,7 @@ class Upkeep:
         self._rebuilt_version: int | None = None
         self._fresh = True
         file.on_wanted = self._measure_later
+        file.on_verdict = self._publish_again
         file.on_new_ir = server.scheduler.restart
 
     def restart(self, text_changed: bool = True) -> None:
@@ -81,6 +89,7 @@ class Upkeep:
         scheduler = self._server.scheduler
         scheduler.remove(self._checking)
         scheduler.remove(self._measuring)
+        scheduler.remove(self._judging)
         # Even equal diagnostics are sent again: clients take them as the sign that sizes may have changed.
         self._published = None
         if text_changed:
@@ -104,13 +113,21 @@ class Upkeep:
             if time.monotonic() > slow_after:
                 self._progress.begin()
             yield
-        found = diagnostics(file.document)
+        found = diagnostics(file.document, file.judge)
+        if self._fresh and file.judge is not None and any(one.severity == "error" for one in found):
+            # The tool is likely to overrule them, and errors that come and go are worse than late ones.
+            yield from within(_FIRST_VERDICT, self._ask_tool())
+            found = diagnostics(file.document, file.judge)
         # An empty list promises a clean file, which a provisional reading cannot.
         if found or not file.provisional:
             self._publish(found)
         self._progress.end()
+        if file.judge is not None:
+            task = Task(self._judge, self._log, file, background=True)
+            self._judging = self._server.scheduler.add(task, 0 if self._fresh else _TOOL_DELAY)
         if self._fresh:
             self._fresh = False
+            self._tools.offer(file, {diagnostic.code for diagnostic in found})
             self._server.memory.opened()
         if not file.document.settled:
             task = Task(partial(self._settle, file.provisional), self._failed, file, background=True)
@@ -119,7 +136,22 @@ class Upkeep:
     def _settle(self, provisional: bool) -> Job[None]:
         yield from self._file.settled()
         if provisional:
-            self._publish(diagnostics(self._file.document))
+            self._publish_again()
+
+    def _ask_tool(self) -> Job[None]:
+        file = self._file
+        with contextlib.suppress(InputError):
+            for part in file.document.parts:
+                if file.judge is not None and part.dump is None and not part.in_log:
+                    yield from file.judge.verdict(file.document, part)
+
+    def _judge(self) -> Job[None]:
+        yield from self._file.settled()
+        yield from self._ask_tool()
+        self._publish_again()
+
+    def _publish_again(self) -> None:
+        self._publish(diagnostics(self._file.document, self._file.judge))
 
     def _publish(self, found: list[Diagnostic]) -> None:
         file = self._file
@@ -131,7 +163,8 @@ class Upkeep:
     def _measure_later(self, file: OpenFile) -> None:
         if not self._server.scheduler.holds(self._measuring):
             task = Task(self._measure, self._log, file, background=True)
-            self._measuring = self._server.scheduler.add(task, _MEASURE_DELAY + min(file.measuring_time, 2.0))
+            delay = _MEASURE_DELAY if file.judge is None else _TOOL_DELAY
+            self._measuring = self._server.scheduler.add(task, delay + min(file.measuring_time, 2.0))
 
     def _measure(self) -> Job[None]:
         file = self._file
@@ -140,7 +173,7 @@ class Upkeep:
             part = next(iter(file.wanted))
             if part in file.document.parts:
                 with contextlib.suppress(InputError):
-                    yield from file.encoded(part)
+                    yield from file.measured(part)
             file.wanted.pop(part, None)
             yield
         refresh_hints(self._server)

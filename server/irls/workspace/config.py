@@ -1,14 +1,29 @@
 """Settings, from the nearest `irls.toml` and then from the editor or from flags. They are data, never code."""
 
+import os
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from irls.base.wording import reason_of
 from irls.bytecode.versions import LATEST
 
 FILE_NAME: Final = "irls.toml"
+
+
+RELEASES: Final = ("19", "20", "21", "22", "newer")
+EDITOR: Final = "editor settings"
+
+
+class ToolSetting(NamedTuple):
+    """`tool`, as a name or an absolute path, and `tool-path`."""
+
+    name: str | None = None
+    folders: tuple[Path, ...] = ()
+
+
+_NO_TOOL: Final = ToolSetting()
 
 
 @dataclass(frozen=True)
@@ -21,6 +36,18 @@ class Settings:
     hint_constants: bool = True
     hint_sizes: bool = False
     code_lens: bool = True
+    # What `irls.toml` names needs trust, and what the user names does not. See `tool_choice`.
+    project_tool: ToolSetting = _NO_TOOL
+    own_tool: ToolSetting = _NO_TOOL
+    release: str = "22"
+    ignore: tuple[str, ...] = ()
+    # The `irls.toml` that was read.
+    file: Path | None = None
+    # Each key that was set, as `irls.toml` spells it, and where; the last counts.
+    origins: tuple[tuple[str, str], ...] = ()
+
+    def origin_of(self, key: str) -> str:
+        return dict(self.origins).get(key, "the default")
 
 
 @dataclass(frozen=True)
@@ -35,10 +62,21 @@ class Problem:
 
 
 # Keys as users write them, and the fields of `Settings` that they set.
-FILE_KEYS: Final = {"dialects": "dialects", "bytecode-version": "bytecode_version"}
+FILE_KEYS: Final = {
+    "dialects": "dialects",
+    "bytecode-version": "bytecode_version",
+    "tool": "tool",
+    "tool-path": "tool_path",
+    "release": "release",
+    "ignore": "ignore",
+}
 EDITOR_KEYS: Final = {
     "dialects": "dialects",
     "bytecodeVersion": "bytecode_version",
+    "tool": "tool",
+    "toolPath": "tool_path",
+    "release": "release",
+    "ignore": "ignore",
     "inlayHints.valueNumbers": "hint_value_numbers",
     "inlayHints.types": "hint_types",
     "inlayHints.constants": "hint_constants",
@@ -74,7 +112,13 @@ def read_file(path: Path | None) -> tuple[Settings, list[Problem]]:
         return Settings(), [Problem(str(path), "the file is not UTF-8")]
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         return Settings(), [Problem(str(path), f"not valid TOML: {error}")]
-    return _apply(Settings(), table, FILE_KEYS, str(path), path.parent)
+    settings, problems = _apply(Settings(file=path), table, FILE_KEYS, str(path), path.parent.resolve())
+    return replace(settings, project_tool=settings.own_tool, own_tool=_NO_TOOL), problems
+
+
+def with_flags(settings: Settings, flags: Mapping[str, object]) -> tuple[Settings, list[Problem]]:
+    """Lay flags, under the keys of `irls.toml`, over `settings`."""
+    return _apply(settings, flags, FILE_KEYS, "the command line", Path())
 
 
 def with_editor_settings(settings: Settings, section: object, folder: Path) -> tuple[Settings, list[Problem]]:
@@ -82,7 +126,7 @@ def with_editor_settings(settings: Settings, section: object, folder: Path) -> t
     if not isinstance(section, dict):
         return settings, []
     table = {key: value for key, value in _flatten(section) if key.partition(".")[0] not in _CLIENT_SECTIONS}
-    return _apply(settings, table, EDITOR_KEYS, "editor settings", folder)
+    return _apply(settings, table, EDITOR_KEYS, EDITOR, folder)
 
 
 def _flatten(section: Mapping[str, object]) -> Iterator[tuple[str, object]]:
@@ -98,12 +142,31 @@ def _apply(
 ) -> tuple[Settings, list[Problem]]:
     changes: dict[str, Any] = {}
     faults: list[str] = []
+    tool, origins = settings.own_tool, settings.origins
     for key, value in table.items():
-        field = keys.get(key)
+        field, fault_count = keys.get(key), len(faults)
         if field is None:
             faults.append(_unknown_key(key, keys))
-        elif value is None:
+        elif value is None or (value in ([], "") and field in ("tool", "tool_path", "ignore", "dialects")):
             continue
+        elif field == "tool":
+            if isinstance(value, str) and "\0" not in value:
+                tool = tool._replace(name=str(_absolute(folder, value)) if os.path.dirname(value) else value)
+            else:
+                faults.append(f'`{key}` must be the name or the path of a program, such as "build/bin/my-opt"')
+        elif field in ("tool_path", "ignore"):
+            if not isinstance(value, list) or not all(isinstance(item, str) and "\0" not in item for item in value):
+                faults.append(f"`{key}` must be a list of {'codes' if field == 'ignore' else 'folders'}")
+            elif field == "ignore":
+                changes[field] = tuple(dict.fromkeys((*settings.ignore, *value)))
+            else:
+                # They need not exist: the build may be yet to come.
+                tool = tool._replace(folders=tuple([_absolute(folder, name) for name in value]))
+        elif field == "release":
+            if str(value) in RELEASES:
+                changes[field] = str(value)
+            else:
+                faults.append(f'`{key}` must be {", ".join(RELEASES[:-1])} or "{RELEASES[-1]}"')
         elif field == "dialects":
             changes[field] = tuple(dict.fromkeys((*settings.dialects, *_folders(key, value, folder, faults))))
         elif field == "bytecode_version":
@@ -115,7 +178,14 @@ def _apply(
             changes[field] = value
         else:
             faults.append(f"`{key}` must be true or false")
-    return replace(settings, **changes), [Problem(origin, fault) for fault in faults]
+        if field is not None and len(faults) == fault_count:
+            origins += ((field.replace("_", "-"), origin),)
+    return replace(settings, own_tool=tool, origins=origins, **changes), [Problem(origin, fault) for fault in faults]
+
+
+def _absolute(base: Path, name: str) -> Path:
+    """Links are kept, since a program may act on the name that it is called by."""
+    return Path(os.path.abspath(base / os.path.expanduser(name)))
 
 
 def _folders(key: str, value: object, base: Path, faults: list[str]) -> list[Path]:

@@ -210,6 +210,7 @@ class Document:
                 yield from self._divide_anew(buffer, divisions, intact)
                 return
         part = self.parts[first]
+        part.revision += 1
         part.end += growth
         for later in self.parts[first + 1 :]:
             later.start += growth

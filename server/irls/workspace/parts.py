@@ -43,6 +43,8 @@ class Part:
         self.checker = checker
         # Repairs left a reading of broken text that a fresh parse might not share.
         self.provisional = False
+        # Counts the edits to its own text.
+        self.revision = 0
 
 
 def divide(buffer: Buffer, split: bool) -> list[Division]:

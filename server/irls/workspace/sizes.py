@@ -1,12 +1,15 @@
 """The bytecode of a document's parts: exact for the current text, or refused with the reason."""
 
-from typing import Final
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Final
 from weakref import WeakKeyDictionary
 
 from irls.base import limits
 from irls.base.job import Job
 from irls.base.positions import line_and_column
+from irls.bytecode.layout import Layout
 from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
+from irls.dialects.registry import Registry
 from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.implicit import LocationSource
@@ -14,7 +17,24 @@ from irls.ir.offsets import item_start
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 
+if TYPE_CHECKING:
+    from irls.workspace.ties import Ties
+
+SET_A_TOOL: Final = "set `tool` in irls.toml, or choose the project's `*-opt` in the editor"
 _LATEST: Final[WeakKeyDictionary[Part, tuple[object, Encoded]]] = WeakKeyDictionary()
+
+
+@dataclass(frozen=True)
+class Measured:
+    encoded: Encoded
+    # Otherwise they are those of a file on disk, or a tool's.
+    by_irls: bool = True
+    # Set if the bytes are a tool's and not irls's, so that all facts about them must come from the tool too.
+    ties: "Ties | None" = None
+
+    @property
+    def layout(self) -> Layout:
+        return self.encoded.layout
 
 
 def encode_part(document: Document, part: Part, options: EncodeOptions, source_name: str) -> Job[Encoded]:
@@ -24,11 +44,22 @@ def encode_part(document: Document, part: Part, options: EncodeOptions, source_n
     if part in _LATEST and _LATEST[part][0] == key:
         return _LATEST[part][1]
     _LATEST.pop(part, None)
-    refuse_unsound(document, part)
-    locations = part_locations(document, part, source_name)
-    encoded = yield from write_bytecode(part.unit, document.registry, options, locations)
+    encoded = yield from write_part(document, part, options, source_name)
     _LATEST[part] = (key, encoded)
     return encoded
+
+
+def write_part(document: Document, part: Part, options: EncodeOptions, source_name: str) -> Job[Encoded]:
+    """`encode_part` for a settled document, with a result that nobody else holds."""
+    refuse_unsound(document, part)
+    locations = part_locations(document, part, source_name)
+    return (yield from write_bytecode(part.unit, document.registry, options, locations))
+
+
+def unknown_dialects(layout: Layout, registry: Registry) -> list[str]:
+    """Those in the bytecode that irls has written as unregistered, as their own tool would not."""
+    dialects = {dialect: None for table in layout.tables for _, dialect in table.dialects}
+    return [dialect for dialect in dialects if not registry.knows_dialect(dialect)]
 
 
 def part_locations(document: Document, part: Part, source_name: str) -> LocationSource:
@@ -55,4 +86,4 @@ def refuse_unsound(document: Document, part: Part) -> None:
         raise Refusal(f"{fault}: {error.message}", error.place)
     if part.unit.opaque_ops:
         first = min(part.unit.opaque_ops, key=item_start)
-        raise Refusal(f"the syntax of `{first.name}` is not known", Place(first))
+        raise Refusal(f"the syntax of `{first.name}` is not known; {SET_A_TOOL}", Place(first))

@@ -14,7 +14,9 @@ from irls.bytecode.writer import Encoded
 from irls.dialects.registry import Registry
 from irls.ir.dispose import dispose
 from irls.ir.walk import walk
+from irls.toolchain.tool import WITH_LOCATIONS
 from irls.workspace.document import Document
+from irls.workspace.judge import Judge
 from irls.workspace.loading import Stamp, file_stamp
 from irls.workspace.printing import text_for_reading
 
@@ -45,8 +47,7 @@ class StoredFile:
 
     def bind(self, document: Document) -> Encoded:
         """Let the layout know the ops of `document`, which must be settled."""
-        if document.buffer.text().replace("\r\n", "\n").rstrip("\n") != self.text.rstrip("\n"):
-            raise InputError("this text is not that of the bytecode file on disk; open the file again")
+        require_same_text(document, self.text)
         layout = self.encoded.layout
         # If the file's root is no module, the text has an implicit one before it.
         ops = walk(document.parts[0].unit.root)[-len(layout.shapes) :]
@@ -56,16 +57,32 @@ class StoredFile:
         return self.encoded
 
 
-def read_stored(path: Path, registry: Registry) -> Job[StoredFile]:
+def require_same_text(document: Document, text: str) -> None:
+    if document.buffer.text().replace("\r\n", "\n").rstrip("\n") != text.rstrip("\n"):
+        raise InputError("this text is not that of the bytecode file on disk; open the file again")
+
+
+def read_through_tool(path: Path, judge: Judge) -> Job[tuple[bytes, str]]:
+    """The file's bytes, and the text that the tool prints for them."""
+    data = _read(path)[1]
+    printed = yield from judge.output(data, [WITH_LOCATIONS])
+    return data, printed.decode("utf-8", "surrogateescape").replace("\r\n", "\n")
+
+
+def _read(path: Path) -> tuple[Stamp, bytes]:
     stamp = file_stamp(path)
     if stamp is None or not holds_bytecode(path):
         raise InputError(f"{path} is not a bytecode file that can be read")
     if stamp[2] > LARGEST_FILE:
         raise InputError(f"the file passes the limit of {LARGEST_FILE:,} bytes for showing it as text; try `irls size`")
     try:
-        data = path.read_bytes()
+        return stamp, path.read_bytes()
     except OSError as error:
         raise InputError(f"cannot read {path}: {reason_of(error)}") from None
+
+
+def read_stored(path: Path, registry: Registry) -> Job[StoredFile]:
+    stamp, data = _read(path)
     loaded = yield from read_bytecode(data, registry)
     if loaded.opaque is not None:
         raise InputError(f"{loaded.opaque}; `irls size` and `irls dump` can still show its structure")

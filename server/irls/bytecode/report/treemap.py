@@ -94,7 +94,7 @@ def treemap_page(report: Report, title: str, locate: Locate | None = None) -> st
     layout = report.layout
     data = {
         "title": visible(title),
-        "subtitle": visible(f"{layout.total:,} B · {layout.producer} · bytecode version {layout.version}"),
+        "subtitle": visible(f"{layout.total:,} B for {layout.measured_for} · bytecode version {layout.version}"),
         "total": layout.total,
         "tiles": [_plain(tile, layout.ops, locate) for tile in tiles(report)],
     }

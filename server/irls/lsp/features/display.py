@@ -74,8 +74,9 @@ class _TokenEncoder:
 
 def _measure(file: OpenFile, span: Span, can_refresh: bool) -> Job[None]:
     """A client that cannot be told to ask again would never see the sizes, so its request waits for them."""
-    if not can_refresh or file.document.buffer.length < _MEASURED_AT_ONCE:
-        for start in [part.start for part in file.document.parts if part.start <= span.end and span.start <= part.end]:
+    if not can_refresh or (file.judge is None and file.document.buffer.length < _MEASURED_AT_ONCE):
+        parts = [part for part in file.document.parts if file.judge is None or part.dump is None]
+        for start in [part.start for part in parts if part.start <= span.end and span.start <= part.end]:
             yield from file.sizes_unless_broken(start)
 
 
@@ -83,11 +84,16 @@ def inlay_hints(server: Server, file: OpenFile, params: types.InlayHintParams) -
     def convert(hint: hints.Hint) -> Iterator[types.InlayHint]:
         is_type = hint.kind == "type"
         kind = types.InlayHintKind.Type if is_type else None
-        yield types.InlayHint(file.position(hint.offset), hint.label, kind, padding_left=not is_type)
+        yield types.InlayHint(
+            file.position(hint.offset), hint.label, kind, tooltip=hint.tooltip, padding_left=not is_type
+        )
 
-    if file.settings.hint_sizes:
+    has_tool = file.judge is not None
+    if file.settings.hint_sizes or has_tool:
         yield from _measure(file, file.span(params.range), server.supports("workspace.inlay_hint.refresh_support"))
-    found = yield from hints.inlay_hints(file.document, file.span(params.range), file.settings, file.layout_if_ready)
+    found = yield from hints.inlay_hints(
+        file.document, file.span(params.range), file.settings, file.sizes_if_ready, has_tool
+    )
     return (yield from gather(found, convert))
 
 
@@ -95,7 +101,7 @@ def code_lenses(server: Server, file: OpenFile, params: types.CodeLensParams) ->
     if not file.settings.code_lens:
         return []
     yield from _measure(file, whole(file.document), server.supports("workspace.code_lens.refresh_support"))
-    found = yield from hints.code_lenses(file.document, file.layout_if_ready)
+    found = yield from hints.code_lenses(file.document, file.sizes_if_ready)
     return (
         yield from gather(found, lambda lens: [types.CodeLens(file.range(lens.span), types.Command(lens.title, ""))])
     )

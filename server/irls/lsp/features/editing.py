@@ -108,7 +108,7 @@ def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.Co
     yield from file.checked()
     wanted = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
     offered = []
-    for action in (yield from code_actions(file.document, file.span(params.range))):
+    for action in (yield from code_actions(file.document, file.span(params.range), file.judge)):
         if not wanted or f"{action.kind}.".startswith(wanted):
             edit = types.WorkspaceEdit(changes={file.uri: (yield from _text_edits(file, action.edits))})
             fixes = None if action.fixes is None else [file.lsp_diagnostic(action.fixes)]

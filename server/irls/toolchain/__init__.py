@@ -1,0 +1,1 @@
+"""Finding, trusting and running a project's own programs, and reading their answers."""
