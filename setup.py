@@ -14,15 +14,21 @@ from setuptools.errors import BaseError, CCompilerError
 
 # Each module adds to the time that an install takes, so only those that profiles show are here.
 COMPILED = {
+    "analysis": "dominance symbols",
+    "analysis/verifier": "agreement item_checks name_checks plans rules spec_checks verify",
     "base": "buffer job",
-    "ir": "affine attributes build core dense dispose floats forms implicit locations lookalike_types names offsets "
-    "runs terms types unit walk",
-    "syntax": "aliases attributes dense dialect_names literals locations memo numbers scanner terms types",
-    "dialects": "api constraints expressions extension formats formats_assembly op_forms spec",
+    "bytecode": "field_writer layout varint",
+    "bytecode/read": "container cursor decoder ir_builder reader scan",
+    "bytecode/report": "owners",
+    "bytecode/write": "ir_section op_plans outline pools sink table_sections tables text_entries use_order writer",
+    "dialects/builtin": "writing",
+    "dialects/shared": "common_checks",
+    "ir": "build core dispose forms implicit names offsets runs unit walk",
+    "ir/terms": "affine attributes dense floats locations lookalike_types term types",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",
-    "analysis": "agreement checks/common dominance item_checks name_checks plans rules spec_checks symbols verify",
-    "bytecode": "container cursor decoder encodings/_builtin_writing entry_writer ir_builder ir_section layout "
-    "op_plans outline pools reader report/owners scan sink table_sections tables text_entries use_order varint writer",
+    "specs": "constraints expressions extension op_forms op_parser spec",
+    "specs/formats": "assembly op_formats",
+    "syntax": "aliases attributes dense dialect_names literals locations memo nesting numbers scanner terms types",
 }
 
 
@@ -60,7 +66,7 @@ def extensions(folder):
     from mypyc.build import mypycify
 
     flags = ["--ignore-missing-imports", "--follow-imports=silent", f"--cache-dir={folder}/cache"]
-    paths = [f"server/irls/{layer}/{name}.py" for layer, names in COMPILED.items() for name in names.split()]
+    paths = [f"server/irls/{package}/{name}.py" for package, names in COMPILED.items() for name in names.split()]
     return mypycify(
         flags + paths, group_name="irls_native", multi_file=True, opt_level="1", debug_level="0", target_dir=folder
     )

@@ -6,14 +6,14 @@ import inspect
 import pkgutil
 
 import irls
-from outside import ROOT
+from support.outside import ROOT
 
 
 def compiled_modules():
     statements = ast.parse((ROOT / "setup.py").read_text()).body
     (table,) = [node.value for node in statements if isinstance(node, ast.Assign) and node.targets[0].id == "COMPILED"]
-    layers = ast.literal_eval(table)
-    return {f"irls.{layer}.{name.replace('/', '.')}" for layer, names in layers.items() for name in names.split()}
+    folders = ast.literal_eval(table)
+    return {f"irls.{folder.replace('/', '.')}.{name}" for folder, names in folders.items() for name in names.split()}
 
 
 def test_compiled_classes_have_only_compiled_subclasses():

@@ -1,30 +1,34 @@
 """Imports point down the layers, and each outside library stays behind its one door."""
 
 import ast
+import collections
+import graphlib
 import subprocess
 import sys
 
 import pytest
 
-from outside import ROOT
+from support.outside import ROOT
 
 PACKAGE = ROOT / "server" / "irls"
 LAYERS = [
     "base",
     "ir",
     "syntax",
-    "dialects",
+    "specs",
     "printer",
     "parse",
     "analysis",
     "bytecode",
+    "dialects",
+    "importer",
     "toolchain",
     "workspace",
     "ide",
     "lsp",
     "cli",
 ]
-NEVER_PARSE = {"analysis", "bytecode"}
+NEVER_PARSE = {"analysis", "bytecode", "dialects"}
 DOORS = {"pygls": "lsp/", "lsprotocol": "lsp/", "asyncio": "lsp/", "parsimonious": "syntax/peg.py"}
 MODULES = sorted(path.relative_to(PACKAGE).as_posix() for layer in LAYERS for path in (PACKAGE / layer).rglob("*.py"))
 
@@ -53,6 +57,37 @@ def test_imports_point_down(layer):
         if name[0] == "irls" and name[1] in LAYERS and name[1] not in allowed
     ]
     assert wrong == []
+
+
+def test_no_imports_go_in_a_circle():
+    """Those inside functions and under `TYPE_CHECKING` count too."""
+    known = set(MODULES)
+    graph = {
+        module: {f"{'/'.join(name[1:end])}.py" for name in imports(module) if name[0] == "irls" for end in (-1, None)}
+        & known
+        for module in MODULES
+    }
+    assert "specs/spec.py" in graph["specs/registry.py"]
+    graphlib.TopologicalSorter(graph).prepare()
+
+
+def type_names(path):
+    """The classes and type aliases that other modules may use."""
+    for node in ast.parse(path.read_text(encoding="utf-8")).body:
+        if isinstance(node, ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.AnnAssign) and ast.unparse(node.annotation) == "TypeAlias":
+            yield node.target.id
+
+
+def test_one_noun_names_one_class():
+    homes = collections.defaultdict(set)
+    for path in PACKAGE.rglob("*.py"):
+        for name in type_names(path):
+            homes[name].add(path.relative_to(PACKAGE).as_posix())
+    # `irls.Type` and `irls.Attribute` are the public faces of the classes that they are named after.
+    same_meaning = {name: {"_api_terms.py", "ir/terms/term.py"} for name in ("Type", "Attribute")}
+    assert {name: paths for name, paths in homes.items() if len(paths) > 1 and name[0] != "_"} == same_meaning
 
 
 def test_libraries_stay_behind_their_doors():

@@ -11,19 +11,19 @@ from irls._api_terms import Attribute, Callbacks, Type, as_encoding
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
 from irls.bytecode import layout, versions
-from irls.bytecode.container import BytecodeFile
-from irls.bytecode.reader import read_bytecode, skim_bytecode
+from irls.bytecode.read.container import BytecodeFile
+from irls.bytecode.read.reader import read_bytecode, skim_bytecode
 from irls.bytecode.report.views import VIEWS, Report
-from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
-from irls.dialects.registry import Registry, load_registry
+from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.ir import handles
 from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.forms import NO_PROPERTIES
 from irls.ir.implicit import LocationSource
-from irls.ir.locations import UNKNOWN_LOCATION
+from irls.ir.terms.locations import UNKNOWN_LOCATION
 from irls.ir.unit import Unit
 from irls.ir.walk import walk
+from irls.specs.registry import Registry, load_registry
 from irls.workspace.document import Document
 from irls.workspace.loading import map_file
 from irls.workspace.sizes import part_locations, position_of, refuse_unsound
@@ -92,7 +92,7 @@ class Module:
 
     def functions(self) -> list["Function"]:
         """The function-like ops at any depth."""
-        return [Function(op) for op in self.walk() if handles.Function.of(op._op) is not None]
+        return [Function(op) for op in self.walk() if handles.FunctionHandle.of(op._op) is not None]
 
     def encode(self, **options: Unpack[_Options]) -> bytes:
         encoded = self._encoded(options)
@@ -185,25 +185,25 @@ class Function:
 
     @property
     def name(self) -> str:
-        return handles.Function(self.op._op).name
+        return handles.FunctionHandle(self.op._op).name
 
     @property
     def argument_types(self) -> list[Type]:
-        return [Type(type_) for type_ in handles.Function(self.op._op).argument_types]
+        return [Type(type_) for type_ in handles.FunctionHandle(self.op._op).argument_types]
 
     @property
     def result_types(self) -> list[Type]:
-        return [Type(type_) for type_ in handles.Function(self.op._op).result_types]
+        return [Type(type_) for type_ in handles.FunctionHandle(self.op._op).result_types]
 
     @property
     def is_external(self) -> bool:
-        return handles.Function(self.op._op).is_external
+        return handles.FunctionHandle(self.op._op).is_external
 
 
 class Layout:
     """Where the bytes of one bytecode file go. Get one from `Module.layout` or `read`."""
 
-    def __init__(self, inner: layout.Layout) -> None:
+    def __init__(self, inner: layout.ByteLayout) -> None:
         self._layout = inner
         self._report = Report(inner)
 

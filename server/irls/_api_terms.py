@@ -4,12 +4,12 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from irls.base.diagnostic import InputError
-from irls.bytecode import entry_reader, entry_writer
+from irls.bytecode import field_reader, field_writer
 from irls.bytecode.encoding import Encoding
-from irls.bytecode.text_entries import dialect_of
-from irls.dialects.registry import Registry
-from irls.ir import terms
+from irls.bytecode.write.text_entries import dialect_of
+from irls.ir.terms import term as terms
 from irls.printer.terms import short_text, term_text
+from irls.specs.registry import Registry
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +59,7 @@ class _EntryAccess:
 class EntryWriter(_EntryAccess):
     """Takes the fields of one entry. Set `group` to file the entry under another dialect."""
 
-    def __init__(self, writer: entry_writer.EntryWriter, registry: Registry) -> None:
+    def __init__(self, writer: field_writer.FieldWriter, registry: Registry) -> None:
         super().__init__(registry, writer.dialect_versions)
         self.group = writer.group
         self._writer = writer
@@ -96,7 +96,7 @@ class EntryWriter(_EntryAccess):
 class EntryReader(_EntryAccess):
     """Gives the fields of one entry, which is filed under the dialect `group`."""
 
-    def __init__(self, reader: entry_reader.EntryReader) -> None:
+    def __init__(self, reader: field_reader.FieldReader) -> None:
         super().__init__(reader.registry, reader.dialect_versions)
         self.group = reader.group
         self._reader = reader
@@ -130,14 +130,14 @@ class Callbacks:
 
 
 def as_encoding(callbacks: Callbacks, registry: Registry) -> Encoding:
-    def write(term: terms.Term, inner: entry_writer.EntryWriter) -> bool:
+    def write(term: terms.Term, inner: field_writer.FieldWriter) -> bool:
         writer = EntryWriter(inner, registry)
         view = Type(term) if isinstance(term, terms.Type) else Attribute(term)
         written = callbacks.write is not None and bool(callbacks.write(view, writer))
         inner.group = writer.group
         return written
 
-    def read_attribute(inner: entry_reader.EntryReader) -> terms.Attribute | None:
+    def read_attribute(inner: field_reader.FieldReader) -> terms.Attribute | None:
         found = None if callbacks.read_attribute is None else callbacks.read_attribute(EntryReader(inner))
         if found is None:
             return None
@@ -145,7 +145,7 @@ def as_encoding(callbacks: Callbacks, registry: Registry) -> Encoding:
             raise TypeError("`read_attribute` must return an irls.Attribute or None")
         return found._term
 
-    def read_type(inner: entry_reader.EntryReader) -> terms.Type | None:
+    def read_type(inner: field_reader.FieldReader) -> terms.Type | None:
         found = None if callbacks.read_type is None else callbacks.read_type(EntryReader(inner))
         if found is None:
             return None

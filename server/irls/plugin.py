@@ -4,15 +4,15 @@ Importing it registers what a dialect leaves to C++. The names here are public, 
 """
 
 from irls.base.diagnostic import InputError
-from irls.dialects import extension as _tables
-from irls.dialects.api import OpParser, OpState
-from irls.dialects.custom import function_like as _function_like
-from irls.dialects.extension import Slot
-from irls.dialects.properties import DESCRIPTORS as _DESCRIPTORS
-from irls.dialects.properties_custom import CustomDescriptor as _CustomDescriptor
-from irls.dialects.properties_custom import PropertyKind
-from irls.ir.attributes import array_attr, dialect_attr, integer_attr, string_attr, symbol_ref_attr, type_attr
-from irls.ir.types import dialect_type, integer_type
+from irls.dialects.shared import function_like as _function_like
+from irls.ir.terms.attributes import array_attr, dialect_attr, integer_attr, string_attr, symbol_ref_attr, type_attr
+from irls.ir.terms.types import dialect_type, integer_type
+from irls.specs import extension as _tables
+from irls.specs.extension import Slot
+from irls.specs.op_parser import OpParser, OpState
+from irls.specs.properties.custom import CustomDescriptor as _CustomDescriptor
+from irls.specs.properties.custom import PropertyKind
+from irls.specs.properties.descriptors import DESCRIPTORS as _DESCRIPTORS
 from irls.syntax.terms import TermParser
 
 __all__ = [

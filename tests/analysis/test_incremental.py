@@ -5,12 +5,12 @@ import random
 
 import pytest
 
-from irls.analysis.coverage import is_fully_checked
 from irls.analysis.dominance import DominatorTree
+from irls.analysis.verifier.coverage import is_fully_checked
 from irls.base.job import finish
 from irls.ir.runs import blocks_of, ops_in
 from irls.ir.walk import walk
-from support import document, parse, replace
+from support.documents import document, parse, replace
 
 TEXT = """#here = loc(unknown)
 func.func private @callee(i32) -> i32

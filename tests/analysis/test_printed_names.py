@@ -4,8 +4,8 @@ from irls.analysis.printed_names import PrintedNames
 from irls.base.job import finish
 from irls.ir.core import values_of
 from irls.ir.walk import nested_items
-from outside import mlir_opt
-from support import document
+from support.documents import document
+from support.outside import mlir_opt
 
 TEXT = """
 %global = "demo.a"() : () -> i32

@@ -5,8 +5,8 @@ from pathlib import Path
 
 import pytest
 
-from outside import run_mlir_opt
-from support import document
+from support.documents import document
+from support.outside import run_mlir_opt
 
 FUNCTION = """func.func @f(%c: i1, %i: i32, %f: f32, %n: index, %t: tensor<4x8xf32>, %v: vector<4x8xf32>,
   %m: memref<4x8xf32>, %w: memref<8x4xf32>, %q: memref<4x4xf32>, %r: memref<1x5xf32>,

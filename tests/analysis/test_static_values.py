@@ -2,9 +2,9 @@ import pytest
 
 from irls.analysis import static_values as static
 from irls.analysis.symbols import resolve, users
-from irls.ir.types import DYNAMIC
+from irls.ir.terms.types import DYNAMIC
 from irls.ir.walk import walk
-from support import parse
+from support.documents import parse
 
 
 def values():

@@ -15,7 +15,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
 
-from lsp_client import Client, position
+from support.lsp_client import Client, position
 
 URI = "untitled:model"
 

@@ -44,13 +44,13 @@ def time_model(model, folder):
 def write_weights(path, as_resources):
     """Pairs of equal blobs, so that `size` has to read them all to be sure that they are equal."""
     from irls.base.job import finish
-    from irls.bytecode.writer import EncodeOptions, write_bytecode
-    from irls.dialects.registry import load_registry
-    from irls.ir.attributes import dense_elements_attr, dense_resource_attr
+    from irls.bytecode.write.writer import EncodeOptions, write_bytecode
     from irls.ir.build import new_op
     from irls.ir.runs import fill
-    from irls.ir.types import I8, tensor_type
+    from irls.ir.terms.attributes import dense_elements_attr, dense_resource_attr
+    from irls.ir.terms.types import I8, tensor_type
     from irls.ir.unit import Blob, Metadata, Resource, Unit
+    from irls.specs.registry import load_registry
 
     registry = load_registry()
     unit = Unit(registry.make_form(registry.op("builtin.module"), (), (), {}))

@@ -7,8 +7,8 @@ import sys
 import pytest
 
 import irls
-import recorded_bytecode as recorded
-from outside import ROOT, mlir_opt
+from support import recorded_bytecode as recorded
+from support.outside import ROOT, mlir_opt
 
 BOXES = '%a:2 = "acme.make"() : () -> (!acme.box<i32>, !acme.box<!acme.box<f32>>)'
 

@@ -2,17 +2,17 @@
 
 import pytest
 
-import recorded_bytecode as recorded
 from irls.analysis.isolation import isolation_of
 from irls.analysis.numbering import block_id, value_id
-from irls.bytecode.container import BytecodeFile
 from irls.bytecode.layout import ATTRIBUTES, TYPES
-from irls.bytecode.scan import Scanner
-from irls.ir.types import I32
+from irls.bytecode.read.container import BytecodeFile
+from irls.bytecode.read.scan import IrScanner
+from irls.ir.terms.types import I32
 from irls.ir.walk import walk
-from outside import mlir_opt
-from recorded_bytecode import encode
-from support import document
+from support import recorded_bytecode as recorded
+from support.documents import document
+from support.outside import mlir_opt
+from support.recorded_bytecode import encode
 
 CURRENT = [recording for recording in recorded.RECORDINGS if recording[1] == 22]
 
@@ -22,7 +22,7 @@ def stored_numbers(data):
     trace = []
     file = BytecodeFile(data, trace)
     del trace[:]
-    scanner = Scanner(file, None)
+    scanner = IrScanner(file, None)
     while scanner.advance(1000):
         pass
     ops = []

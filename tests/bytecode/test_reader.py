@@ -5,20 +5,20 @@ import random
 
 import pytest
 
-import recorded_bytecode as recorded
 from irls.base.diagnostic import InputError
-from irls.bytecode.container import BytecodeFile
 from irls.bytecode.layout import ATTRIBUTES
+from irls.bytecode.read.container import BytecodeFile
 from irls.bytecode.refusal import DamagedBytecode, Refusal
 from irls.bytecode.report.advice import advise
 from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.varint import varint
-from irls.dialects.registry import load_registry
 from irls.ir.walk import walk
+from irls.specs.registry import load_registry
 from irls.workspace.loading import map_file
 from irls.workspace.printing import print_stored
-from outside import mlir_opt
-from recorded_bytecode import encode, read, rewrite, skim
+from support import recorded_bytecode as recorded
+from support.outside import mlir_opt
+from support.recorded_bytecode import encode, read, rewrite, skim
 
 GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
 CURRENT = [recording for recording in recorded.RECORDINGS if recording[1] == 22]

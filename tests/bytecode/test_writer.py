@@ -5,14 +5,14 @@ import random
 
 import pytest
 
-import recorded_bytecode as recorded
 from irls.base.job import collector_paused, finish
 from irls.bytecode.varint import varint, zigzag
-from irls.bytecode.writer import EncodeOptions, Refusal
+from irls.bytecode.write.writer import EncodeOptions, Refusal
 from irls.workspace.sizes import encode_part
-from outside import mlir_opt
-from recorded_bytecode import encode
-from support import document
+from support import recorded_bytecode as recorded
+from support.documents import document
+from support.outside import mlir_opt
+from support.recorded_bytecode import encode
 
 CURRENT = [recording for recording in recorded.RECORDINGS if recording[1] == 22]
 

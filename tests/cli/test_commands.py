@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from irls.cli.main import run
-from outside import mlir_opt, program
+from support.outside import mlir_opt, program
 
 GOOD = "func.func @f(%a: i32) -> i32 {\n  return %a : i32\n}\n"
 BAD = "func.func @f() -> i32 {\n\treturn %gone : i32\n}\n"

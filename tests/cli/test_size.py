@@ -10,14 +10,14 @@ from pathlib import Path
 
 import pytest
 
-import recorded_bytecode as recorded
 from irls.base.job import finish
 from irls.bytecode.report.listing import Listing
 from irls.bytecode.report.treemap import tiles
 from irls.bytecode.report.views import VIEWS, Report
 from irls.cli.main import run
-from irls.dialects.registry import load_registry
-from outside import mlir_opt, program, shared
+from irls.specs.registry import load_registry
+from support import recorded_bytecode as recorded
+from support.outside import mlir_opt, program, shared
 
 TWO_FUNCTIONS = f"""
 func.func @heavy() {{

@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from outside import jax_python, mlir_opt, program, shared
+from support.outside import jax_python, mlir_opt, program, shared
 
 CHECKS = [
     ("bytes", "core", 150),

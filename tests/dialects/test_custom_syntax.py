@@ -7,15 +7,15 @@ from textwrap import dedent
 import pytest
 
 from irls.base.job import finish
-from irls.bytecode.writer import EncodeOptions, write_bytecode
-from irls.dialects.custom.linalg_named import NAMED_OPS, indexing_maps, iterator_kinds
-from irls.dialects.registry import load_registry
+from irls.bytecode.write.writer import EncodeOptions, write_bytecode
+from irls.dialects.linalg.named import NAMED_OPS, indexing_maps, iterator_kinds
 from irls.ir.implicit import LocationSource
 from irls.ir.runs import items_of
 from irls.ir.walk import nested_items
 from irls.printer.custom import print_custom
-from outside import mlir_opt, run_mlir_opt
-from support import parse, parse_valid
+from irls.specs.registry import load_registry
+from support.documents import parse, parse_valid
+from support.outside import mlir_opt, run_mlir_opt
 
 SAMPLES = sorted((Path(__file__).parent / "samples").glob("*.mlir"))
 DIALECTS = (

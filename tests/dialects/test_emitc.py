@@ -1,7 +1,7 @@
 """`emitc.expression`, whose arguments take the names of its operands."""
 
 from irls.cli.main import run
-from outside import mlir_opt
+from support.outside import mlir_opt
 
 TEXT = """\
 func.func @f(%a: i32, %b: i32) -> i32 {

@@ -5,12 +5,12 @@ import re
 import pytest
 
 from irls.base.job import finish
-from irls.bytecode.writer import EncodeOptions, write_bytecode
-from irls.dialects.registry import load_registry
+from irls.bytecode.write.writer import EncodeOptions, write_bytecode
 from irls.ir.implicit import LocationSource
 from irls.printer.custom import print_custom
-from outside import mlir_opt, run_mlir_opt
-from support import parse, parse_valid
+from irls.specs.registry import load_registry
+from support.documents import parse, parse_valid
+from support.outside import mlir_opt, run_mlir_opt
 
 TRANSFORM = """
 !h = !transform.any_op

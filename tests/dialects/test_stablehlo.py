@@ -8,18 +8,18 @@ from pathlib import Path
 import pytest
 
 from irls.base.job import finish
-from irls.bytecode.options import EncodeOptions
-from irls.bytecode.reader import read_bytecode
-from irls.bytecode.writer import write_bytecode
-from irls.dialects.registry import SHIPPED, load_registry
-from irls.dialects.signatures import build_pack, dialects_in
+from irls.bytecode.read.reader import read_bytecode
+from irls.bytecode.write.options import EncodeOptions
+from irls.bytecode.write.writer import write_bytecode
+from irls.importer.signatures import build_pack, dialects_in
 from irls.ir.implicit import LocationSource
 from irls.ir.walk import walk
 from irls.printer.custom import print_custom
 from irls.printer.generic import print_unit
 from irls.printer.terms import term_text
-from outside import jax_python
-from support import document, parse
+from irls.specs.registry import SHIPPED, load_registry
+from support.documents import document, parse
+from support.outside import jax_python
 
 SAMPLES = Path(__file__).with_name("stablehlo")
 JAXLIB = EncodeOptions(producer="MLIR23.0.0git")

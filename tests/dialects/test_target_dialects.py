@@ -2,14 +2,14 @@
 
 import pytest
 
-from invented import SEPARATOR
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
-from irls.bytecode.writer import EncodeOptions, write_bytecode
-from irls.dialects.registry import load_registry
+from irls.bytecode.write.writer import EncodeOptions, write_bytecode
 from irls.ir.implicit import LocationSource
-from outside import run_mlir_opt
-from support import holding, parse
+from irls.specs.registry import load_registry
+from support.documents import holding, parse
+from support.invented import SEPARATOR
+from support.outside import run_mlir_opt
 
 LIMITS = "#spirv.resource_limits<>"
 NEEDS = "#spirv.vce<v1.0, [], []>"

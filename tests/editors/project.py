@@ -2,7 +2,7 @@
 
 import subprocess
 
-from outside import ROOT, program
+from support.outside import ROOT, program
 
 LOOP = (ROOT / "examples/loop.mlir").read_text()
 # Each of these characters means something in a URI, a glob, a shell or an Ex command.

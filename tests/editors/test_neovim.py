@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 
 from editors.project import HOVERS, LOOP, ODD_NAME, bytecode, make_project, place, size_text
-from outside import ROOT, program
+from support.outside import ROOT, program
 
 PLUGIN = ROOT / "editors/neovim"
 SETUP = f'vim.opt.runtimepath:prepend([[{PLUGIN}]])\nvim.lsp.enable("irls")'

@@ -13,7 +13,7 @@ from playwright.sync_api import expect
 from editors.project import HOVERS, LOOP, ODD_NAME, bytecode, make_project, place, size_text
 from editors.vscode import eventually, vscode
 from irls.workspace.config import EDITOR_KEYS, Settings
-from outside import ROOT, mlir_opt, program
+from support.outside import ROOT, mlir_opt, program
 
 pytestmark = pytest.mark.xdist_group("vscode")
 

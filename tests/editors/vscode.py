@@ -13,7 +13,7 @@ from playwright.sync_api import TimeoutError as NotInTime
 from playwright.sync_api import expect, sync_playwright
 
 from editors.project import LOOP, place
-from outside import ROOT, missing, program
+from support.outside import ROOT, missing, program
 
 VSIX = ROOT / "editors/vscode/irls.vsix"
 WAIT = 120

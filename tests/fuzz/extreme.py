@@ -11,8 +11,8 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 
-import lsp_client
-from extremes import EXTREMES
+from support import lsp_client
+from support.extremes import EXTREMES
 
 CPU_SECONDS = 20
 CAPS = f"""

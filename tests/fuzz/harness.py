@@ -19,7 +19,7 @@ CPU_SECONDS = 10
 MEMORY = 2**31
 COLLECT_EVERY = 200
 # Most of these modules are imported on first use, which is too late to instrument them.
-LAYERS = ("base", "ir", "syntax", "dialects", "printer", "parse", "analysis", "bytecode", "workspace")
+LAYERS = ("base", "ir", "syntax", "specs", "printer", "parse", "analysis", "bytecode", "dialects", "workspace")
 
 
 class Hang(BaseException):
@@ -58,7 +58,7 @@ class Runner:
         self.runs += 1
         if self.runs % COLLECT_EVERY == 0:
             gc.collect()
-            importlib.import_module("irls.ir.terms").drop_unused_terms()
+            importlib.import_module("irls.ir.terms.term").drop_unused_terms()
 
     def _record(self, data, error):
         frame = traceback.extract_tb(error.__traceback__)[-2 if isinstance(error, Hang) else -1]

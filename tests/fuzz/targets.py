@@ -5,18 +5,18 @@ from contextlib import suppress
 
 from harness import Fault
 
-from irls.analysis.verify import Checker
+from irls.analysis.verifier.verify import Checker
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
-from irls.bytecode.container import BytecodeFile
-from irls.bytecode.reader import read_bytecode, skim_bytecode
+from irls.bytecode.read.container import BytecodeFile
+from irls.bytecode.read.reader import read_bytecode, skim_bytecode
 from irls.bytecode.report.advice import advise
 from irls.bytecode.report.listing import Listing
 from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.versions import LATEST
-from irls.bytecode.writer import EncodeOptions, write_bytecode
-from irls.dialects.registry import load_registry
-from irls.ide.diagnostics import diagnostics
+from irls.bytecode.write.writer import EncodeOptions, write_bytecode
+from irls.ide.diagnostics.diagnostics import diagnostics
+from irls.specs.registry import load_registry
 from irls.workspace.document import Document
 from irls.workspace.printing import print_part, print_stored
 from irls.workspace.sizes import encode_part

@@ -4,11 +4,11 @@ import pytest
 
 from irls.base.diagnostic import Span
 from irls.base.job import finish
-from irls.ide.actions import code_actions
-from irls.ide.diagnostics import diagnostics
+from irls.ide.actions.actions import code_actions
+from irls.ide.diagnostics.diagnostics import diagnostics
 from irls.ide.edits import apply_edits
-from outside import mlir_opt, run_mlir_opt
-from support import document, marked
+from support.documents import document, marked
+from support.outside import mlir_opt, run_mlir_opt
 
 GENERIC = "Rewrite in generic form"
 CUSTOM = "Rewrite in custom form"

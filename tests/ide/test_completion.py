@@ -1,9 +1,9 @@
 import pytest
 
 from irls.base.job import finish
-from irls.ide.completion import complete
-from irls.ide.signatures import signature_at
-from support import marked
+from irls.ide.completion.completion import complete
+from irls.ide.completion.signatures import signature_at
+from support.documents import marked
 
 HEADER = """\
 #map = affine_map<(d0) -> (d0)>

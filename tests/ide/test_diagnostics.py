@@ -3,9 +3,9 @@ from textwrap import dedent
 import pytest
 
 from irls.base import limits
-from irls.ide.diagnostics import diagnostics
-from outside import run_mlir_opt, shared
-from support import document
+from irls.ide.diagnostics.diagnostics import diagnostics
+from support.documents import document
+from support.outside import run_mlir_opt, shared
 
 
 def check(text, *expected):

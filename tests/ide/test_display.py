@@ -2,14 +2,14 @@ from textwrap import dedent
 
 from irls.base.diagnostic import Span
 from irls.base.job import finish
-from irls.bytecode.writer import EncodeOptions
+from irls.bytecode.write.writer import EncodeOptions
+from irls.ide.display.highlighting import colours
+from irls.ide.display.hints import code_lenses, inlay_hints
 from irls.ide.edits import Edit, apply_edits
-from irls.ide.highlighting import colours
-from irls.ide.hints import code_lenses, inlay_hints
 from irls.ide.pieces import pieces_in, whole
 from irls.workspace.config import Settings
 from irls.workspace.sizes import Measured, encode_part
-from support import document
+from support.documents import document
 
 
 def coloured(text, span=None):

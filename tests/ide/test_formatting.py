@@ -10,8 +10,8 @@ from irls.base.diagnostic import Span
 from irls.base.job import finish
 from irls.ide.edits import apply_edits
 from irls.ide.formatting import format_edits
-from outside import run_mlir_opt, shared
-from support import document
+from support.documents import document
+from support.outside import run_mlir_opt, shared
 
 
 def formatted(text, span=None):

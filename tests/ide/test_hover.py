@@ -9,14 +9,14 @@ import pytest
 from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
-from irls.bytecode.writer import EncodeOptions
+from irls.bytecode.write.writer import EncodeOptions
 from irls.ide.cursor import cursor_at
-from irls.ide.hover import hover
-from irls.ide.inspect import inspect
+from irls.ide.hover.hover import hover
+from irls.ide.hover.inspect import inspect
 from irls.ide.render import Style, code, share
 from irls.workspace.sizes import Measured, encode_part
-from outside import mlir_opt
-from support import marked
+from support.documents import marked
+from support.outside import mlir_opt
 
 LOOP = """
 func.func @f(%n: index, %a: i32) -> i32 {

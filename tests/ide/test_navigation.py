@@ -10,15 +10,15 @@ import pytest
 
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
-from irls.dialects.registry import load_registry
-from irls.ide.calls import callable_at, incoming_calls, outgoing_calls
 from irls.ide.edits import apply_edits
-from irls.ide.links import Target, links, target_at
-from irls.ide.navigation import definition, occurrences
-from irls.ide.rename import renamable_span, rename
+from irls.ide.navigation.calls import callable_at, incoming_calls, outgoing_calls
+from irls.ide.navigation.links import Target, links, target_at
+from irls.ide.navigation.navigation import definition, occurrences
+from irls.ide.navigation.rename import renamable_span, rename
+from irls.specs.registry import load_registry
 from irls.workspace.document import Document
-from outside import program, run_mlir_opt, shared
-from support import document, marked
+from support.documents import document, marked
+from support.outside import program, run_mlir_opt, shared
 
 MARKS = "«»⟦⟧"
 

@@ -2,12 +2,12 @@
 
 import pytest
 
+from irls.ide.actions.static_actions import static_actions
 from irls.ide.cursor import cursor_at
 from irls.ide.edits import apply_edits
-from irls.ide.static_actions import static_actions
-from irls.ide.static_facts import constant_of, describe
-from outside import mlir_opt
-from support import marked
+from irls.ide.hover.static_facts import constant_of, describe
+from support.documents import marked
+from support.outside import mlir_opt
 
 HEAD = """func.func @f(%n: index, %f: f32, %t: tensor<8x8xf32>, %d: tensor<?xf32>, %m: memref<8x8xf32>) {
   %c1 = arith.constant 1 : index

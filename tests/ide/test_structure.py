@@ -1,10 +1,10 @@
 from textwrap import dedent
 
 from irls.base.job import finish
-from irls.ide.outline import outline
-from irls.ide.ranges import folds, selection_ranges
-from irls.ide.stored_symbols import stored_symbols
-from support import document, marked
+from irls.ide.display.outline import outline
+from irls.ide.display.ranges import folds, selection_ranges
+from irls.ide.navigation.stored_symbols import stored_symbols
+from support.documents import document, marked
 
 
 def lines_of(entries, depth=0):

@@ -1,8 +1,8 @@
-from irls.ir.handles import Function
+from irls.ir.handles import FunctionHandle
 from irls.ir.runs import ops_in
-from irls.ir.types import F32, I32
+from irls.ir.terms.types import F32, I32
 from irls.ir.walk import walk
-from support import parse
+from support.documents import parse
 
 TEXT = """
 func.func @f(%a: i32 {acme.tag}, %b: f32) -> f32 {
@@ -14,7 +14,7 @@ llvm.func @g(i32)
 
 
 def functions():
-    return [Function.of(op) for op in ops_in(parse(TEXT).body)]
+    return [FunctionHandle.of(op) for op in ops_in(parse(TEXT).body)]
 
 
 def test_a_function_describes_its_op():
@@ -32,6 +32,6 @@ def test_any_function_like_op_has_one():
 
 def test_it_is_reached_from_inside_and_compares_by_op():
     f, g = functions()
-    assert {Function.around(item) for item in [*walk(f.op), f.body.entry]} == {f}
+    assert {FunctionHandle.around(item) for item in [*walk(f.op), f.body.entry]} == {f}
     assert f != g
-    assert Function.of(walk(f.op)[1]) is None
+    assert FunctionHandle.of(walk(f.op)[1]) is None

@@ -2,8 +2,8 @@
 
 import pytest
 
-from lsp_client import MARKDOWN, Client, Refused, position, position_of
-from outside import mlir_opt
+from support.lsp_client import MARKDOWN, Client, Refused, position, position_of
+from support.outside import mlir_opt
 
 FUNCTION = """\
 func.func @f(%a: i32) -> i32 {

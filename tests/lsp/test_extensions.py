@@ -4,8 +4,8 @@ import base64
 
 import pytest
 
-from lsp_client import Client, Refused, position, position_of
-from outside import mlir_opt
+from support.lsp_client import Client, Refused, position, position_of
+from support.outside import mlir_opt
 
 TEXT = """\
 func.func @small() {

@@ -2,7 +2,7 @@
 
 import pytest
 
-from lsp_client import Client, Refused, position, position_of
+from support.lsp_client import Client, Refused, position, position_of
 
 TEXT = """\
 func.func private @leaf(i32)

@@ -2,7 +2,7 @@
 
 from irls.base.job import finish
 from irls.lsp.files import OpenFile
-from support import document
+from support.documents import document
 
 
 def test_paused_requests_are_told_when_settling_replaces_the_ir():

@@ -5,7 +5,7 @@ import sys
 
 import pytest
 
-from lsp_client import TIMEOUT, Client, Refused, position
+from support.lsp_client import TIMEOUT, Client, Refused, position
 
 TEXT = "%a = arith.constant 1 : i32\n"
 LONG_TEXT = "".join(f'%v{n} = "demo.op"() {{n = {n}}} : () -> i{n % 999 + 1}\n' for n in range(60_000))

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
-from lsp_client import MARKDOWN, Client, position
-from outside import mlir_opt
+from support.lsp_client import MARKDOWN, Client, position
+from support.outside import mlir_opt
 
 TEXT = """\
 // note

@@ -5,9 +5,9 @@ from pathlib import Path
 
 import pytest
 
-from lsp_client import Client, Refused, position, position_of
-from outside import program
-from tools import IREE_TEXT, logging_tool, script, written_by
+from support.lsp_client import Client, Refused, position, position_of
+from support.outside import program
+from support.tools import IREE_TEXT, logging_tool, script, written_by
 
 # Valid on LLVM's main branch, and not in release 22.
 NEWER = "func.func @f(%a: i32) {\n  %m = memref.alloca() alignment = 64 : memref<4xf32>\n  return\n}\n"

@@ -5,7 +5,7 @@ import pytest
 from irls.ir.handles import symbol_name
 from irls.ir.runs import ops_in
 from irls.ir.walk import walk
-from support import document
+from support.documents import document
 
 
 def quiet_unit(text):

@@ -4,7 +4,7 @@ import pytest
 
 from irls.base import limits
 from irls.ir.walk import walk
-from support import document
+from support.documents import document
 
 FILE = """\
 func.func @f(%a: i32, %n: index) -> i32 {

@@ -2,11 +2,11 @@
 
 import pytest
 
-from fuzz_edits import difference, fuzz
 from irls.base.job import finish
-from samples import BRANCHES, GENERIC, LOOPS, SAMPLES, UNKNOWN
-from snapshot import snapshot
-from support import document, replace
+from support.documents import document, replace
+from support.fuzz_edits import difference, fuzz
+from support.samples import BRANCHES, GENERIC, LOOPS, SAMPLES, UNKNOWN
+from support.snapshot import snapshot
 
 
 def check_edit(text, *edits):

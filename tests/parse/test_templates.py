@@ -4,17 +4,17 @@ import random
 
 import pytest
 
-from fuzz_edits import random_edits
 from irls.base.job import finish
-from irls.dialects.api import OpParser
-from irls.dialects.registry import load_registry
 from irls.parse.context import ParseContext
 from irls.parse.driver import parse_in
 from irls.parse.fragment import Fragment
+from irls.specs.op_parser import OpParser
+from irls.specs.registry import load_registry
 from irls.syntax.aliases import AliasScope
-from samples import SAMPLES
-from snapshot import snapshot
-from support import document
+from support.documents import document
+from support.fuzz_edits import random_edits
+from support.samples import SAMPLES
+from support.snapshot import snapshot
 
 
 def without_templates(text):

@@ -6,13 +6,13 @@ from textwrap import dedent
 
 import pytest
 
-from irls.dialects.registry import load_registry
-from irls.ir.affine import identity_map
 from irls.ir.implicit import LocationSource
+from irls.ir.terms.affine import identity_map
 from irls.ir.walk import walk
 from irls.printer.custom import print_custom, print_op_custom
-from outside import mlir_opt, shared
-from support import parse, parse_valid
+from irls.specs.registry import load_registry
+from support.documents import parse, parse_valid
+from support.outside import mlir_opt, shared
 
 GENERIC = "--mlir-print-op-generic"
 SEPARATOR = "// -----\n"

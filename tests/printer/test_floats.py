@@ -3,9 +3,9 @@
 import math
 import random
 
-from irls.ir.floats import float_bits, float_value
-from irls.ir.types import FLOAT_TYPES
-from term_cases import differences
+from irls.ir.terms.floats import float_bits, float_value
+from irls.ir.terms.types import FLOAT_TYPES
+from support.term_cases import differences
 
 
 def test_bit_patterns_print_as_upstream_does():

@@ -2,12 +2,12 @@
 
 import pytest
 
-from irls.dialects.registry import load_registry
 from irls.ir.implicit import LocationSource
 from irls.ir.walk import walk
 from irls.printer.generic import print_op, print_unit
-from outside import mlir_opt
-from support import parse
+from irls.specs.registry import load_registry
+from support.documents import parse
+from support.outside import mlir_opt
 
 SOURCES = {
     "empty": "",

@@ -8,7 +8,7 @@ from parsimonious.exceptions import ParseError
 
 from irls.ir.walk import walk
 from irls.syntax import peg
-from support import parse
+from support.documents import parse
 
 SAMPLE = """
 %a, %b:2 = "t.first"() <{k = 1}> {n = [i1]} : () -> (i1, i8, i8) loc("f":1:2)

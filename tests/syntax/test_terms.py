@@ -7,15 +7,15 @@ import pytest
 
 from irls.base import limits
 from irls.base.diagnostic import InputError, ParseError
-from irls.ir.affine import affine_dim, affine_symbol
-from irls.ir.attributes import dialect_attr, integer_attr
-from irls.ir.locations import UNKNOWN_LOCATION, location_alias
-from irls.ir.types import DYNAMIC, F32, I8, I32, dialect_type, tensor_type
+from irls.ir.terms.affine import affine_dim, affine_symbol
+from irls.ir.terms.attributes import dialect_attr, integer_attr
+from irls.ir.terms.locations import UNKNOWN_LOCATION, location_alias
+from irls.ir.terms.types import DYNAMIC, F32, I8, I32, dialect_type, tensor_type
 from irls.printer.affine import expression_text
 from irls.printer.terms import TermPrinter, short_text, term_text
 from irls.syntax import peg
 from irls.syntax.aliases import AliasScope
-from term_cases import NoDialects, attribute, differences, our_text, term_parser
+from support.term_cases import NoDialects, attribute, differences, our_text, term_parser
 
 SPELLINGS = Path(__file__).with_name("spellings.txt").read_text("utf-8").splitlines()
 

@@ -8,8 +8,8 @@ from pathlib import Path
 
 import pytest
 
-from outside import program
-from tools import IREE_TEXT, logging_tool, script, written_by
+from support.outside import program
+from support.tools import IREE_TEXT, logging_tool, script, written_by
 
 
 @pytest.fixture

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from irls.analysis.rules import Unjudged
 from irls.analysis.static_values import add, compatible_shapes, merge_extents, multiply
-from irls.ir.affine import AffineBinary, AffineDim, AffineExpr, AffineMapAttr
-from irls.ir.affine_algebra import evaluate, is_symbolic
-from irls.ir.attributes import StridedLayoutAttr, strided_layout_attr
-from irls.ir.types import DYNAMIC, MemRefType, memref_type
+from irls.analysis.verifier.rules import Unjudged
+from irls.ir.terms.affine import AffineBinary, AffineDim, AffineExpr, AffineMapAttr
+from irls.ir.terms.affine_algebra import evaluate, is_symbolic
+from irls.ir.terms.attributes import StridedLayoutAttr, strided_layout_attr
+from irls.ir.terms.types import DYNAMIC, MemRefType, memref_type
 
 
 @dataclass(frozen=True)

@@ -7,13 +7,13 @@ C++; past one whose choice we do not know, a counter is unknown, and so is a nam
 
 from typing import Final, TypeAlias
 
-from irls.dialects.spec import OpSpec
-from irls.ir.attributes import IntegerAttr
 from irls.ir.core import GUESSED, Block, Item, Op, Region, Run, Value
 from irls.ir.forms import OpForm
+from irls.ir.terms.attributes import IntegerAttr
+from irls.ir.terms.types import IntegerType
 from irls.ir.traits import FUNCTION_LIKE
-from irls.ir.types import IntegerType
 from irls.ir.unit import Junk
+from irls.specs.spec import OpSpec
 
 # (index of the first value, name) per group of values. An empty name takes the next number.
 Groups: TypeAlias = tuple[tuple[int, str], ...]

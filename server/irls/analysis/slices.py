@@ -6,11 +6,11 @@ from typing import Final
 
 from irls.analysis import views
 from irls.analysis.layouts import Strided, sliced, strided
-from irls.analysis.rules import Unjudged
-from irls.analysis.static_values import Entry, merge
+from irls.analysis.static_values import MixedEntry, merge
+from irls.analysis.verifier.rules import Unjudged
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
-from irls.ir.types import DYNAMIC, MemRefType
+from irls.ir.terms.types import DYNAMIC, MemRefType
 
 LISTS: Final = ("offsets", "sizes", "strides")
 # For each op, the operand that it takes a slice of. A cast's lists describe no slice.
@@ -35,14 +35,14 @@ def static_slice(form: OpForm) -> StaticSlice:
     return StaticSlice(offsets, sizes, strides)
 
 
-def mixed_list(op: Op, static: str, dynamic: str) -> list[Entry]:
+def mixed_list(op: Op, static: str, dynamic: str) -> list[MixedEntry]:
     entries = merge(views.integers(op.form, static), views.operands(op, dynamic))
     if entries is None:
         raise Unjudged
     return entries
 
 
-def slice_entries(op: Op) -> list[list[Entry]]:
+def slice_entries(op: Op) -> list[list[MixedEntry]]:
     """The offsets, the sizes and the strides."""
     return [mixed_list(op, f"static_{name}", name) for name in LISTS]
 

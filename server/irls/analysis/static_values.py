@@ -8,20 +8,20 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from irls.ir.attributes import IntegerAttr
 from irls.ir.core import Op, Value
-from irls.ir.terms import Attribute
+from irls.ir.terms.attributes import IntegerAttr
+from irls.ir.terms.term import Attribute
+from irls.ir.terms.types import DYNAMIC, extent_text
 from irls.ir.traits import CONSTANT_LIKE
-from irls.ir.types import DYNAMIC, extent_text
 
-Entry: TypeAlias = int | Value
+MixedEntry: TypeAlias = int | Value
 
 
 @dataclass(frozen=True)
 class Range:
-    offset: Entry
-    size: Entry
-    stride: Entry
+    offset: MixedEntry
+    size: MixedEntry
+    stride: MixedEntry
 
 
 def constant_attribute(value: Value) -> Attribute | None:
@@ -33,7 +33,7 @@ def constant_attribute(value: Value) -> Attribute | None:
     return stored if isinstance(stored, Attribute) else None
 
 
-def constant(entry: Entry) -> int | None:
+def constant(entry: MixedEntry) -> int | None:
     """The integer that `entry` is, looking through a constant op."""
     if isinstance(entry, int):
         return entry
@@ -44,13 +44,13 @@ def constant(entry: Entry) -> int | None:
     return None
 
 
-def same_entry(first: Entry, second: Entry) -> bool:
+def same_entry(first: MixedEntry, second: MixedEntry) -> bool:
     """Whether both are one value, or equal constants of any widths."""
     known = constant(first)
     return first is second if known is None else known == constant(second)
 
 
-def merge(static: Sequence[int], dynamic: Sequence[Value]) -> list[Entry] | None:
+def merge(static: Sequence[int], dynamic: Sequence[Value]) -> list[MixedEntry] | None:
     """None unless there is one value for each `DYNAMIC`."""
     if static.count(DYNAMIC) != len(dynamic):
         return None
@@ -58,18 +58,20 @@ def merge(static: Sequence[int], dynamic: Sequence[Value]) -> list[Entry] | None
     return [next(values) if number == DYNAMIC else number for number in static]
 
 
-def split(entries: Sequence[Entry]) -> tuple[tuple[int, ...], list[Value]]:
+def split(entries: Sequence[MixedEntry]) -> tuple[tuple[int, ...], list[Value]]:
     static = tuple([entry if isinstance(entry, int) else DYNAMIC for entry in entries])
     return static, [entry for entry in entries if isinstance(entry, Value)]
 
 
-def known(entries: Sequence[Entry]) -> tuple[int, ...]:
+def known(entries: Sequence[MixedEntry]) -> tuple[int, ...]:
     """The static list that results from looking through constant ops."""
     numbers = [constant(entry) for entry in entries]
     return tuple([DYNAMIC if number is None else number for number in numbers])
 
 
-def ranges(offsets: Sequence[Entry], sizes: Sequence[Entry], strides: Sequence[Entry]) -> list[Range] | None:
+def ranges(
+    offsets: Sequence[MixedEntry], sizes: Sequence[MixedEntry], strides: Sequence[MixedEntry]
+) -> list[Range] | None:
     if not len(offsets) == len(sizes) == len(strides):
         return None
     return [Range(offset, size, stride) for offset, size, stride in zip(offsets, sizes, strides, strict=True)]

@@ -6,12 +6,12 @@ then goes on outwards.
 
 from dataclasses import dataclass
 
-from irls.ir.attributes import ArrayAttr, DialectAttr, DictionaryAttr, SymbolRefAttr
 from irls.ir.core import Item, Op, Region
 from irls.ir.forms import OpForm
 from irls.ir.handles import symbol_name
 from irls.ir.runs import precedes
-from irls.ir.terms import Stripped, Term
+from irls.ir.terms.attributes import ArrayAttr, DialectAttr, DictionaryAttr, SymbolRefAttr
+from irls.ir.terms.term import Stripped, Term
 from irls.ir.traits import SYMBOL_TABLE
 from irls.ir.unit import is_unread
 from irls.ir.walk import walk

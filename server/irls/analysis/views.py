@@ -5,14 +5,22 @@ Each function raises `Unjudged` if the op is not as asked, so a check need not g
 
 from functools import lru_cache
 
-from irls.analysis.rules import FORMS_KEPT, Unjudged
-from irls.dialects.spec import OpSpec
-from irls.ir.affine import AffineDim, AffineMapAttr
-from irls.ir.attributes import ArrayAttr, DenseArrayAttr, DialectAttr, IntegerAttr, StringAttr, SymbolRefAttr, TypeAttr
+from irls.analysis.verifier.rules import FORMS_KEPT, Unjudged
 from irls.ir.core import Op, Region, Value
 from irls.ir.forms import OpForm
-from irls.ir.terms import Attribute, Type
-from irls.ir.types import INDEX, FloatType, IntegerType, MemRefType, ShapedType, TensorType, VectorType
+from irls.ir.terms.affine import AffineDim, AffineMapAttr
+from irls.ir.terms.attributes import (
+    ArrayAttr,
+    DenseArrayAttr,
+    DialectAttr,
+    IntegerAttr,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+)
+from irls.ir.terms.term import Attribute, Type
+from irls.ir.terms.types import INDEX, FloatType, IntegerType, MemRefType, ShapedType, TensorType, VectorType
+from irls.specs.spec import OpSpec
 
 
 @lru_cache(maxsize=FORMS_KEPT)

@@ -13,9 +13,9 @@ from typing import Final
 
 from irls.bytecode.varint import varint_width
 from irls.bytecode.versions import named_release
-from irls.ir.attributes import DialectAttr, StringAttr
 from irls.ir.core import Op
-from irls.ir.terms import Term, Type
+from irls.ir.terms.attributes import DialectAttr, StringAttr
+from irls.ir.terms.term import Term, Type
 
 # The tables. A *node* names one row of one of them.
 ATTRIBUTES: Final = 0
@@ -149,7 +149,7 @@ def _no_term(table: int, index: int) -> Term | None:
     return None
 
 
-class Layout:
+class ByteLayout:
     def __init__(self, version: int, producer: str) -> None:
         self.version = version
         self.producer = producer

@@ -20,7 +20,7 @@ from irls.base.shutdown import leave
 from irls.cli.files import STANDARD
 from irls.cli.project import forget_inputs
 from irls.cli.report import describe_failure, error_line
-from irls.ir.terms import drop_unused_terms
+from irls.ir.terms.term import drop_unused_terms
 
 # Starting a pool costs about as much as this much input, counting each file as at least `_FILE_COST`.
 _POOL_COST: Final = 200_000

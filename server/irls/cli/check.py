@@ -12,9 +12,9 @@ from irls.base.positions import line_and_column
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import expand_paths, read_bytes, shown_name
-from irls.cli.project import Project, add_project_arguments
+from irls.cli.project import CommandProject, add_project_arguments
 from irls.cli.report import diagnostic_text, error_line, plain_line, wants_color
-from irls.ide.diagnostics import diagnostics
+from irls.ide.diagnostics.diagnostics import diagnostics
 from irls.workspace.document import Document
 from irls.workspace.source import decode_text
 
@@ -49,7 +49,7 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
-    project = Project(name, args)
+    project = CommandProject(name, args)
     try:
         data = read_bytes(name)
         if is_bytecode(data):
@@ -80,9 +80,9 @@ def _judge_parts(document: Document, judge: "Judge") -> Job[None]:
 
 
 def _check_bytecode(
-    args: argparse.Namespace, name: str, data: bytes | memoryview, project: Project, outcome: Outcome
+    args: argparse.Namespace, name: str, data: bytes | memoryview, project: CommandProject, outcome: Outcome
 ) -> None:
-    from irls.bytecode.reader import read_bytecode
+    from irls.bytecode.read.reader import read_bytecode
     from irls.toolchain.tool import CHECKING
     from irls.workspace.stored_checks import check_stored
 

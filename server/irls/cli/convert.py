@@ -15,10 +15,10 @@ from irls.bytecode.refusal import Refusal
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import STANDARD, Chunks, read_bytes, shown_name, write_output
-from irls.cli.project import Project, add_project_arguments
+from irls.cli.project import CommandProject, add_project_arguments
 from irls.cli.report import UsageError, diagnostic_text, plain_line, wants_color
-from irls.ir.attributes import string_bytes
 from irls.ir.findings import Finding
+from irls.ir.terms.attributes import string_bytes
 from irls.ir.unit import Unit
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
@@ -35,7 +35,7 @@ class Conversion:
         self.name = shown_name(name)
         self.args = args
         self.outcome = outcome
-        self.project = Project(name, args)
+        self.project = CommandProject(name, args)
         self.source_name = self.project.source_name
 
     def through_tool(self, data: bytes | memoryview, flags: list[str]) -> bytes | None:
@@ -159,8 +159,8 @@ def _convert(
         outcome.problems = [found for found in conversion.project.problems() if found not in outcome.failure]
 
 
-def _read_unit(data: bytes | memoryview, project: Project) -> Unit:
-    from irls.bytecode.reader import read_bytecode
+def _read_unit(data: bytes | memoryview, project: CommandProject) -> Unit:
+    from irls.bytecode.read.reader import read_bytecode
 
     loaded = finish(read_bytecode(data, project.registry))
     if loaded.opaque is not None:

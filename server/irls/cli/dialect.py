@@ -10,14 +10,14 @@ from typing import Final
 from irls.base.diagnostic import InputError
 from irls.base.visible import visible
 from irls.cli.files import write_output
-from irls.cli.project import Project, add_dialects_argument
+from irls.cli.project import CommandProject, add_dialects_argument
 from irls.cli.report import error_line
-from irls.dialects import constraints
-from irls.dialects.coverage import Coverage, coverage_of, gaps_of_op, gaps_of_term
-from irls.dialects.registry import Registry
-from irls.dialects.spec import AttributeSpec, OpSpec, TermSpec, ValueSpec
-from irls.ir.type_id import Token
+from irls.ir.type_id import NamedID
 from irls.printer.terms import term_text
+from irls.specs import constraints
+from irls.specs.coverage import Coverage, coverage_of, gaps_of_op, gaps_of_term
+from irls.specs.registry import Registry
+from irls.specs.spec import AttributeSpec, OpSpec, TermSpec, ValueSpec
 
 _COLUMNS: Final = ("Dialect", "Ops", "Exact", "Need C++", "Types and attributes", "Exact", "Need C++")
 _GAPS_AFTER_IMPORT: Final = 20
@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> int:
     if args.action == "import":
         return _import(args)
-    project = Project("irls.toml", args)
+    project = CommandProject("irls.toml", args)
     try:
         if args.action == "list":
             _list(project.registry, args.names, args.format)
@@ -176,7 +176,7 @@ def _op_facts(registry: Registry, spec: OpSpec) -> list[tuple[str, str]]:
         *[("region", region.name + (" (variadic)" if region.variadic else "")) for region in spec.regions],
         *[("successor", block.name + (" (variadic)" if block.variadic else "")) for block in spec.successors],
         ("record", ", ".join([field.name for field in registry.descriptor(spec).fields])),
-        ("traits", ", ".join(sorted([trait.name for trait in spec.traits if isinstance(trait, Token)]))),
+        ("traits", ", ".join(sorted([trait.name for trait in spec.traits if isinstance(trait, NamedID)]))),
         ("checks", "MLIR checks more than this, in C++" if spec.custom_verifier else ""),
         ("manual", spec.url),
     ]
@@ -193,8 +193,8 @@ def _term_facts(registry: Registry, spec: TermSpec) -> list[tuple[str, str]]:
 
 
 def _import(args: argparse.Namespace) -> int:
-    from irls.dialects.tablegen.project import import_dialects
-    from irls.dialects.tablegen.tool import ToolError
+    from irls.importer.project import import_dialects
+    from irls.importer.tool import ToolError
 
     def report(failure: ToolError) -> None:
         error_line(str(failure))

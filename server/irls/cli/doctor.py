@@ -9,11 +9,11 @@ from irls.base.buffer import Buffer
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
 from irls.base.visible import visible
-from irls.bytecode.container import BytecodeFile
+from irls.bytecode.read.container import BytecodeFile
 from irls.cli.files import read_text
-from irls.cli.project import Project, add_project_arguments
-from irls.dialects.plugins import GROUP
+from irls.cli.project import CommandProject, add_project_arguments
 from irls.ide.expectations import run_commands
+from irls.specs.plugins import GROUP
 from irls.toolchain import trust
 from irls.toolchain.tool import bytecode_flags
 from irls.workspace.config import FILE_NAME
@@ -29,7 +29,7 @@ def run(args: argparse.Namespace) -> int:
     path = Path(os.path.abspath(args.path))
     if not path.exists():
         raise InputError(f"{args.path}: no such file or folder")
-    project = Project(str(path / FILE_NAME if path.is_dir() else path), args)
+    project = CommandProject(str(path / FILE_NAME if path.is_dir() else path), args)
     settings = project.settings
 
     def setting(key: str, value: object) -> tuple[str, str]:
@@ -53,7 +53,7 @@ def run(args: argparse.Namespace) -> int:
     return int(bool(project.judge and project.judge.failure) or project.tool.is_missing)
 
 
-def _tool(project: Project, path: Path) -> str:
+def _tool(project: CommandProject, path: Path) -> str:
     choice = project.tool
     if choice.named is None:
         return f"none{', by your choice' if choice.declined else ''}; sizes are for MLIR 22.1.8{_found(project, path)}"
@@ -67,7 +67,7 @@ def _tool(project: Project, path: Path) -> str:
     return f"{choice.path or choice.named} (from {choice.origin}): {state}"
 
 
-def _found(project: Project, path: Path) -> str:
+def _found(project: CommandProject, path: Path) -> str:
     try:
         commands = run_commands(Buffer(read_text(str(path)))) if path.is_file() else []
     except InputError:
@@ -76,7 +76,7 @@ def _found(project: Project, path: Path) -> str:
     return f"; found {found[0]}, which `--tool` or `tool` in {FILE_NAME} would put to use" if likely else ""
 
 
-def _trust(project: Project) -> str:
+def _trust(project: CommandProject) -> str:
     file, named = project.settings.file, project.settings.project_tool
     if file is None or not (named.name or named.folders):
         return f"not needed, as no {FILE_NAME} names a program"
@@ -85,7 +85,7 @@ def _trust(project: Project) -> str:
     return f"{file.parent} is not trusted with its present `tool` and `tool-path`; run `irls trust` there"
 
 
-def _packs(project: Project) -> str:
+def _packs(project: CommandProject) -> str:
     folders = [
         f"{folder} ({', '.join(sorted(pack.stem for pack in folder.glob('*.json'))) or 'empty'})"
         for folder in project.settings.dialects

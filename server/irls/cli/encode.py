@@ -5,7 +5,7 @@ import sys
 
 from irls.base.job import finish
 from irls.bytecode.versions import DEFAULT_PRODUCER, LATEST
-from irls.bytecode.writer import EncodeOptions, write_bytecode
+from irls.bytecode.write.writer import EncodeOptions, write_bytecode
 from irls.cli.convert import Conversion, add_conversion_arguments, run_conversion
 from irls.cli.files import STANDARD, Chunks
 from irls.cli.report import UsageError

@@ -11,7 +11,7 @@ from irls.base.positions import line_and_column
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import STANDARD, expand_paths, read_bytes, shown_name, write_output
-from irls.cli.project import Project, add_dialects_argument
+from irls.cli.project import CommandProject, add_dialects_argument
 from irls.cli.report import error_line, plain_line
 from irls.ide.edits import apply_edits
 from irls.ide.formatting import format_edits
@@ -39,7 +39,7 @@ def _format(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
     data = read_bytes(name)
     if is_bytecode(data):
         raise InputError("this is bytecode, which has no layout; `irls print` turns it into text")
-    project = Project(name, args)
+    project = CommandProject(name, args)
     text = decode_text(bytes(data))
     document = Document(text, project.registry)
     finish(document.repair())

@@ -11,11 +11,11 @@ from irls.base.job import finish
 from irls.base.positions import to_offset
 from irls.bytecode.versions import is_bytecode
 from irls.cli.files import read_bytes, shown_name
-from irls.cli.project import Project, add_project_arguments
+from irls.cli.project import CommandProject, add_project_arguments
 from irls.cli.report import error_line
 from irls.ide.cursor import cursor_at
-from irls.ide.hover import hover, shows_size
-from irls.ide.inspect import inspect
+from irls.ide.hover.hover import hover, shows_size
+from irls.ide.hover.inspect import inspect
 from irls.ide.render import Style
 from irls.workspace.document import Document
 from irls.workspace.sizes import Measured, encode_part
@@ -37,7 +37,7 @@ def _place(text: str) -> tuple[str, int, int]:
 
 def run(args: argparse.Namespace) -> int:
     name, line, column = args.place
-    project = Project(name, args)
+    project = CommandProject(name, args)
     try:
         data = read_bytes(name)
         if is_bytecode(data):

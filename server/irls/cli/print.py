@@ -6,7 +6,7 @@ import sys
 from irls.base.visible import visible
 from irls.cli.convert import Conversion, add_conversion_arguments, run_conversion
 from irls.cli.files import STANDARD, Chunks
-from irls.ir.attributes import string_bytes
+from irls.ir.terms.attributes import string_bytes
 from irls.ir.unit import Unit
 from irls.workspace.document import Document
 from irls.workspace.parts import Part

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Final, TypeVar
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job, finish
-from irls.bytecode.options import EncodeOptions
+from irls.bytecode.write.options import EncodeOptions
 from irls.cli.files import shown_name
-from irls.dialects.registry import Registry, load_registry
+from irls.specs.registry import Registry, load_registry
 from irls.workspace import config
 from irls.workspace.config import Settings
 from irls.workspace.tool_choice import choose_tool
@@ -56,7 +56,7 @@ def _folder(name: str) -> Path:
     return Path(name).resolve()
 
 
-class Project:
+class CommandProject:
     def __init__(self, name: str, args: argparse.Namespace) -> None:
         folder = Path(os.path.abspath(name)).parent
         settings, problems = _settings_in(folder)

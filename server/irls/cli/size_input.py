@@ -10,13 +10,13 @@ from irls.base import limits
 from irls.base.diagnostic import Diagnostic, InputError
 from irls.base.job import finish
 from irls.bytecode import versions
-from irls.bytecode.container import BytecodeFile
-from irls.bytecode.layout import Layout
-from irls.bytecode.reader import read_bytecode, skim_bytecode
+from irls.bytecode.layout import ByteLayout
+from irls.bytecode.read.container import BytecodeFile
+from irls.bytecode.read.reader import read_bytecode, skim_bytecode
 from irls.bytecode.report.treemap import Locate
-from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
+from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.cli.files import read_bytes, shown_name
-from irls.cli.project import Project, add_project_arguments
+from irls.cli.project import CommandProject, add_project_arguments
 from irls.cli.report import diagnostic_text, error_line, wants_color
 from irls.ir.findings import Finding
 
@@ -37,9 +37,9 @@ def add_input_arguments(parser: argparse.ArgumentParser) -> None:
 class Subject:
     def __init__(self, name: str, args: argparse.Namespace) -> None:
         self.name = shown_name(name)
-        self.project = Project(name, args)
+        self.project = CommandProject(name, args)
 
-    def layout(self) -> Layout:
+    def layout(self) -> ByteLayout:
         raise NotImplementedError
 
     def data(self) -> bytes | memoryview:
@@ -61,9 +61,9 @@ class BytecodeSubject(Subject):
     def __init__(self, name: str, args: argparse.Namespace, data: bytes | memoryview) -> None:
         super().__init__(name, args)
         self._data = data
-        self._layout: Layout | None = None
+        self._layout: ByteLayout | None = None
 
-    def layout(self) -> Layout:
+    def layout(self) -> ByteLayout:
         if self._layout is None:
             try:
                 file = BytecodeFile(self._data)
@@ -137,7 +137,7 @@ class TextSubject(Subject):
 
         return finish(encode_part(self._document, self._document.parts[0], options, self.project.source_name))
 
-    def layout(self) -> Layout:
+    def layout(self) -> ByteLayout:
         return self._encoded.layout
 
     def data(self) -> bytes | memoryview:

@@ -1,1 +1,1 @@
-"""What irls knows of each dialect: packs, properties and custom syntax."""
+"""What MLIR's dialects write in C++, written here in Python: a folder for each, or one file for a small one."""

@@ -4,14 +4,21 @@ import contextlib
 from typing import Final
 
 from irls.base.diagnostic import InputError, ParseError, Span
-from irls.dialects.api import OpParser, OpState
 from irls.ide.cursor import Cursor, Token, tokens
-from irls.ir.attributes import EMPTY_DICTIONARY, DenseElementsAttr, DictionaryAttr, IntegerAttr, TypeAttr, UnitAttr
 from irls.ir.core import Item, Op
-from irls.ir.locations import Location, LocationAlias
-from irls.ir.terms import Attribute, Term, Type
-from irls.ir.types import FloatType, IndexType, IntegerType, ShapedType
+from irls.ir.terms.attributes import (
+    EMPTY_DICTIONARY,
+    DenseElementsAttr,
+    DictionaryAttr,
+    IntegerAttr,
+    TypeAttr,
+    UnitAttr,
+)
+from irls.ir.terms.locations import Location, LocationAlias
+from irls.ir.terms.term import Attribute, Term, Type
+from irls.ir.terms.types import FloatType, IndexType, IntegerType, ShapedType
 from irls.ir.unit import Alias, Junk, Metadata, Unit
+from irls.specs.op_parser import OpParser, OpState
 from irls.syntax.aliases import AliasScope
 from irls.workspace.document import Document
 

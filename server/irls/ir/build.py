@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from irls.ir.core import NO_TEXT, Block, Op, Region, Value
 from irls.ir.forms import OpForm
-from irls.ir.locations import Location
-from irls.ir.terms import Type
+from irls.ir.terms.locations import Location
+from irls.ir.terms.term import Type
 
 
 def new_op(

@@ -10,8 +10,8 @@ Fields that end in `at` are offsets into own text, and are `NO_TEXT` for what wa
 from typing import Final
 
 from irls.ir.forms import OpForm
-from irls.ir.locations import Location
-from irls.ir.terms import Type
+from irls.ir.terms.locations import Location
+from irls.ir.terms.term import Type
 from irls.ir.type_id import TypeID
 
 NO_TEXT: Final = -1

@@ -2,13 +2,13 @@
 
 from typing import Final
 
-from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr
-from irls.ir.terms import Type
+from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr
+from irls.ir.terms.term import Type
 from irls.ir.type_id import VOID, TypeID
 
 
 class OpName:
-    """A kind of op. There is one per name and registry; `dialects.spec.OpSpec` adds a pack's facts."""
+    """A kind of op. There is one per name and registry; `specs.spec.OpSpec` adds a pack's facts."""
 
     __slots__ = ("default_dialect", "dialect", "name", "properties_id", "property_index", "registered", "traits")
 

@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from irls.ir.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
 from irls.ir.core import Item, Op, Region, Value
-from irls.ir.locations import Location
-from irls.ir.terms import Type
+from irls.ir.terms.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
+from irls.ir.terms.locations import Location
+from irls.ir.terms.term import Type
+from irls.ir.terms.types import NONE, DialectType, FunctionType
 from irls.ir.traits import FUNCTION_LIKE
-from irls.ir.types import NONE, DialectType, FunctionType
 
 
 def symbol_name(op: Op) -> str | None:
@@ -16,22 +16,22 @@ def symbol_name(op: Op) -> str | None:
 
 
 @dataclass(frozen=True)
-class Function:
+class FunctionHandle:
     """Any function-like op."""
 
     op: Op
 
     @staticmethod
-    def of(op: Op) -> "Function | None":
-        return Function(op) if op.has(FUNCTION_LIKE) else None
+    def of(op: Op) -> "FunctionHandle | None":
+        return FunctionHandle(op) if op.has(FUNCTION_LIKE) else None
 
     @staticmethod
-    def around(item: Item) -> "Function | None":
+    def around(item: Item) -> "FunctionHandle | None":
         """The innermost function that is or holds `item`."""
         op = item if isinstance(item, Op) else item.parent_op
         while op is not None and not op.has(FUNCTION_LIKE):
             op = op.parent_op
-        return None if op is None else Function(op)
+        return None if op is None else FunctionHandle(op)
 
     @property
     def name(self) -> str:

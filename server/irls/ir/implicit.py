@@ -7,10 +7,10 @@ columns count UTF-8 bytes, and only LF ends a line.
 import re
 from typing import Final
 
-from irls.ir.attributes import string_bytes
 from irls.ir.core import NO_TEXT, Block, Item, Op
-from irls.ir.locations import FileLocation, Location, OperandLocation, file_location
 from irls.ir.offsets import item_start, spread, with_text
+from irls.ir.terms.attributes import string_bytes
+from irls.ir.terms.locations import FileLocation, Location, OperandLocation, file_location
 from irls.ir.type_id import token
 
 _LOCATED_AFTER_NAME: Final = token("LocatedAfterName")

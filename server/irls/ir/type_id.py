@@ -7,25 +7,25 @@ get a token, interned by name.
 from typing import Final, TypeAlias
 
 
-class Token:
+class NamedID:
     __slots__ = ("name",)
 
     def __init__(self, name: str) -> None:
         self.name = name
 
     def __repr__(self) -> str:
-        return f"Token({self.name!r})"
+        return f"NamedID({self.name!r})"
 
 
-TypeID: TypeAlias = "type | Token"
+TypeID: TypeAlias = "type | NamedID"
 
-_TOKENS: Final[dict[str, Token]] = {}
+_TOKENS: Final[dict[str, NamedID]] = {}
 
 
-def token(name: str) -> Token:
+def token(name: str) -> NamedID:
     found = _TOKENS.get(name)
     if found is None:
-        found = _TOKENS[name] = Token(name)
+        found = _TOKENS[name] = NamedID(name)
     return found
 
 

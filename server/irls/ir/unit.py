@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from irls.ir.core import Block, Item, Op, Region, Value
 from irls.ir.findings import Finding
 from irls.ir.forms import OpForm
-from irls.ir.locations import Location, LocationAlias
 from irls.ir.origin import Origin
 from irls.ir.runs import ops_in
-from irls.ir.terms import Term
+from irls.ir.terms.locations import Location, LocationAlias
+from irls.ir.terms.term import Term
 
 
 class Alias(Item):

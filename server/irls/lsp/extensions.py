@@ -11,11 +11,11 @@ from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.wording import counted
 from irls.bytecode.report.views import VIEWS, Report
-from irls.bytecode.writer import Encoded
+from irls.bytecode.write.writer import Encoded
 from irls.ide.cursor import cursor_at
-from irls.ide.inspect_tool import tied_op_at
-from irls.ir.attributes import string_bytes
+from irls.ide.hover.inspect_tool import tied_op_at
 from irls.ir.findings import Place
+from irls.ir.terms.attributes import string_bytes
 from irls.lsp.files import OpenFile
 from irls.lsp.projects import path_of
 from irls.lsp.server import Server

@@ -12,7 +12,7 @@ from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.base.positions import to_offset, to_position
 from irls.base.shared_work import SharedWork
-from irls.bytecode.writer import EncodeOptions
+from irls.bytecode.write.writer import EncodeOptions
 from irls.ir.unit import Unit
 from irls.workspace.config import Settings
 from irls.workspace.document import Document

@@ -8,10 +8,10 @@ from lsprotocol import types
 from irls.analysis.numbering import value_id
 from irls.base.job import Job
 from irls.ide.cursor import Cursor, cursor_at
-from irls.ide.hover import MEASURING, hover, shows_size
-from irls.ide.inspect import inspect
+from irls.ide.hover.hover import MEASURING, hover, shows_size
+from irls.ide.hover.inspect import inspect
 from irls.ide.render import Style
-from irls.ir.types import UNKNOWN_TYPE
+from irls.ir.terms.types import UNKNOWN_TYPE
 from irls.lsp.files import OpenFile
 from irls.lsp.scheduler import within
 from irls.lsp.server import Server

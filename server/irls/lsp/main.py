@@ -8,15 +8,15 @@ from lsprotocol import types
 from pygls.protocol import JsonRPCResponseMessage
 
 from irls.base.job import finish
-from irls.dialects.registry import load_registry
 from irls.ide.cursor import cursor_at
-from irls.ide.diagnostics import diagnostics
-from irls.ide.hover import hover
+from irls.ide.diagnostics.diagnostics import diagnostics
+from irls.ide.hover.hover import hover
 from irls.ide.render import Style
 from irls.lsp import extensions, features, hovers
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
+from irls.specs.registry import load_registry
 from irls.workspace.document import Document
 
 # How long the reader thread waits for the interpreter while a job runs, in seconds.

@@ -10,7 +10,7 @@ import sys
 from collections.abc import Callable
 from typing import Final
 
-from irls.ir.terms import drop_unused_terms
+from irls.ir.terms.term import drop_unused_terms
 
 # In objects made and not yet freed since the last collection.
 _WORTH_COLLECTING: Final = 5_000

@@ -13,8 +13,8 @@ from urllib.parse import unquote
 from lsprotocol import types
 from pygls import uris
 
-from irls.dialects.registry import Registry, load_registry
 from irls.lsp.server import Server
+from irls.specs.registry import Registry, load_registry
 from irls.workspace import config
 from irls.workspace.config import Settings
 from irls.workspace.loading import Stamp, file_stamp

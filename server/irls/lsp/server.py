@@ -19,12 +19,12 @@ from pygls.lsp.server import LanguageServer
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
-from irls.dialects.registry import Registry
 from irls.lsp.files import OpenFile
 from irls.lsp.memory import Memory
 from irls.lsp.protocol import Protocol
 from irls.lsp.scheduler import Scheduler, Task
 from irls.lsp.streams import Input, Output
+from irls.specs.registry import Registry
 
 F = TypeVar("F", bound=Callable[..., Any])
 

@@ -12,7 +12,7 @@ from lsprotocol import types
 from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
-from irls.ide.diagnostics import diagnostics
+from irls.ide.diagnostics.diagnostics import diagnostics
 from irls.lsp.files import OpenFile
 from irls.lsp.scheduler import Task, within
 from irls.lsp.server import Server

@@ -7,9 +7,9 @@ it stands. So the links depend on the text alone, and not on the order of edits.
 from irls.base.job import Job
 from irls.ir.build import count_capture
 from irls.ir.core import GUESSED, Block, Item, Op, Region, Value, values_of
-from irls.ir.locations import Location, LocationAlias
 from irls.ir.names import lookup
-from irls.ir.types import UNKNOWN_TYPE
+from irls.ir.terms.locations import Location, LocationAlias
+from irls.ir.terms.types import UNKNOWN_TYPE
 from irls.ir.unit import Alias, Metadata, Unit
 from irls.parse.fragment import Fragment
 

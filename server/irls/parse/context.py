@@ -1,8 +1,8 @@
 """What the parses of one document share."""
 
-from irls.dialects.registry import Registry
 from irls.ir.core import Item
 from irls.parse.templates import Templates
+from irls.specs.registry import Registry
 
 
 class ParseContext:

@@ -5,9 +5,9 @@ Each function fills in an item as far as the text allows, so that a broken one s
 
 from typing import Final
 
-from irls.dialects.api import Argument, OpParser, set_named_arguments
 from irls.ir.core import Block
 from irls.ir.unit import Alias, Blob, Metadata, Resource
+from irls.specs.op_parser import Argument, OpParser, set_named_arguments
 from irls.syntax.dialect_names import SIGIL_NAME
 
 _SECTIONS: Final = {"dialect_resources": False, "external_resources": True}

@@ -1,16 +1,16 @@
 """Parsing a whole unit."""
 
 from irls.base.job import Job
-from irls.dialects.api import OpState
-from irls.dialects.registry import Registry
 from irls.ir.findings import Finding, Place
 from irls.ir.unit import Junk, Unit
 from irls.parse.binder import bind
+from irls.parse.braces import BraceRepair
 from irls.parse.context import GiveUpError, ParseContext
 from irls.parse.fragment import Fragment
-from irls.parse.layout import Layout
 from irls.parse.reader import Reader
 from irls.parse.regions import fill_written
+from irls.specs.op_parser import OpState
+from irls.specs.registry import Registry
 from irls.syntax.aliases import AliasScope
 
 
@@ -22,7 +22,7 @@ def parse_unit(text: str, registry: Registry) -> Job[Unit]:
 def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit]:
     registry = context.registry
     unit = Unit(registry.form(OpState(registry.op("builtin.module"))))
-    layout: Layout | None = None
+    layout: BraceRepair | None = None
     while True:
         reader = Reader(text, context, unit.body, 0, AliasScope(), layout)
         reader.in_log = in_log

@@ -3,10 +3,10 @@
 from bisect import bisect_left
 
 from irls.base.diagnostic import ParseError
-from irls.dialects.api import OpState, Steps
 from irls.ir.core import Item, Op, Region
 from irls.ir.findings import Finding
 from irls.ir.forms import OpName
+from irls.specs.op_parser import OpState, Steps
 
 
 class Fragment:

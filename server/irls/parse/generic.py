@@ -1,10 +1,10 @@
 """What all ops share: the results and name that start one, and the generic form of `operation.peg`."""
 
 from irls.base import limits
-from irls.dialects.api import OpParser, OpState, Steps
 from irls.ir.core import Op, Value
-from irls.ir.types import FunctionType
+from irls.ir.terms.types import FunctionType
 from irls.parse.fragment import Draft
+from irls.specs.op_parser import OpParser, OpState, Steps
 
 
 def read_results(p: OpParser, draft: Draft) -> None:

@@ -8,7 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
-from irls.dialects.api import RESULTS_PATTERN, OpParser
+from irls.specs.op_parser import RESULTS_PATTERN, OpParser
 from irls.syntax.scanner import (
     COMMENT_PATTERN,
     STRING_PATTERN,

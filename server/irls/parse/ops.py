@@ -5,20 +5,20 @@ from typing import Final
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError, ParseError
 from irls.base.wording import inflected
-from irls.dialects.api import OpParser, OpState, Steps, Use
-from irls.ir.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, string_attr
 from irls.ir.core import GUESSED, Op, Region, Value
 from irls.ir.findings import Finding, Place
 from irls.ir.forms import OpForm, OpName
-from irls.ir.locations import Location
+from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, string_attr
+from irls.ir.terms.locations import Location
+from irls.ir.terms.types import UNKNOWN_TYPE
 from irls.ir.traits import SYMBOL
-from irls.ir.types import UNKNOWN_TYPE
+from irls.parse.braces import BraceRepair, indentation
 from irls.parse.context import ParseContext
 from irls.parse.fragment import Draft, Fragment
 from irls.parse.generic import add_results, generic_form, read_results
-from irls.parse.layout import Layout, indentation
 from irls.parse.opaque import OpaqueScanner, leading_symbol, mentions
 from irls.parse.regions import fill_written
+from irls.specs.op_parser import OpParser, OpState, Steps, Use
 from irls.syntax.scanner import SUFFIX_PATTERN, unescape
 
 # Starts the default dialect of a region whose op is unknown. Any bare word there may name an op.
@@ -31,7 +31,7 @@ _NAME: Final = re.compile(rf"[%^]{SUFFIX_PATTERN}(?:#[0-9]++)?")
 class OpReader:
     """`dialect` is the default dialect around the op. `broken_aliases` are defined, but by text that does not parse."""
 
-    def __init__(self, p: OpParser, context: ParseContext, fragment: Fragment, layout: Layout | None) -> None:
+    def __init__(self, p: OpParser, context: ParseContext, fragment: Fragment, layout: BraceRepair | None) -> None:
         self.p = p
         self.layout = layout
         self.context = context

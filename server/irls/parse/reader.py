@@ -7,17 +7,17 @@ from typing import Final
 from irls.base import limits
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.base.job import Job
-from irls.dialects.api import Argument, OpParser, set_named_arguments
 from irls.ir.core import Block, Item, Op, Region
 from irls.ir.findings import Finding, Place
 from irls.ir.unit import Alias, Junk, Metadata
+from irls.parse.braces import BraceRepair, indentation
 from irls.parse.context import GiveUpError, ParseContext
 from irls.parse.declarations import read_alias, read_label, read_metadata
 from irls.parse.fragment import Draft, Fragment
-from irls.parse.layout import Layout, indentation
 from irls.parse.opaque import OpaqueScanner, mentions
 from irls.parse.ops import UNKNOWN_DIALECT, OpReader, as_parse_error
 from irls.parse.regions import fill_written
+from irls.specs.op_parser import Argument, OpParser, set_named_arguments
 from irls.syntax.aliases import AliasScope
 
 # How an item starts in a pass log. Any other line at the top level starts a diagnostic or a report.
@@ -30,7 +30,13 @@ class Reader:
     """Reads items for `region`, which it does not change, from the start of `text`."""
 
     def __init__(
-        self, text: str, context: ParseContext, region: Region, depth: int, aliases: AliasScope, layout: Layout | None
+        self,
+        text: str,
+        context: ParseContext,
+        region: Region,
+        depth: int,
+        aliases: AliasScope,
+        layout: BraceRepair | None,
     ) -> None:
         self.fragment = Fragment()
         self.p = OpParser(text, 0, context.registry, aliases)
@@ -49,7 +55,7 @@ class Reader:
         # The indentation of the op that owns `region`.
         self.indent = -1
         # The braces that were found to be missing or extra.
-        self.imbalance = Layout()
+        self.imbalance = BraceRepair()
         # For a repair: whether to stop after an outermost item, the old regions whose contents stand
         # unchanged at some position, and how many items are too many.
         self.stops_at: Callable[[int], bool] | None = None
@@ -193,7 +199,7 @@ class Reader:
     def _indent(self) -> int:
         return indentation(self.p.text, self.drafts[-1].first) if self.drafts else self.indent
 
-    def _lacks_brace(self, layout: Layout) -> bool:
+    def _lacks_brace(self, layout: BraceRepair) -> bool:
         if layout.missing <= 0:
             return False
         p = self.p

@@ -1,11 +1,11 @@
 """The items of a region that have no text: its entry block where no label starts one, and an implicit terminator."""
 
-from irls.dialects.spec import OpSpec
 from irls.ir.build import new_op
 from irls.ir.core import NO_TEXT, Block, Item, Op, Region
 from irls.ir.forms import OpForm
 from irls.ir.runs import fill, first_item, last_item, next_item, previous_item, splice
 from irls.ir.traits import TERMINATOR
+from irls.specs.spec import OpSpec
 
 
 def fill_written(region: Region, items: list[Item]) -> None:

@@ -12,19 +12,19 @@ from dataclasses import dataclass
 from typing import Final
 
 from irls.base.job import Job
-from irls.dialects.api import RESULTS_PATTERN
 from irls.ir.core import NO_TEXT, Item, Op, Region
 from irls.ir.offsets import child_at, item_start, offset_in_owner, region_start, written_regions
 from irls.ir.runs import precedes
-from irls.ir.terms import Term
+from irls.ir.terms.term import Term
 from irls.ir.unit import Change, Unit
 from irls.ir.walk import ancestor_in, ancestors
+from irls.parse.braces import BraceRepair, indentation
 from irls.parse.context import GiveUpError, ParseContext
-from irls.parse.layout import Layout, indentation
 from irls.parse.opaque import opens_region
 from irls.parse.reader import Reader
 from irls.parse.regions import first_written, last_written, next_written, previous_written
 from irls.parse.splice import changed_aliases, replace_items
+from irls.specs.op_parser import RESULTS_PATTERN
 from irls.syntax.aliases import AliasScope
 from irls.syntax.scanner import TRIVIA_PATTERN
 
@@ -150,7 +150,7 @@ class _Attempt:
     def run(self, by_layout: bool) -> Job[Change | None]:
         try:
             yield from self._include_previous()
-            reader = self._reader(self.start, self.old, Layout(_UNLIMITED, _UNLIMITED) if by_layout else None)
+            reader = self._reader(self.start, self.old, BraceRepair(_UNLIMITED, _UNLIMITED) if by_layout else None)
             reader.stops_at = self._at_old_boundary
             if by_layout:
                 reader.indent = self._owner_indentation()
@@ -192,7 +192,7 @@ class _Attempt:
         self.start -= previous.width
         self.after = previous_written(previous)
 
-    def _reader(self, start: int, items: list[Item], layout: Layout | None) -> Reader:
+    def _reader(self, start: int, items: list[Item], layout: BraceRepair | None) -> Reader:
         """A reader for the new text from `start`, where `items` stood."""
         end = self.boundary
         following = self._next()

@@ -4,7 +4,7 @@ from irls.base.job import finish
 from irls.ir.core import Block, Item, Op, Region, Value, values_of
 from irls.ir.names import lookup
 from irls.ir.runs import first_item, items_of, last_item, next_item, previous_item, splice
-from irls.ir.terms import Term
+from irls.ir.terms.term import Term
 from irls.ir.unit import Alias, Change, Unit
 from irls.ir.walk import ancestor_in, nested_items
 from irls.parse import binder

@@ -8,13 +8,13 @@ import re
 from typing import Final
 
 from irls.base.diagnostic import ParseError
-from irls.dialects.api import RESULTS_PATTERN, OpParser, Use
 from irls.ir.core import Op, Value
 from irls.ir.forms import OpForm
-from irls.ir.locations import Location
-from irls.ir.terms import Term
+from irls.ir.terms.locations import Location
+from irls.ir.terms.term import Term
 from irls.parse.fragment import Draft, Fragment
 from irls.parse.generic import add_results
+from irls.specs.op_parser import RESULTS_PATTERN, OpParser, Use
 from irls.syntax.scanner import SUFFIX_PATTERN, TRIVIA_PATTERN, WORD_PATTERN
 
 _CAPACITY: Final = 8192
@@ -27,7 +27,7 @@ _BEFORE_LOCATION: Final = " loc("
 _MOST_RESULTS: Final = 16
 
 
-class Template:
+class LineTemplate:
     """Slots are indices into a line split at its names."""
 
     def __init__(self, form: OpForm) -> None:
@@ -43,12 +43,12 @@ class Template:
         self.alias_names: tuple[str, ...] = ()
         self.alias_values: list[Term | None] = []
         # For a syntax that compares names: a template for each pattern of equal names.
-        self.variants: dict[tuple[int, ...], Template] | None = None
+        self.variants: dict[tuple[int, ...], LineTemplate] | None = None
 
 
 class Templates:
     def __init__(self) -> None:
-        self._by_dialect: dict[str, dict[str, Template]] = {}
+        self._by_dialect: dict[str, dict[str, LineTemplate]] = {}
         # The line that `apply` last missed, for `learn`.
         self._start = -1
         self._parts: list[str] = []
@@ -128,7 +128,7 @@ class Templates:
         if after_op < 0 or (after_op and (follower == "loc" or parts[-1][-after_op:].strip(" \t"))):
             return
 
-        template = Template(op.form)
+        template = LineTemplate(op.form)
         template.after_op = after_op
         template.group_sizes = [size for _, size in draft.results]
         template.before_name = draft.name_at - draft.first - sum([len(name) for name, _ in draft.results])
@@ -146,13 +146,13 @@ class Templates:
         template.alias_values = [p.aliases.peek(name) for name in template.alias_names]
         self._keep(template, dialect, p.compared_names)
 
-    def _keep(self, template: Template, dialect: str, compared_names: bool) -> None:
+    def _keep(self, template: LineTemplate, dialect: str, compared_names: bool) -> None:
         table = self._by_dialect.setdefault(dialect, {})
         if len(table) >= _CAPACITY:
             table.clear()
         earlier = table.get(self._key)
         if compared_names:
-            holder = table[self._key] = earlier or Template(template.form)
+            holder = table[self._key] = earlier or LineTemplate(template.form)
             variants = holder.variants or {}
             holder.variants = variants
             pattern = _equalities(self._parts)
@@ -170,7 +170,7 @@ def _equalities(parts: list[str]) -> tuple[int, ...]:
     return tuple([names.index(name) for name in names])
 
 
-def _fits(template: Template, p: OpParser, line: str, parts: list[str]) -> bool:
+def _fits(template: LineTemplate, p: OpParser, line: str, parts: list[str]) -> bool:
     """The key drops sigils and result numbers, which not every place allows."""
     if template.successor_slots:
         if line.count("^") != len(template.successor_slots):

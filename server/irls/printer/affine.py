@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from irls.ir.affine import (
+from irls.ir.terms.affine import (
     AffineBinary,
     AffineConstant,
     AffineDim,

@@ -4,24 +4,24 @@ from collections.abc import Callable
 from typing import Final, NamedTuple
 
 from irls.base.job import Job, finish
-from irls.dialects.extension import OP_PRINTERS
-from irls.dialects.registry import Registry
-from irls.dialects.spec import OpSpec
-from irls.ir.affine import AffineMapAttr, AffineSetAttr
-from irls.ir.attributes import DialectAttr, DistinctAttr
 from irls.ir.core import Block, Item, Op, Region, Value
 from irls.ir.forms import OpName
 from irls.ir.implicit import LocationSource
-from irls.ir.locations import UNKNOWN_LOCATION, Location
 from irls.ir.offsets import offset_in_owner
 from irls.ir.runs import items_of, next_item
-from irls.ir.terms import Term
+from irls.ir.terms.affine import AffineMapAttr, AffineSetAttr
+from irls.ir.terms.attributes import DialectAttr, DistinctAttr
+from irls.ir.terms.locations import UNKNOWN_LOCATION, Location
+from irls.ir.terms.term import Term
 from irls.ir.unit import Unit
 from irls.printer.custom_check import Omissions, RoundTrip
 from irls.printer.custom_formats import FormatPrinter
-from irls.printer.custom_writer import Body, Indent, OpWriter, Template
+from irls.printer.custom_writer import Indent, OpWriter, PrintTemplate, RegionHole
 from irls.printer.file_text import FileTerms
-from irls.printer.generic import GenericPrinter, Step, indentation
+from irls.printer.generic import GenericPrinter, PrintStep, indentation
+from irls.specs.extension import OP_PRINTERS
+from irls.specs.registry import Registry
+from irls.specs.spec import OpSpec
 
 _GENERIC_NAME: Final = '"next"'
 _ALIAS_STEMS: Final[dict[type, str]] = {AffineMapAttr: "map", AffineSetAttr: "set", DistinctAttr: "distinct"}
@@ -75,7 +75,7 @@ class _AliasedTerms(FileTerms):
 
 
 class _Checked(NamedTuple):
-    template: Template
+    template: PrintTemplate
     omissions: dict[Region, Omissions]
 
 
@@ -104,7 +104,7 @@ class _CustomPrinter(GenericPrinter):
                 for result in op.results:
                     self.names[result] = "%r" + self.names[result][1:].replace("#", "_")
 
-    def _op(self, op: Op, depth: int, start: int) -> list[Step]:
+    def _op(self, op: Op, depth: int, start: int) -> list[PrintStep]:
         checked = self._checked(op)
         if checked is None:
             return super()._op(op, depth, start)
@@ -112,7 +112,7 @@ class _CustomPrinter(GenericPrinter):
         if depth == 0 and not self.keep_names:
             self._prefixes[op.parent_region] = "builtin."
         template = checked.template
-        steps: list[Step] = []
+        steps: list[PrintStep] = []
         text = f"{indentation(depth)}{self._results(op)}{self._op_name(op)}{template.texts[0]}"
         for hole, after in zip(template.holes(op), template.texts[1:], strict=True):
             if isinstance(hole, Value):
@@ -121,7 +121,7 @@ class _CustomPrinter(GenericPrinter):
                 text += self.labels.get(hole) or hole.label
             elif isinstance(hole, Indent):
                 text += indentation(depth + hole.extra)
-            elif isinstance(hole, Body):
+            elif isinstance(hole, RegionHole):
                 self._prefixes[hole.region] = f"{op.form.name.default_dialect}."
                 steps += [text + "{\n", *self._contents(hole.region, checked.omissions[hole.region], depth, start)]
                 text = indentation(depth) + "}"
@@ -132,10 +132,10 @@ class _CustomPrinter(GenericPrinter):
         steps.append(text + "\n" if depth else text)
         return steps
 
-    def _contents(self, region: Region, omissions: Omissions, depth: int, start: int) -> list[Step]:
+    def _contents(self, region: Region, omissions: Omissions, depth: int, start: int) -> list[PrintStep]:
         for argument, namesake in omissions.namesakes:
             self.names[argument] = self.names.get(namesake) or namesake.name
-        steps: list[Step] = []
+        steps: list[PrintStep] = []
         offset = start + offset_in_owner(region)
         items = items_of(region)
         for item in items[:-1] if omissions.terminator else items:

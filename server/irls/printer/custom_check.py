@@ -2,17 +2,17 @@
 
 from typing import NamedTuple
 
-from irls.dialects.api import OpParser, OpState
-from irls.dialects.extension import NotPrintable
-from irls.dialects.registry import Registry
 from irls.ir.core import Block, Op, Region, Value
 from irls.ir.forms import OpForm
-from irls.ir.locations import Location
 from irls.ir.runs import fill, items_of, last_item, last_op, previous_item
-from irls.ir.terms import Term
+from irls.ir.terms.locations import Location
+from irls.ir.terms.term import Term
 from irls.ir.traits import TERMINATOR
 from irls.ir.walk import nested_items
-from irls.printer.custom_writer import Body, LocationOf, Template
+from irls.printer.custom_writer import LocationOf, PrintTemplate, RegionHole
+from irls.specs.extension import NotPrintable
+from irls.specs.op_parser import OpParser, OpState
+from irls.specs.registry import Registry
 from irls.syntax.aliases import AliasScope
 
 
@@ -38,7 +38,7 @@ class RoundTrip:
         self.aliases = aliases
         self.locations = locations
 
-    def check(self, op: Op, template: Template, follower: str) -> dict[Region, Omissions]:
+    def check(self, op: Op, template: PrintTemplate, follower: str) -> dict[Region, Omissions]:
         """Raises `NotPrintable` or the parser's error, unless the op comes back and leaves `follower` alone."""
         holes = template.holes(op)
         names: dict[Value | Block, str] = {}
@@ -48,7 +48,7 @@ class RoundTrip:
             _require(not (isinstance(hole, Value) and after.lstrip().startswith("#")))
             if isinstance(hole, Value | Block):
                 parts.append(names.setdefault(hole, f"{'%v' if isinstance(hole, Value) else '^b'}{len(names)}"))
-            elif isinstance(hole, Body):
+            elif isinstance(hole, RegionHole):
                 parts.append("{ ... }" if hole.region.block_count else "{}")
             parts.append(after)
         text = "".join(parts)
@@ -57,8 +57,8 @@ class RoundTrip:
         syntax = self.registry.syntax(op.form.name)
         if syntax is None:
             raise NotPrintable
-        bodies = [hole for hole in holes if isinstance(hole, Body)]
-        written: dict[Region, Body] = {}
+        bodies = [hole for hole in holes if isinstance(hole, RegionHole)]
+        written: dict[Region, RegionHole] = {}
         for region in syntax(p, state) or ():
             p.expect("{")
             p.accept("...")
@@ -78,7 +78,9 @@ class RoundTrip:
                 self._generated(parsed, region)
         return omissions
 
-    def _written(self, parsed: Region, body: Body, names: dict[Value | Block, str], located: set[Value]) -> Omissions:
+    def _written(
+        self, parsed: Region, body: RegionHole, names: dict[Value | Block, str], located: set[Value]
+    ) -> Omissions:
         region, header = body.region, parsed.header.arguments
         entry = region.entry
         implicit = parsed.implicit_terminator

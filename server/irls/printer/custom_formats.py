@@ -3,17 +3,17 @@
 from collections.abc import Callable, Sequence
 from typing import Final, TypeAlias, cast
 
-from irls.dialects.extension import DIRECTIVE_PRINTERS, NotPrintable, Shown
-from irls.dialects.formats_language import Element, Spacing, anchor_of, descendants, significant
-from irls.dialects.formats_plan import Plan
-from irls.dialects.properties import OPERAND_SEGMENTS, RESULT_SEGMENTS
-from irls.dialects.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec
-from irls.dialects.term_formats_parameters import DENSE_ARRAY_ELEMENTS, without_prefix
-from irls.ir.attributes import DenseArrayAttr, DialectAttr, IntegerAttr, StringAttr, dictionary_attr
 from irls.ir.core import Op, Value
-from irls.ir.terms import Attribute, Type
+from irls.ir.terms.attributes import DenseArrayAttr, DialectAttr, IntegerAttr, StringAttr, dictionary_attr
+from irls.ir.terms.term import Attribute, Type
 from irls.printer.custom_writer import OpWriter
 from irls.printer.literals import keyword_or_string, scalar_text
+from irls.specs.extension import DIRECTIVE_PRINTERS, NotPrintable, Shown
+from irls.specs.formats.language import Element, Spacing, anchor_of, descendants, significant
+from irls.specs.formats.parameters import DENSE_ARRAY_ELEMENTS, without_prefix
+from irls.specs.formats.plan import FormatPlan
+from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS
+from irls.specs.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec
 
 _Step: TypeAlias = Callable[[OpWriter, Op, list[Shown]], None]
 _Test: TypeAlias = Callable[[list[Shown]], bool]
@@ -24,7 +24,7 @@ _DICTIONARIES: Final = ("attr-dict", "attr-dict-with-keyword", "prop-dict")
 
 class FormatPrinter:
     def __init__(self, spec: OpSpec) -> None:
-        self.plan = plan = Plan(spec)
+        self.plan = plan = FormatPlan(spec)
         self.has_properties = any(element.kind == "prop-dict" for element in plan.elements)
         # What the format shows in its own place, or implies.
         self.elided = {plan.names[slot] for slot in (*plan.attributes, *plan.natives) if slot in plan.bound}

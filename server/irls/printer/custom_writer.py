@@ -7,24 +7,24 @@ it is the output, and filled another it is a small text that is parsed back to s
 from collections.abc import Collection, Sequence
 from typing import Final, NamedTuple
 
-from irls.dialects.properties import OPERAND_SEGMENTS, RESULT_SEGMENTS
-from irls.dialects.registry import Registry
-from irls.dialects.spec import OpSpec
-from irls.ir.affine import AffineExpr
-from irls.ir.attributes import DictionaryAttr, dictionary_attr
 from irls.ir.core import Block, Op, Region, Value
 from irls.ir.forms import NO_PROPERTIES
-from irls.ir.terms import Attribute, Term, Type
-from irls.ir.types import FunctionType
+from irls.ir.terms.affine import AffineExpr
+from irls.ir.terms.attributes import DictionaryAttr, dictionary_attr
+from irls.ir.terms.term import Attribute, Term, Type
+from irls.ir.terms.types import FunctionType
 from irls.printer.affine import expression_text
 from irls.printer.file_text import FileTerms
 from irls.printer.literals import symbol_text
+from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS
+from irls.specs.registry import Registry
+from irls.specs.spec import OpSpec
 
 # No printed term has this character, so it can stand on both sides of a hole's number.
 _MARK: Final = "\0"
 
 
-class Body(NamedTuple):
+class RegionHole(NamedTuple):
     """A region, and what `OpPrinter.region` was told of it."""
 
     region: Region
@@ -42,10 +42,10 @@ class Indent(NamedTuple):
     extra: int
 
 
-Hole = Value | Block | Body | LocationOf | Indent
+Hole = Value | Block | RegionHole | LocationOf | Indent
 
 
-class Template:
+class PrintTemplate:
     """`texts` has one more item than `numbers`, which index the holes: operands, then successors, then the rest."""
 
     def __init__(self, text: str, others: list[Hole]) -> None:
@@ -72,8 +72,8 @@ class OpWriter:
         self._numbers = {subject: number for number, subject in enumerate(given)}
         self._given = len(given)
 
-    def template(self) -> Template:
-        return Template("".join(self._parts).rstrip(" "), self._others)
+    def template(self) -> PrintTemplate:
+        return PrintTemplate("".join(self._parts).rstrip(" "), self._others)
 
     def _hole(self, hole: Hole) -> str:
         number = self._numbers.get(hole) if isinstance(hole, Value | Block) else None
@@ -160,4 +160,4 @@ class OpWriter:
         self._add(self._hole(LocationOf(value)))
 
     def region(self, region: Region, arguments: bool = True, terminator: bool = True) -> None:
-        self._add(self._hole(Body(region, arguments, terminator)))
+        self._add(self._hole(RegionHole(region, arguments, terminator)))

@@ -5,7 +5,7 @@ from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
-from irls.ir.terms import Term
+from irls.ir.terms.term import Term
 
 # Shorter texts are not counted, so that a large file may repeat its ordinary types as often as it likes.
 LONG_TEXT: Final = 2**14

@@ -4,11 +4,11 @@ import re
 from typing import Final
 
 from irls.base.diagnostic import InputError
-from irls.ir.attributes import DialectAttr, OpaqueAttr
-from irls.ir.locations import UNKNOWN_LOCATION, CallSiteLocation, FusedLocation, Location, NameLocation
-from irls.ir.subterms import subterms
-from irls.ir.terms import Term, Type
-from irls.ir.types import OpaqueType
+from irls.ir.terms.attributes import DialectAttr, OpaqueAttr
+from irls.ir.terms.locations import UNKNOWN_LOCATION, CallSiteLocation, FusedLocation, Location, NameLocation
+from irls.ir.terms.subterms import subterms
+from irls.ir.terms.term import Term, Type
+from irls.ir.terms.types import OpaqueType
 from irls.ir.unit import Blob, Resource, Unit
 from irls.printer.expansion import Expansion
 from irls.printer.literals import keyword_or_string, quoted

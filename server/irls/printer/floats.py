@@ -1,7 +1,7 @@
 """Floats as MLIR prints them, digit for digit."""
 
-from irls.ir.floats import FORMATS, finite_parts, ratio_bits
-from irls.ir.types import FloatType
+from irls.ir.terms.floats import FORMATS, finite_parts, ratio_bits
+from irls.ir.terms.types import FloatType
 
 
 def float_text(bits: int, type_: FloatType) -> str:

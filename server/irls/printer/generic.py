@@ -4,18 +4,18 @@ from typing import Final, TypeAlias
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job, finish
-from irls.dialects.registry import Registry
 from irls.ir.core import NO_TEXT, Block, Item, Op, Region, Value
 from irls.ir.forms import NO_PROPERTIES, OpForm
 from irls.ir.implicit import LocationSource
-from irls.ir.locations import Location
 from irls.ir.offsets import item_start, offset_in_owner
 from irls.ir.runs import items_of, last_op
-from irls.ir.types import function_type
+from irls.ir.terms.locations import Location
+from irls.ir.terms.types import function_type
 from irls.ir.unit import Unit
 from irls.ir.walk import nested_items
 from irls.printer.file_text import FileTerms, resources_text
 from irls.printer.literals import quoted
+from irls.specs.registry import Registry
 
 # Deeper regions are not indented further, so that the text grows in step with the IR.
 _DEEPEST_INDENT: Final = 64
@@ -23,7 +23,7 @@ _OPS_PER_SLICE: Final = 64
 _NAMES_PER_SLICE: Final = 1024
 
 # Finished text, or an op with its depth and the offset of its source text.
-Step: TypeAlias = str | tuple[Op, int, int]
+PrintStep: TypeAlias = str | tuple[Op, int, int]
 
 
 def print_unit(unit: Unit, registry: Registry, locations: LocationSource | None = None) -> str:
@@ -61,7 +61,7 @@ class GenericPrinter:
     def print(self, root: Op) -> Job[str]:
         yield from self._name(nested_items([root]))
         out: list[str] = []
-        stack: list[Step] = [(root, 0, item_start(root))]
+        stack: list[PrintStep] = [(root, 0, item_start(root))]
         spend = self.terms.expansion.spend
         while stack:
             step = stack.pop()
@@ -91,7 +91,7 @@ class GenericPrinter:
                     self.names[result] = f"{prefix}{results}" + (f"#{result.index}" if len(item.results) > 1 else "")
                 results += 1
 
-    def _op(self, op: Op, depth: int, start: int) -> list[Step]:
+    def _op(self, op: Op, depth: int, start: int) -> list[PrintStep]:
         name, properties, tail = self.forms.get(op.form) or self._form(op.form)
         indent = indentation(depth)
         operands = ", ".join([self.names.get(value) or value.name for value in op.operands])
@@ -103,7 +103,7 @@ class GenericPrinter:
             tail += "\n"
         if not op.regions:
             return [head + properties + tail]
-        steps: list[Step] = [head + properties]
+        steps: list[PrintStep] = [head + properties]
         for index, region in enumerate(op.regions):
             steps.append(", {\n" if index else " ({\n")
             offset = start + offset_in_owner(region)

@@ -5,10 +5,10 @@ from decimal import Decimal
 from typing import Final
 
 from irls.base import limits
-from irls.ir.attributes import DenseElementsAttr, DenseStringsAttr, string_bytes
-from irls.ir.dense import dense_values, is_packed, scalar_of
-from irls.ir.terms import Attribute, Type
-from irls.ir.types import ComplexType, FloatType
+from irls.ir.terms.attributes import DenseElementsAttr, DenseStringsAttr, string_bytes
+from irls.ir.terms.dense import dense_values, is_packed, scalar_of
+from irls.ir.terms.term import Attribute, Type
+from irls.ir.terms.types import ComplexType, FloatType
 from irls.printer.floats import float_text
 from irls.syntax.scanner import WORD
 

@@ -12,11 +12,11 @@ from typing import Final, TypeAlias
 from irls.base import limits
 from irls.base.diagnostic import InputError
 from irls.base.wording import shortened
-from irls.ir import attributes as attrs
-from irls.ir import locations, types
-from irls.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr, identity_map
-from irls.ir.dense import attribute_type, is_packed
-from irls.ir.terms import Attribute, Stripped, Term, Type, stripped
+from irls.ir.terms import attributes as attrs
+from irls.ir.terms import locations, types
+from irls.ir.terms.affine import AffineExpr, AffineMapAttr, AffineSetAttr, identity_map
+from irls.ir.terms.dense import attribute_type, is_packed
+from irls.ir.terms.term import Attribute, Stripped, Term, Type, stripped
 from irls.printer.affine import expression_text, map_text, set_text
 from irls.printer.expansion import Expansion
 from irls.printer.floats import float_text

@@ -6,7 +6,7 @@ from typing import Final, TypeAlias
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
-from irls.ir.affine import (
+from irls.ir.terms.affine import (
     AffineExpr,
     AffineMapAttr,
     AffineSetAttr,
@@ -16,7 +16,7 @@ from irls.ir.affine import (
     affine_set,
     affine_symbol,
 )
-from irls.ir.affine_algebra import combine, is_symbolic, negate, subtract
+from irls.ir.terms.affine_algebra import combine, is_symbolic, negate, subtract
 from irls.syntax import peg
 from irls.syntax.numbers import bounded_integer
 from irls.syntax.peg import Capture

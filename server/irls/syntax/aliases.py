@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from irls.ir.terms import Term
+from irls.ir.terms.term import Term
 
 
 class AliasScope:

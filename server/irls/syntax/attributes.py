@@ -1,19 +1,15 @@
 """The builtin attributes that start with a keyword and have a body: elements, arrays, layouts and `distinct`."""
 
-from typing import TYPE_CHECKING
-
-from irls.ir.attributes import UNIT, dense_resource_attr, distinct_attr, strided_layout_attr
-from irls.ir.dense import scalar_width
-from irls.ir.lookalike_types import as_shaped
-from irls.ir.terms import Attribute, Type
-from irls.ir.types import DYNAMIC, ShapedType
+from irls.ir.terms.attributes import UNIT, dense_resource_attr, distinct_attr, strided_layout_attr
+from irls.ir.terms.dense import scalar_width
+from irls.ir.terms.lookalike_types import as_shaped
+from irls.ir.terms.term import Attribute, Type
+from irls.ir.terms.types import DYNAMIC, ShapedType
 from irls.syntax import dense, numbers, peg
-
-if TYPE_CHECKING:
-    from irls.syntax.terms import TermParser
+from irls.syntax.nesting import NestingParser
 
 
-def parse_dense_array(p: "TermParser") -> Attribute:
+def parse_dense_array(p: NestingParser) -> Attribute:
     p.keyword()
     p.expect("<")
     start = p.pos
@@ -24,7 +20,7 @@ def parse_dense_array(p: "TermParser") -> Attribute:
     return dense.dense_array(p, element)
 
 
-def parse_elements(p: "TermParser", keyword: str, type_: Type | None) -> Attribute:
+def parse_elements(p: NestingParser, keyword: str, type_: Type | None) -> Attribute:
     start = p.pos
     if keyword == "sparse":
         parts = peg.match("attributes", "sparse_body", p, p.inner_term)
@@ -42,7 +38,7 @@ def parse_elements(p: "TermParser", keyword: str, type_: Type | None) -> Attribu
     return dense.dense_attribute(p.text, literal, _elements_type(p, type_, start, True))
 
 
-def _elements_type(p: "TermParser", type_: Type | None, start: int, static: bool) -> ShapedType:
+def _elements_type(p: NestingParser, type_: Type | None, start: int, static: bool) -> ShapedType:
     if type_ is None:
         p.expect(":")
         start = p.pos
@@ -55,7 +51,7 @@ def _elements_type(p: "TermParser", type_: Type | None, start: int, static: bool
     return shaped
 
 
-def parse_strided_layout(p: "TermParser") -> Attribute:
+def parse_strided_layout(p: NestingParser) -> Attribute:
     values: list[int] = []
     parts = peg.match("attributes", "strided_layout", p, p.inner_term)
     for part in parts:
@@ -69,7 +65,7 @@ def parse_strided_layout(p: "TermParser") -> Attribute:
     return strided_layout_attr(tuple(values[:-1] if has_offset else values), values[-1] if has_offset else 0)
 
 
-def parse_distinct(p: "TermParser", type_: Type | None) -> Attribute:
+def parse_distinct(p: NestingParser, type_: Type | None) -> Attribute:
     parts = peg.match("attributes", "distinct", p, lambda _: p.optional_attribute(type_))
     number = numbers.bounded_integer(p.text, parts[0].start, parts[0].end, 64, "this number")
     referenced = parts[-1].value

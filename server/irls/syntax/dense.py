@@ -11,8 +11,8 @@ from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
-from irls.ir.attributes import DenseElementsAttr, dense_array_attr, sparse_elements_attr
-from irls.ir.dense import (
+from irls.ir.terms.attributes import DenseElementsAttr, dense_array_attr, sparse_elements_attr
+from irls.ir.terms.dense import (
     dense_from_bytes,
     dense_from_strings,
     dense_from_values,
@@ -25,8 +25,8 @@ from irls.ir.dense import (
     scalar_width,
     unpack_scalars,
 )
-from irls.ir.terms import Attribute, Type
-from irls.ir.types import I64, ComplexType, IntegerType, ShapedType, integer_type, tensor_type
+from irls.ir.terms.term import Attribute, Type
+from irls.ir.terms.types import I64, ComplexType, IntegerType, ShapedType, integer_type, tensor_type
 from irls.syntax.numbers import UNSIGNED_PATTERN, check_filled_width, optional_number, scalar_in
 from irls.syntax.scanner import Scanner, unescape
 

@@ -1,16 +1,14 @@
 """The outside of `!dialect.name<...>` and `#dialect<...>`, which is the same for every dialect."""
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
 from irls.base.diagnostic import ParseError
-from irls.ir.attributes import opaque_attr
-from irls.ir.terms import Term, Type
-from irls.ir.types import NONE, opaque_type
+from irls.ir.terms.attributes import opaque_attr
+from irls.ir.terms.term import Term, Type
+from irls.ir.terms.types import NONE, opaque_type
+from irls.syntax.nesting import NestingParser
 from irls.syntax.scanner import STRING, SUFFIX_PATTERN
-
-if TYPE_CHECKING:
-    from irls.syntax.terms import TermParser
 
 SIGIL_NAME: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}")
 DIALECT_NAME: Final = re.compile(r"[A-Za-z_][A-Za-z_0-9$]*")
@@ -43,7 +41,7 @@ def body_end(text: str, start: int) -> int:
                 return pos
 
 
-def parse_dialect_term(p: "TermParser", name: str, type_: Type | None) -> Term:
+def parse_dialect_term(p: NestingParser, name: str, type_: Type | None) -> Term:
     """As in MLIR, brackets alone decide where the term ends, however much its dialect then reads."""
     start = p.pos
     dialect, dot, _ = name[1:].partition(".")
@@ -60,13 +58,11 @@ def parse_dialect_term(p: "TermParser", name: str, type_: Type | None) -> Term:
         type_ = p.type()
     end = p.end
     p.advance_to(body_start)
-    result: Term | None = (
-        p.dialects.parse_type(p, dialect) if is_type else p.dialects.parse_attribute(p, dialect, type_)
-    )
+    result: Term | None = p.defined_term(dialect, is_type, type_)
     p.advance_to(end)
     if result is not None:
         return result
-    exact = not p.dialects.knows_dialect(dialect)
+    exact = not p.knows_dialect(dialect)
     return (
         opaque_type(dialect, body, exact)
         if is_type

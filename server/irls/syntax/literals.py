@@ -8,11 +8,11 @@ import re
 from typing import Final
 
 from irls.base import limits
-from irls.ir.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map
-from irls.ir.attributes import FALSE, TRUE, StridedLayoutAttr, integer_attr, strided_layout_attr, string_attr
-from irls.ir.locations import UNKNOWN_LOCATION, UNNAMED_FILE, Location, file_location, name_location
-from irls.ir.terms import Attribute, Type
-from irls.ir.types import (
+from irls.ir.terms.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map
+from irls.ir.terms.attributes import FALSE, TRUE, StridedLayoutAttr, integer_attr, strided_layout_attr, string_attr
+from irls.ir.terms.locations import UNKNOWN_LOCATION, UNNAMED_FILE, Location, file_location, name_location
+from irls.ir.terms.term import Attribute, Type
+from irls.ir.terms.types import (
     DYNAMIC,
     FLOAT_TYPES,
     I32,

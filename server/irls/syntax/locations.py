@@ -1,9 +1,9 @@
 """Locations: the common ones are scanned directly, and the rest built from what `locations.peg` matched."""
 
 import re
-from typing import TYPE_CHECKING, Final
+from typing import Final
 
-from irls.ir.locations import (
+from irls.ir.terms.locations import (
     UNKNOWN_LOCATION,
     UNNAMED_FILE,
     Location,
@@ -13,19 +13,17 @@ from irls.ir.locations import (
     location_alias,
     name_location,
 )
-from irls.ir.terms import Attribute
+from irls.ir.terms.term import Attribute
 from irls.syntax import literals, peg
 from irls.syntax.dialect_names import SIGIL_NAME
+from irls.syntax.nesting import NestingParser
 from irls.syntax.numbers import bounded_integer
 from irls.syntax.scanner import unescape
-
-if TYPE_CHECKING:
-    from irls.syntax.terms import TermParser
 
 _LOCATION_OF_ALIASES: Final = re.compile(r'callsite\((?=#\w++ at #\w++\))|"[^"\\\n\r\v\f]*+"\((?=#\w++\))')
 
 
-def parse_wrapped_location(p: "TermParser", deferred: bool = False) -> Location:
+def parse_wrapped_location(p: NestingParser, deferred: bool = False) -> Location:
     """`loc(...)`. If `deferred`, a whole `loc(#name)` stays a reference."""
     p.keyword()
     p.expect("(")
@@ -40,7 +38,7 @@ def parse_wrapped_location(p: "TermParser", deferred: bool = False) -> Location:
     return result
 
 
-def parse_location(p: "TermParser") -> Location:
+def parse_location(p: NestingParser) -> Location:
     """What stands inside `loc(...)`."""
     start = p.pos
     result = literals.plain_location(p)
@@ -60,7 +58,7 @@ def parse_location(p: "TermParser") -> Location:
         p.leave()
 
 
-def _location_of_aliases(p: "TermParser") -> Location | None:
+def _location_of_aliases(p: NestingParser) -> Location | None:
     """A call site or name whose parts are aliases, as in the tables that MLIR prints."""
     found = _LOCATION_OF_ALIASES.match(p.text, p.pos)
     if found is None:

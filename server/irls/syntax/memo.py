@@ -3,7 +3,7 @@
 import re
 from typing import Final
 
-from irls.ir.terms import Term, Type
+from irls.ir.terms.term import Term, Type
 from irls.syntax.aliases import AliasScope
 
 _CAPACITY: Final = 2**15

@@ -5,9 +5,9 @@ from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
-from irls.ir.floats import float_bits
-from irls.ir.terms import Type
-from irls.ir.types import INDEX, FloatType, IntegerType
+from irls.ir.terms.floats import float_bits
+from irls.ir.terms.term import Type
+from irls.ir.terms.types import INDEX, FloatType, IntegerType
 from irls.syntax.scanner import TRIVIA_PATTERN, Scanner
 
 UNSIGNED_PATTERN: Final = r"0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?"

@@ -9,8 +9,8 @@ from typing import Final, Protocol
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
-from irls.ir.affine import AffineExpr, AffineMapAttr, AffineSetAttr
-from irls.ir.attributes import (
+from irls.ir.terms.affine import AffineExpr, AffineMapAttr, AffineSetAttr
+from irls.ir.terms.attributes import (
     EMPTY_DICTIONARY,
     FALSE,
     TRUE,
@@ -25,17 +25,18 @@ from irls.ir.attributes import (
     symbol_ref_attr,
     type_attr,
 )
-from irls.ir.dense import attribute_type
-from irls.ir.locations import Location, location_alias
-from irls.ir.terms import Attribute, Term, Type
-from irls.ir.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType, function_type
+from irls.ir.terms.dense import attribute_type
+from irls.ir.terms.locations import Location, location_alias
+from irls.ir.terms.term import Attribute, Term, Type
+from irls.ir.terms.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType, function_type
 from irls.syntax import attributes, dense, literals, numbers, peg
 from irls.syntax.affine import AffineReader, ValueReader
 from irls.syntax.aliases import AliasScope
 from irls.syntax.dialect_names import SIGIL_NAME, parse_dialect_term
 from irls.syntax.locations import parse_location, parse_wrapped_location
 from irls.syntax.memo import TermMemo, spelling_at
-from irls.syntax.scanner import Scanner, skip_trivia
+from irls.syntax.nesting import NestingParser
+from irls.syntax.scanner import skip_trivia
 from irls.syntax.types import TYPE_KEYWORDS, build_type, extent_at
 
 _EXTENT: Final = re.compile(r"[0-9]++|\?")
@@ -62,24 +63,22 @@ class DialectTerms(Protocol):
     def knows_dialect(self, dialect: str) -> bool: ...
 
 
-class TermParser(Scanner):
+class TermParser(NestingParser):
     def __init__(self, text: str, pos: int, dialects: DialectTerms, aliases: AliasScope) -> None:
         super().__init__(text, pos)
         self.dialects = dialects
         self.aliases = aliases
         self.memo = dialects.memo
-        self.depth = 0
         # If set, it gets the span of every term, each after those inside it.
         self.recorder: list[tuple[int, int, Term]] | None = None
 
-    def enter(self) -> None:
-        """Go one level deeper. Pair it with `leave` in a `finally`."""
-        if self.depth >= limits.TERM_DEPTH:
-            raise self.error(f"this passes the limit of {limits.TERM_DEPTH} nested types and attributes", code="limit")
-        self.depth += 1
+    def knows_dialect(self, dialect: str) -> bool:
+        return self.dialects.knows_dialect(dialect)
 
-    def leave(self) -> None:
-        self.depth -= 1
+    def defined_term(self, dialect: str, is_type: bool, type_: Type | None) -> Term | None:
+        if is_type:
+            return self.dialects.parse_type(self, dialect)
+        return self.dialects.parse_attribute(self, dialect, type_)
 
     def record(self, start: int, term: Term) -> None:
         if self.recorder is not None:

@@ -3,8 +3,8 @@
 from typing import Final
 
 from irls.base.diagnostic import ParseError
-from irls.ir.affine import AffineMapAttr
-from irls.ir.attributes import (
+from irls.ir.terms.affine import AffineMapAttr
+from irls.ir.terms.attributes import (
     DialectAttr,
     DictionaryAttr,
     IntegerAttr,
@@ -12,8 +12,8 @@ from irls.ir.attributes import (
     StridedLayoutAttr,
     StringAttr,
 )
-from irls.ir.terms import Attribute, Type
-from irls.ir.types import (
+from irls.ir.terms.term import Attribute, Type
+from irls.ir.terms.types import (
     DYNAMIC,
     ComplexType,
     DialectType,

@@ -7,7 +7,7 @@ import re
 from typing import Final
 
 from irls.base.job import Job
-from irls.ir.attributes import string_bytes
+from irls.ir.terms.attributes import string_bytes
 from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN
 
 _TOKEN: Final = re.compile(rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(?<![\w.$%#!@^])loc\s*+\(|[()]")

@@ -9,14 +9,14 @@ from typing import Final
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
-from irls.bytecode.container import BytecodeFile, decode_string
-from irls.bytecode.decoder import Decoder
-from irls.bytecode.encodings._builtin_codes import FILE_POSITION
+from irls.bytecode.builtin_codes import FILE_POSITION
 from irls.bytecode.layout import ATTRIBUTES, RECORDS, TYPES
-from irls.bytecode.scan import Listener, Scanner, StoredShape
-from irls.dialects.registry import Registry
-from irls.ir.attributes import encoded_attr
-from irls.ir.terms import Term
+from irls.bytecode.read.container import BytecodeFile, decode_string
+from irls.bytecode.read.decoder import Decoder
+from irls.bytecode.read.scan import IrScanner, Listener, StoredShape
+from irls.ir.terms.attributes import encoded_attr
+from irls.ir.terms.term import Term
+from irls.specs.registry import Registry
 
 _SLICE: Final = 256
 # Enough of an entry's bytes to label it.
@@ -76,7 +76,7 @@ class Structure(Listener):
         self._next_ids = [0]
 
     def read(self) -> Job[None]:
-        scanner = Scanner(self.file, self)
+        scanner = IrScanner(self.file, self)
         while scanner.advance(_SLICE):
             yield
         self.layout.complete = False

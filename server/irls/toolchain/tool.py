@@ -12,8 +12,8 @@ from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.wording import shortened
 from irls.bytecode import versions
-from irls.bytecode.container import BytecodeFile
-from irls.bytecode.options import EncodeOptions
+from irls.bytecode.read.container import BytecodeFile
+from irls.bytecode.write.options import EncodeOptions
 from irls.toolchain.child import Child, Command, Exit
 from irls.toolchain.complaints import Complaint, read_complaints
 

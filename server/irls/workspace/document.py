@@ -9,11 +9,10 @@ from collections import deque
 from dataclasses import dataclass
 from typing import Final
 
-from irls.analysis.verify import Checker
+from irls.analysis.verifier.verify import Checker
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Diagnostic, Note, Span
 from irls.base.job import Job
-from irls.dialects.registry import Registry
 from irls.ir import offsets
 from irls.ir.core import NO_TEXT, Item, Op
 from irls.ir.dispose import dispose
@@ -22,6 +21,7 @@ from irls.ir.unit import Change
 from irls.parse.context import ParseContext
 from irls.parse.driver import parse_in
 from irls.parse.reparse import Damage, Source, repair
+from irls.specs.registry import Registry
 from irls.workspace.parts import Division, Part, divide, touches_marker
 from irls.workspace.spans import find_token, token_length
 

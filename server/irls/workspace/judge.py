@@ -12,11 +12,11 @@ from irls.base.diagnostic import Diagnostic, InputError, Note, Span
 from irls.base.job import Job
 from irls.base.shared_work import SharedWork
 from irls.bytecode import versions
-from irls.bytecode.options import EncodeOptions
 from irls.bytecode.refusal import DamagedBytecode
-from irls.bytecode.writer import Encoded
-from irls.ir.attributes import string_bytes
+from irls.bytecode.write.options import EncodeOptions
+from irls.bytecode.write.writer import Encoded
 from irls.ir.runs import items_of
+from irls.ir.terms.attributes import string_bytes
 from irls.ir.unit import Junk
 from irls.syntax.scanner import skip_trivia
 from irls.toolchain.complaints import Complaint

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 from typing import Final
 
-from irls.analysis.verify import Checker
+from irls.analysis.verifier.verify import Checker
 from irls.base.buffer import Buffer
 from irls.ir.unit import Unit
 

@@ -3,9 +3,9 @@
 from typing import Final
 
 from irls.base.job import Job, finish
-from irls.dialects.registry import Registry
 from irls.ir.implicit import LocationSource
 from irls.ir.unit import Unit
+from irls.specs.registry import Registry
 from irls.workspace.document import Document
 from irls.workspace.parts import MARKER, Part
 from irls.workspace.sizes import part_locations, refuse_unsound

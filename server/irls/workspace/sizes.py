@@ -7,13 +7,13 @@ from weakref import WeakKeyDictionary
 from irls.base import limits
 from irls.base.job import Job
 from irls.base.positions import line_and_column
-from irls.bytecode.layout import Layout
-from irls.bytecode.writer import Encoded, EncodeOptions, Refusal, write_bytecode
-from irls.dialects.registry import Registry
+from irls.bytecode.layout import ByteLayout
+from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.implicit import LocationSource
 from irls.ir.offsets import item_start
+from irls.specs.registry import Registry
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 
@@ -33,7 +33,7 @@ class Measured:
     ties: "Ties | None" = None
 
     @property
-    def layout(self) -> Layout:
+    def layout(self) -> ByteLayout:
         return self.encoded.layout
 
 
@@ -56,7 +56,7 @@ def write_part(document: Document, part: Part, options: EncodeOptions, source_na
     return (yield from write_bytecode(part.unit, document.registry, options, locations))
 
 
-def unknown_dialects(layout: Layout, registry: Registry) -> list[str]:
+def unknown_dialects(layout: ByteLayout, registry: Registry) -> list[str]:
     """Those in the bytecode that irls has written as unregistered, as their own tool would not."""
     dialects = {dialect: None for table in layout.tables for _, dialect in table.dialects}
     return [dialect for dialect in dialects if not registry.knows_dialect(dialect)]

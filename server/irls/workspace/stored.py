@@ -8,12 +8,12 @@ from irls.analysis.isolation import restarts_numbering
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.wording import reason_of
-from irls.bytecode.reader import read_bytecode
+from irls.bytecode.read.reader import read_bytecode
 from irls.bytecode.versions import is_bytecode
-from irls.bytecode.writer import Encoded
-from irls.dialects.registry import Registry
+from irls.bytecode.write.writer import Encoded
 from irls.ir.dispose import dispose
 from irls.ir.walk import walk
+from irls.specs.registry import Registry
 from irls.toolchain.tool import WITH_LOCATIONS
 from irls.workspace.document import Document
 from irls.workspace.judge import Judge

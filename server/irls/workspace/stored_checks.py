@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from irls.analysis.verify import Checker
+from irls.analysis.verifier.verify import Checker
 from irls.base.job import Job
 from irls.bytecode import versions
-from irls.dialects.registry import Registry
 from irls.ir.core import Item, Op
-from irls.ir.handles import Function
+from irls.ir.handles import FunctionHandle
 from irls.ir.unit import Unit
+from irls.specs.registry import Registry
 
 
 class StoredFinding(NamedTuple):
@@ -38,7 +38,7 @@ def check_stored(unit: Unit, registry: Registry) -> Job[list[StoredFinding]]:
 
 def _whereabouts(item: Item) -> str:
     op = item if isinstance(item, Op) else item.parent_op
-    function = Function.around(item)
+    function = FunctionHandle.around(item)
     if op is None:
         return ""
     return f"`{op.name}`: " if function is None else f"`{op.name}` in `@{function.name}`: "

@@ -5,12 +5,12 @@ import re
 from dataclasses import dataclass
 from typing import Final
 
-from irls.bytecode.layout import ATTRIBUTES, RESOURCES, TABLE_BITS, TABLE_MASK, TYPES, Layout, node
-from irls.bytecode.mapping import release_pages
+from irls.bytecode.layout import ATTRIBUTES, RESOURCES, TABLE_BITS, TABLE_MASK, TYPES, ByteLayout, node
+from irls.bytecode.read.mapping import release_pages
 from irls.bytecode.report.labels import label
 from irls.bytecode.report.views import Report
-from irls.ir.attributes import DenseElementsAttr, DialectAttr, string_bytes
-from irls.ir.terms import Term
+from irls.ir.terms.attributes import DenseElementsAttr, DialectAttr, string_bytes
+from irls.ir.terms.term import Term
 from irls.printer.terms import term_text
 
 _SMALLEST_DENSE: Final = 32
@@ -42,7 +42,7 @@ def _size(advice: Advice) -> int:
     return advice.size
 
 
-def _share(size: int, layout: Layout) -> str:
+def _share(size: int, layout: ByteLayout) -> str:
     return f"{size:,} B ({size / layout.total:.1%})"
 
 
@@ -106,7 +106,7 @@ def _digest(data: bytes | memoryview, limit: int) -> bytes:
     return digest.digest()
 
 
-def _padding(layout: Layout) -> list[Advice]:
+def _padding(layout: ByteLayout) -> list[Advice]:
     size = sum([section.padding for section in layout.sections])
     size += sum([resource.padding for resource in layout.resources])
     if size < 16 or size * 1000 < layout.total:
@@ -133,7 +133,7 @@ def _text_entries(report: Report) -> list[Advice]:
     return advice
 
 
-def _text(layout: Layout, row: int) -> bytes:
+def _text(layout: ByteLayout, row: int) -> bytes:
     if row in layout.unread:
         return bytes(layout.unread[row][:-1])
     term = layout.term_at(row & TABLE_MASK, row >> TABLE_BITS)

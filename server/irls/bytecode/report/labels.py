@@ -3,9 +3,19 @@
 from typing import Final
 
 from irls.base.wording import shortened
-from irls.bytecode.layout import ATTRIBUTES, RECORDS, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, Layout, op_name
-from irls.ir.attributes import DenseElementsAttr, EncodedAttr
-from irls.ir.types import EncodedType
+from irls.bytecode.layout import (
+    ATTRIBUTES,
+    RECORDS,
+    RESOURCES,
+    STRINGS,
+    TABLE_BITS,
+    TABLE_MASK,
+    TYPES,
+    ByteLayout,
+    op_name,
+)
+from irls.ir.terms.attributes import DenseElementsAttr, EncodedAttr
+from irls.ir.terms.types import EncodedType
 from irls.printer.terms import quoted, short_text
 
 # By table.
@@ -16,7 +26,7 @@ LABEL_LENGTH: Final = 72
 _SHOWN_PAYLOAD: Final = 16
 
 
-def label(layout: Layout, row: int) -> str:
+def label(layout: ByteLayout, row: int) -> str:
     """What the row holds. It does not name its index, so that the rows of two files can be matched."""
     table = row & TABLE_MASK
     index = row >> TABLE_BITS
@@ -35,7 +45,7 @@ def label(layout: Layout, row: int) -> str:
     return shortened(op_name(layout.tables[table].dialect_at(index), mnemonic), LABEL_LENGTH)
 
 
-def detail(layout: Layout, row: int) -> str:
+def detail(layout: ByteLayout, row: int) -> str:
     table = row & TABLE_MASK
     index = row >> TABLE_BITS
     text = f"{ROW_KINDS[table]} #{index}"
@@ -45,7 +55,7 @@ def detail(layout: Layout, row: int) -> str:
     return text + (", stored as text" if index in layout.tables[table].textual else "")
 
 
-def _term_label(layout: Layout, table: int, index: int) -> str:
+def _term_label(layout: ByteLayout, table: int, index: int) -> str:
     term = layout.term_at(table, index)
     if isinstance(term, (EncodedAttr, EncodedType)):
         if index in layout.tables[table].textual:

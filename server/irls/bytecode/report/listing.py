@@ -8,14 +8,14 @@ from irls.base.job import Job
 from irls.base.visible import visible
 from irls.base.wording import shortened
 from irls.bytecode import versions
-from irls.bytecode.container import BytecodeFile, decode_string
-from irls.bytecode.cursor import NO_TABLE, Field
 from irls.bytecode.layout import ATTRIBUTES, OP_NAMES, RECORDS, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, node
-from irls.bytecode.reader import skim_bytecode
+from irls.bytecode.read.container import BytecodeFile, decode_string
+from irls.bytecode.read.cursor import NO_TABLE, TracedRead
+from irls.bytecode.read.reader import skim_bytecode
+from irls.bytecode.read.scan import IrScanner
 from irls.bytecode.report.labels import LABEL_LENGTH, ROW_KINDS, label
-from irls.bytecode.scan import Scanner
-from irls.dialects.registry import Registry
 from irls.printer.terms import quoted
+from irls.specs.registry import Registry
 
 _SLICE: Final = 256
 _SHOWN_BYTES: Final = 9
@@ -37,7 +37,7 @@ class Listing:
     def __init__(self, data: bytes | memoryview) -> None:
         self.error: InputError | None = None
         self._data = data
-        self._trace: list[Field] = []
+        self._trace: list[TracedRead] = []
         self._file: BytecodeFile | None = None
         self._labels: dict[int, str] = {}
 
@@ -55,9 +55,9 @@ class Listing:
         start = starts[index]
         end = starts[index + 1] if file.layout.ends[index] > index + 1 else start + file.layout.totals[index]
         again = BytecodeFile(self._data)
-        recent: list[Field] = []
+        recent: list[TracedRead] = []
         again.trace = recent
-        scanner = Scanner(again, None)
+        scanner = IrScanner(again, None)
         more = True
         while more and len(scanner.starts) <= index + 1:
             more = scanner.advance(_SLICE)
@@ -75,7 +75,7 @@ class Listing:
         at = start
         for offset in sorted({*fields, *headings, stop}):
             if offset > at:
-                yield self._line(Field(at, offset, "not read" if self.error else "opaque bytes", None))
+                yield self._line(TracedRead(at, offset, "not read" if self.error else "opaque bytes", None))
                 at = offset
             if offset in headings:
                 yield self._heading(headings[offset])
@@ -102,14 +102,14 @@ class Listing:
         text = "" if table == RECORDS else self._label(subject)
         return f"-- {ROW_KINDS[table]} #{subject >> TABLE_BITS} {text}".rstrip()
 
-    def _line(self, field: Field) -> str:
+    def _line(self, field: TracedRead) -> str:
         size = field.end - field.start
         shown = bytes(self._data[field.start : field.start + min(size, _SHOWN_BYTES)]).hex(" ")
         if size > _SHOWN_BYTES:
             shown = shown[:-2] + ".."
         return f"{field.start:08x}  {shown:<26}  {self._meaning(field)}"
 
-    def _meaning(self, field: Field) -> str:
+    def _meaning(self, field: TracedRead) -> str:
         value = field.value
         size = field.end - field.start
         if value is None:

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from irls.bytecode.layout import ATTRIBUTES, STRINGS, TABLE_BITS, TABLE_MASK, Layout, OpShape, node
+from irls.bytecode.layout import ATTRIBUTES, STRINGS, TABLE_BITS, TABLE_MASK, ByteLayout, OpShape, node
 from irls.printer.terms import symbol_text
 
 UNUSED: Final = -2
@@ -17,7 +17,7 @@ _LONGEST_PATH: Final = 400
 class Owners:
     """Each row has one owner, or is `SHARED` or `UNUSED`. A row passes its owner on to all it refers to."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: ByteLayout) -> None:
         self._layout = layout
         # By table and index.
         self.rows = [[UNUSED] * len(table.sizes) for table in layout.tables]
@@ -70,7 +70,7 @@ class Symbol:
         self.ops: dict[str, list[int]] = {}
 
 
-def symbols_of(layout: Layout) -> tuple[list[Symbol], Owners]:
+def symbols_of(layout: ByteLayout) -> tuple[list[Symbol], Owners]:
     """Owners are positions in the list. In a layout that is not complete, nothing owns a row."""
     symbols = [Symbol("(outside any symbol)", -1)]
     owners = Owners(layout)
@@ -105,7 +105,7 @@ def symbols_of(layout: Layout) -> tuple[list[Symbol], Owners]:
     return symbols, owners
 
 
-def location_owners(layout: Layout) -> Owners:
+def location_owners(layout: ByteLayout) -> Owners:
     """A row's owner is `LOCATIONS` if only the locations of ops and arguments need it."""
     owners = Owners(layout)
     if not layout.complete:

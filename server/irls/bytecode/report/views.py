@@ -5,7 +5,7 @@ from heapq import nlargest
 from typing import Final
 
 from irls.base.wording import counted
-from irls.bytecode.layout import ATTRIBUTES, FILE_HEADER, OP_NAMES, TYPES, Layout, node
+from irls.bytecode.layout import ATTRIBUTES, FILE_HEADER, OP_NAMES, TYPES, ByteLayout, node
 from irls.bytecode.report.labels import TABLE_NAMES, detail, label
 from irls.bytecode.report.owners import LOCATIONS, Owners, Symbol, location_owners, symbols_of
 
@@ -14,7 +14,7 @@ VIEWS: Final = ("section", "symbol", "op", "dialect", "entry")
 
 @dataclass(frozen=True)
 class Row:
-    """A name in parentheses is for bytes of none of the view's subjects. `op` indexes `Layout.ops`, or is -1."""
+    """A name in parentheses is for bytes of none of the view's subjects. `op` indexes `ByteLayout.ops`, or is -1."""
 
     name: str
     size: int
@@ -25,7 +25,7 @@ class Row:
 class Report:
     """Works out each thing that several views need at most once."""
 
-    def __init__(self, layout: Layout) -> None:
+    def __init__(self, layout: ByteLayout) -> None:
         self.layout = layout
         self.sizes: list[list[int]] = [table.sizes.tolist() for table in layout.tables]
         self._symbols: tuple[list[Symbol], Owners] | None = None
@@ -156,20 +156,20 @@ def _size(row: Row) -> int:
 
 
 @dataclass(frozen=True)
-class Change:
+class SizeChange:
     name: str
     before: int
     after: int
 
 
-def changes(before: Report, after: Report, view: str) -> list[Change]:
+def changes(before: Report, after: Report, view: str) -> list[SizeChange]:
     """A row for each name in either file, with the greatest change first."""
     sizes: dict[str, list[int]] = {}
     for side, report in enumerate((before, after)):
         for row in report.rows(view):
             sizes.setdefault(row.name, [0, 0])[side] += row.size
-    return sorted([Change(name, pair[0], pair[1]) for name, pair in sizes.items()], key=_extent, reverse=True)
+    return sorted([SizeChange(name, pair[0], pair[1]) for name, pair in sizes.items()], key=_extent, reverse=True)
 
 
-def _extent(change: Change) -> int:
+def _extent(change: SizeChange) -> int:
     return abs(change.after - change.before)

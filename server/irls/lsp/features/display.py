@@ -7,8 +7,8 @@ from lsprotocol import types
 
 from irls.base.diagnostic import Span
 from irls.base.job import Job
-from irls.ide import hints
-from irls.ide.highlighting import ROLES, Colour, colours
+from irls.ide.display import hints
+from irls.ide.display.highlighting import ROLES, Colour, colours
 from irls.ide.pieces import gather, whole
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server

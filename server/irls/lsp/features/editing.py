@@ -6,12 +6,12 @@ from functools import partial
 from lsprotocol import types
 
 from irls.base.job import Job
-from irls.ide import rename
-from irls.ide.completion import complete
+from irls.ide.completion.completion import complete
+from irls.ide.completion.signatures import signature_at
 from irls.ide.edits import Edit
 from irls.ide.formatting import format_edits
+from irls.ide.navigation import rename
 from irls.ide.pieces import gather
-from irls.ide.signatures import signature_at
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server
 
@@ -101,7 +101,7 @@ def format_range(file: OpenFile, params: types.DocumentRangeFormattingParams) ->
 
 def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.CodeAction]]:
     # The printers that rewrite ops are not needed at start-up.
-    from irls.ide.actions import code_actions
+    from irls.ide.actions.actions import code_actions
 
     if file.read_only:
         return []

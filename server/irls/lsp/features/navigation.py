@@ -5,8 +5,8 @@ from pathlib import Path
 from lsprotocol import types
 
 from irls.base.job import Job
-from irls.ide import calls, links, navigation
-from irls.ide.outline import Entry
+from irls.ide.display.outline import OutlineEntry
+from irls.ide.navigation import calls, links, navigation
 from irls.ide.pieces import gather
 from irls.lsp.features.structure import SYMBOL_KINDS
 from irls.lsp.files import OpenFile
@@ -62,7 +62,7 @@ def document_links(file: OpenFile, params: types.DocumentLinkParams) -> Job[list
     return (yield from gather((yield from links.links(file.document, _folders(file))), convert))
 
 
-def _item(file: OpenFile, entry: Entry) -> types.CallHierarchyItem:
+def _item(file: OpenFile, entry: OutlineEntry) -> types.CallHierarchyItem:
     return types.CallHierarchyItem(
         name=entry.name,
         kind=SYMBOL_KINDS[entry.kind],

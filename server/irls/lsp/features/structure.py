@@ -8,10 +8,10 @@ from itertools import islice
 from lsprotocol import types
 
 from irls.base.job import Job
-from irls.ide import ranges
-from irls.ide.outline import Entry, flattened, outline
+from irls.ide.display import ranges
+from irls.ide.display.outline import OutlineEntry, flattened, outline
+from irls.ide.navigation.stored_symbols import matches, stored_symbols
 from irls.ide.pieces import gather
-from irls.ide.stored_symbols import matches, stored_symbols
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server
 
@@ -44,7 +44,7 @@ def document_symbols(
     return (yield from gather(flattened(entries), lambda found: [_information(file, *found)]))
 
 
-def _tree(file: OpenFile, entries: Sequence[Entry]) -> Job[list[types.DocumentSymbol]]:
+def _tree(file: OpenFile, entries: Sequence[OutlineEntry]) -> Job[list[types.DocumentSymbol]]:
     symbols = []
     for entry in entries:
         symbol = types.DocumentSymbol(
@@ -60,7 +60,7 @@ def _tree(file: OpenFile, entries: Sequence[Entry]) -> Job[list[types.DocumentSy
     return symbols
 
 
-def _information(file: OpenFile, entry: Entry, container: str) -> types.SymbolInformation:
+def _information(file: OpenFile, entry: OutlineEntry, container: str) -> types.SymbolInformation:
     location = types.Location(file.uri, file.range(entry.span))
     # A flat list has no place for details, and a dump's is the mark that its pass changed nothing.
     name = f"{entry.name} ({entry.detail})" if entry.kind == "dump" and entry.detail else entry.name

@@ -1,0 +1,125 @@
+"""What there is to check for each op name, and the verdict on each form."""
+
+from importlib import import_module
+from typing import Final
+
+from irls.analysis.verifier.agreement import is_vague
+from irls.analysis.verifier.rules import FORMS_KEPT, Checks, FormCheck, Invalid, OpCheck, Unjudged
+from irls.analysis.verifier.spec_checks import check_against_spec
+from irls.analysis.verifier.trait_checks import trait_form_checks, trait_op_checks
+from irls.ir.forms import OpForm, OpName
+from irls.ir.terms.attributes import StringAttr
+from irls.ir.terms.term import Type
+from irls.ir.traits import TERMINATOR
+from irls.specs.registry import Registry
+from irls.specs.spec import OpSpec
+
+_CHECKED_DIALECTS: Final = frozenset(
+    "affine arith bufferization builtin cf complex func index linalg llvm memref scf tensor vector".split()  # noqa: SIM905
+)
+_NO_CHECKS: Final = Checks("")
+
+
+def dialect_checks(dialect: str) -> Checks:
+    if dialect not in _CHECKED_DIALECTS:
+        return _NO_CHECKS
+    checks: Checks = import_module(f"irls.dialects.{dialect}" + ("" if dialect == "index" else ".checks")).CHECKS
+    return checks
+
+
+class Rules:
+    """The checks for one op name."""
+
+    def __init__(self, name: OpName) -> None:
+        self.spec: OpSpec | None = None
+        self.form_checks: list[FormCheck] = []
+        self.op_checks: list[OpCheck] = []
+        self.looks_through = False
+        self.shows_form = False
+        if isinstance(name, OpSpec):
+            checks = dialect_checks(name.dialect)
+            self.spec = name
+            self.form_checks = trait_form_checks(name) + checks.form_checks.get(name.name, [])
+            self.op_checks = trait_op_checks(name) + checks.op_checks.get(name.name, [])
+            self.looks_through = name.name in checks.looks_through
+            self.shows_form = name.name in checks.shows_form
+
+
+class CheckPlan:
+    """All that one form decides."""
+
+    __slots__ = ("fault", "plain", "rules", "symbol", "terminator")
+
+    def __init__(self, form: OpForm, rules: Rules, fault: Invalid | None) -> None:
+        self.rules = rules
+        self.fault = fault
+        self.terminator = TERMINATOR in form.name.traits
+        name = form.get("sym_name")
+        self.symbol = name.value if isinstance(name, StringAttr) else None
+        spec = rules.spec
+        # Such an op needs only its names checked, unless it has regions or successors, or ends its block.
+        self.plain = not (
+            fault is not None
+            or self.terminator
+            or self.symbol is not None
+            or rules.op_checks
+            or form.opaque
+            or form.dropped_keys
+            or form.self_describing
+            or (spec is not None and (spec.parents or spec.regions or spec.successors))
+        )
+
+
+class Plans:
+    def __init__(self, registry: Registry) -> None:
+        self._registry = registry
+        self._rules: dict[OpName, Rules] = {}
+        self._vague: dict[Type, bool] = {}
+        self._plans: dict[OpForm, CheckPlan] = {}
+        # Whether any op seen so far has a check that reads far back.
+        self.looks_through = False
+
+    def rules(self, name: OpName) -> Rules:
+        rules = self._rules.get(name)
+        if rules is None:
+            rules = self._rules[name] = Rules(name)
+            self.looks_through = self.looks_through or rules.looks_through
+        return rules
+
+    def plan(self, form: OpForm) -> CheckPlan:
+        plan = self._plans.get(form)
+        if plan is None:
+            if len(self._plans) > FORMS_KEPT:
+                self._plans.clear()
+                self._vague.clear()
+                self._rules.clear()
+            rules = self.rules(form.name)
+            plan = self._plans[form] = CheckPlan(form, rules, None if form.opaque else self._fault(form, rules))
+        return plan
+
+    def _fault(self, form: OpForm, rules: Rules) -> Invalid | None:
+        name = form.name
+        if rules.spec is None:
+            # Projects add ops to `transform` as a matter of course.
+            if name.dialect != "transform" and self._registry.rejects_unknown_ops(name.dialect):
+                return Invalid(f"the `{name.dialect}` dialect has no op `{name.name}`", "unknown-op")
+            return None
+        try:
+            check_against_spec(rules.spec, form)
+            if rules.form_checks and not (self._any_vague(form.operand_types) or self._any_vague(form.result_types)):
+                for check in rules.form_checks:
+                    check(form)
+        except Unjudged:
+            pass
+        except Invalid as fault:
+            return Invalid(fault.message, fault.code, fault.token)
+        return None
+
+    def _any_vague(self, types: tuple[Type, ...]) -> bool:
+        for type_ in types:
+            vague = self._vague.get(type_)
+            if vague is None:
+                vague = self._vague[type_] = is_vague(type_)
+            if vague:
+                return True
+        return False

@@ -1,9 +1,0 @@
-"""The binary encodings of the builtin attributes, locations and types."""
-
-from typing import Final
-
-from irls.bytecode.encoding import Encoding
-from irls.bytecode.encodings._builtin_reading import read_attribute, read_type
-from irls.bytecode.encodings._builtin_writing import write
-
-ENCODING: Final = Encoding(write, read_attribute, read_type)

@@ -1,0 +1,1 @@
+"""Writes the bytecode that `mlir-opt` would."""

@@ -1,0 +1,28 @@
+"""The `arith` dialect."""
+
+from irls.dialects.shared.clauses import colon_type, counted_operands, write_list
+from irls.ir.core import Op
+from irls.ir.terms.term import Type
+from irls.ir.terms.types import I1
+from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.op_parser import OpParser, OpState
+
+
+@OP_SYNTAXES.add("arith.select")
+def parse_select(p: OpParser, op: OpState) -> None:
+    uses = counted_operands(p, 3)
+    p.attr_dict(op)
+    condition: Type = I1
+    result = colon_type(p)
+    if p.accept(","):
+        condition, result = result, p.type()
+    p.add_operands(op, uses, (condition, result, result))
+    op.result_types = [result]
+
+
+@OP_PRINTERS.add("arith.select")
+def print_select(out: OpPrinter, op: Op) -> None:
+    write_list(out, " ", op.operands)
+    out.attr_dict(op)
+    condition, result = op.operands[0].type, op.results[0].type
+    write_list(out, " : ", (result,) if condition is I1 else (condition, result))

@@ -1,0 +1,99 @@
+"""The `async` dialect."""
+
+from typing import Final, cast
+
+from irls.dialects.shared.clauses import (
+    add_operand,
+    colon_type,
+    entry_arguments,
+    is_dialect_type,
+    operand_groups,
+    optional_arrow_types,
+    set_segments,
+    write_arrow_types,
+    write_list,
+    write_region,
+)
+from irls.dialects.shared.function_like import parse_function, print_function
+from irls.ir.core import Op
+from irls.ir.terms.term import Type
+from irls.ir.terms.types import dialect_type
+from irls.specs.extension import (
+    DIRECTIVE_PRINTERS,
+    DIRECTIVES,
+    OP_PRINTERS,
+    OP_SYNTAXES,
+    TYPE_SYNTAXES,
+    OpPrinter,
+    Shown,
+    Slot,
+)
+from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+from irls.syntax.terms import TermParser
+
+_TOKEN: Final = dialect_type("async", "token", (), {})
+
+OP_SYNTAXES.add("async.func")(parse_function)
+OP_PRINTERS.add("async.func")(print_function)
+
+
+@TYPE_SYNTAXES.add("async.value")
+def parse_value_type(p: TermParser) -> Type:
+    p.expect("<")
+    held = p.type()
+    p.expect(">")
+    return dialect_type("async", "value", ("<", held, ">"), {"valueType": held})
+
+
+def _held_type(type_: Type) -> Type | None:
+    if is_dialect_type(type_, "async", "value"):
+        return cast(Type, type_.parameters["valueType"])
+    return None
+
+
+@DIRECTIVES.add("async.AwaitResultType")
+def parse_awaited_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
+    slots[0].types = [p.type()]
+    held = _held_type(slots[0].types[0])
+    slots[1].types = [] if held is None else [held]
+
+
+@DIRECTIVE_PRINTERS.add("async.AwaitResultType")
+def print_awaited_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
+    out.join(shown[0].types)
+
+
+@OP_SYNTAXES.add("async.execute")
+def parse_execute(p: OpParser, op: OpState) -> Steps:
+    tokens = p.operands_in("[", "]") if p.at("[") else []
+    p.add_operands_of(op, tokens, _TOKEN)
+    arguments: list[Argument] = []
+    if p.accept("("):
+        while p.more(")", not arguments):
+            use = p.operand()
+            p.expect_keyword("as")
+            arguments.append(p.argument())
+            add_operand(op, use, colon_type(p))
+            held = _held_type(op.operand_types[-1])
+            if held is None:
+                raise p.error("expected a value of type `!async.value<...>`", use.start)
+            arguments[-1].type = held
+    set_segments(op, len(tokens), len(arguments))
+    op.result_types = [_TOKEN, *optional_arrow_types(p)]
+    p.attr_dict(op, keyword=True)
+    yield op.add_region(arguments)
+
+
+@OP_PRINTERS.add("async.execute")
+def print_execute(out: OpPrinter, op: Op) -> None:
+    tokens, values = operand_groups(op)
+    if tokens:
+        write_list(out, " [", tokens, "]")
+    for index, (value, argument) in enumerate(zip(values, entry_arguments(op.regions[0]), strict=False)):
+        out.write(", " if index else " (", value, " as ")
+        out.argument(argument, typed=False)
+        out.write(": ", value.type)
+    out.write(")" if values else "")
+    write_arrow_types(out, op.form.result_types[1:])
+    out.attr_dict(op, keyword=True)
+    write_region(out, " ", op.regions[0], arguments=False)

@@ -1,7 +1,0 @@
-"""The `func` dialect."""
-
-from irls.dialects.custom.function_like import parse_function, print_function
-from irls.dialects.extension import OP_PRINTERS, OP_SYNTAXES
-
-OP_SYNTAXES.add("func.func")(parse_function)
-OP_PRINTERS.add("func.func")(print_function)

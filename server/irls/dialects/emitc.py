@@ -1,0 +1,162 @@
+"""The `emitc` dialect."""
+
+from typing import cast
+
+from irls.dialects.scf.syntax import parse_switch_cases, print_switch_cases
+from irls.dialects.shared.clauses import (
+    add_operand,
+    colon_function_type,
+    entry_arguments,
+    is_dialect_type,
+    required,
+    terminated_region,
+    write_region,
+)
+from irls.dialects.shared.control_flow import parse_branches, print_branches
+from irls.dialects.shared.function_like import parse_function, print_function
+from irls.ir.core import Op
+from irls.ir.terms.attributes import UNIT, StringAttr, TypeAttr, string_attr, type_attr
+from irls.ir.terms.term import Type
+from irls.ir.terms.types import I1, INDEX, dialect_type, tensor_type
+from irls.specs.extension import (
+    DIRECTIVE_PRINTERS,
+    DIRECTIVES,
+    OP_PRINTERS,
+    OP_SYNTAXES,
+    TYPE_SYNTAXES,
+    NotPrintable,
+    OpPrinter,
+    Shown,
+    Slot,
+)
+from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+from irls.syntax.terms import TermParser
+
+OP_SYNTAXES.add("emitc.func")(parse_function)
+OP_PRINTERS.add("emitc.func")(print_function)
+DIRECTIVES.add("emitc.SwitchCases")(parse_switch_cases)
+DIRECTIVE_PRINTERS.add("emitc.SwitchCases")(print_switch_cases)
+
+
+@TYPE_SYNTAXES.add("emitc.array")
+def parse_array(p: TermParser) -> Type:
+    p.expect("<")
+    start = p.pos
+    shape = tuple(p.dimension_list(dynamic=False))
+    element = p.type()
+    if not shape:
+        raise p.error("an array needs at least one dimension", start)
+    p.expect(">")
+    extents = "".join([f"{extent}x" for extent in shape])
+    return dialect_type("emitc", "array", (f"<{extents}", element, ">"), {"shape": shape, "elementType": element})
+
+
+@DIRECTIVES.add("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
+def parse_initial_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
+    type_ = p.type()
+    slots[0].attribute = type_attr(type_)
+    if is_dialect_type(type_, "emitc", "array"):
+        parameters = type_.parameters
+        type_ = tensor_type(cast(tuple[int, ...], parameters["shape"]), cast(Type, parameters["elementType"]))
+    if p.accept("="):
+        slots[1].attribute = p.attribute(type_)
+
+
+@DIRECTIVE_PRINTERS.add("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
+def print_initial_value(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
+    out.write(required(shown[0].attribute, TypeAttr).value)
+    if shown[1].attribute is not None:
+        out.write(" = ")
+        out.without_type(shown[1].attribute)
+
+
+@OP_SYNTAXES.add("emitc.include")
+def parse_include(p: OpParser, op: OpState) -> None:
+    standard = p.accept("<")
+    op.attributes["include"] = string_attr(p.string())
+    if standard:
+        p.expect(">")
+        op.attributes["is_standard_include"] = UNIT
+
+
+@OP_PRINTERS.add("emitc.include")
+def print_include(out: OpPrinter, op: Op) -> None:
+    standard = op.get("is_standard_include") is not None
+    out.write(" <" if standard else " ", required(op.get("include"), StringAttr), ">" if standard else "")
+
+
+@OP_SYNTAXES.add("emitc.for")
+def parse_for(p: OpParser, op: OpState) -> Steps:
+    variable = p.argument()
+    p.expect("=")
+    bounds = [p.operand()]
+    for keyword in ("to", "step"):
+        p.expect_keyword(keyword)
+        bounds.append(p.operand())
+    variable.type = p.type() if p.accept(":") else INDEX
+    p.add_operands_of(op, bounds, variable.type)
+    yield terminated_region(p, op, "emitc.yield", [variable])
+    p.attr_dict(op)
+
+
+@OP_PRINTERS.add("emitc.for")
+def print_for(out: OpPrinter, op: Op) -> None:
+    variable = entry_arguments(op.regions[0])[0]
+    lower, upper, step = op.operands
+    out.write(" ", variable, " = ", lower, " to ", upper, " step ", step)
+    if variable.type is not INDEX:
+        out.write(" : ", variable.type)
+    write_region(out, " ", op.regions[0], arguments=False, terminator=False)
+    out.attr_dict(op)
+
+
+@OP_SYNTAXES.add("emitc.if")
+def parse_if(p: OpParser, op: OpState) -> Steps:
+    add_operand(op, p.operand(), I1)
+    yield from parse_branches(p, op, "emitc.yield")
+
+
+@OP_PRINTERS.add("emitc.if")
+def print_if(out: OpPrinter, op: Op) -> None:
+    out.write(" ", op.operands[0])
+    print_branches(out, op)
+
+
+@OP_SYNTAXES.add("emitc.do")
+def parse_do(p: OpParser, op: OpState) -> Steps:
+    body = op.add_region()
+    body.needs_block = True
+    yield body
+    p.expect_keyword("while")
+    yield op.add_region()
+    p.attr_dict(op, keyword=True)
+
+
+@OP_PRINTERS.add("emitc.do")
+def print_do(out: OpPrinter, op: Op) -> None:
+    write_region(out, " ", op.regions[0])
+    write_region(out, " while ", op.regions[1])
+    out.attr_dict(op, keyword=True)
+
+
+@OP_SYNTAXES.add("emitc.expression")
+def parse_expression(p: OpParser, op: OpState) -> Steps:
+    """Inside the region, the names of the operands mean its arguments."""
+    uses = p.operands()
+    if p.accept_keyword("noinline"):
+        op.attributes["do_not_inline"] = UNIT
+    signature = colon_function_type(p)
+    p.add_operands(op, uses, signature.inputs)
+    op.result_types = list(signature.results)
+    arguments = [Argument(use.name, use.start, type_) for use, type_ in zip(uses, signature.inputs, strict=True)]
+    yield op.add_region(arguments, shadows=True)
+
+
+@OP_PRINTERS.add("emitc.expression")
+def print_expression(out: OpPrinter, op: Op) -> None:
+    # The printer cannot give an argument the name of an operand.
+    if op.operands:
+        raise NotPrintable
+    out.write(" noinline" if op.get("do_not_inline") else "", " : ")
+    out.functional_type((), op.form.result_types)
+    write_region(out, " ", op.regions[0], arguments=False)

@@ -1,0 +1,68 @@
+"""Checks for the `func` dialect."""
+
+from typing import Final
+
+from irls.analysis import views
+from irls.analysis.verifier.rules import Checks, Context, Invalid, Unjudged, show
+from irls.dialects.shared.common_checks import check_signature, expect_handed, expect_type, signature_difference
+from irls.ir.core import Op
+from irls.ir.findings import Place
+from irls.ir.forms import OpForm
+from irls.ir.handles import FunctionHandle
+from irls.ir.terms.attributes import StringAttr
+from irls.ir.terms.types import FunctionType
+from irls.printer.literals import symbol_text
+
+CHECKS: Final = Checks("func")
+CHECKS.complete.update(CHECKS.names("func return call call_indirect constant"))
+
+
+@CHECKS.op("func")
+def _declaration(op: Op, context: Context) -> None:
+    visibility = op.get("sym_visibility")
+    if FunctionHandle(op).is_external and (not isinstance(visibility, StringAttr) or visibility.value == "public"):
+        raise Invalid("a function without a body must be `private`", "invalid-symbol")
+
+
+@CHECKS.op("return")
+def _return(op: Op, context: Context) -> None:
+    function = views.parent(op)
+    expect_handed(op, op.form.operand_types, FunctionHandle(function).result_types, function)
+
+
+def _callee(op: Op, context: Context, key: str) -> tuple[Op, FunctionType]:
+    reference = views.reference(op.get(key))
+    target = context.symbol(op, reference)
+    if target.name != "func.func":
+        message = f"{show(reference)} must be a `func.func`, but is a `{target.name}`"
+        raise Invalid(message, "symbol-kind", symbol_text(reference.root), ((Place(target), "it is defined here"),))
+    signature = FunctionHandle(target).type
+    if not isinstance(signature, FunctionType):
+        raise Unjudged
+    return target, signature
+
+
+@CHECKS.op("call")
+def _call(op: Op, context: Context) -> None:
+    target, signature = _callee(op, context, "callee")
+    check_signature(target, (op.form.operand_types, op.form.result_types), (signature.inputs, signature.results))
+
+
+@CHECKS.op("constant")
+def _constant(op: Op, context: Context) -> None:
+    target, signature = _callee(op, context, "value")
+    stated = views.result_type(op.form)
+    if isinstance(stated, FunctionType):
+        check_signature(target, (stated.inputs, stated.results), (signature.inputs, signature.results))
+    expect_type("the result", stated, signature)
+
+
+@CHECKS.form("call_indirect")
+def _call_indirect(form: OpForm) -> None:
+    signature = form.operand_types[0]
+    if isinstance(signature, FunctionType):
+        problem = signature_difference(
+            (form.operand_types[1:], form.result_types), (signature.inputs, signature.results)
+        )
+        if problem:
+            raise Invalid(f"the callee {problem}", "signature-mismatch")

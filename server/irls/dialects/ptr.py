@@ -1,0 +1,14 @@
+"""The ptr dialect."""
+
+from irls.ir.terms.types import ShapedType
+from irls.specs.extension import INFERENCES
+from irls.specs.op_parser import OpParser, OpState
+
+
+@INFERENCES.add("ptr.ptr_add")
+def infer_sum(p: OpParser, op: OpState) -> None:
+    """Several offsets from one pointer make as many pointers."""
+    base, offset = op.operand_types
+    if isinstance(offset, ShapedType) and not isinstance(base, ShapedType):
+        base = offset.with_element(base)
+    op.result_types.append(base)

@@ -1,0 +1,20 @@
+"""The shard dialect."""
+
+from irls.ir.terms.attributes import DenseArrayAttr
+from irls.ir.terms.term import Pieces
+from irls.ir.terms.types import I16
+from irls.specs.extension import PARAMETER_SYNTAXES
+from irls.specs.formats.parameters import bare_array_text, parse_bare_array
+from irls.syntax.terms import TermParser
+
+
+@PARAMETER_SYNTAXES.add("shard.axisarray:axes")
+def parse_axes(p: TermParser) -> tuple[object, Pieces]:
+    groups: list[DenseArrayAttr] = []
+    while not groups or p.accept(","):
+        start = p.pos
+        group = parse_bare_array(p, I16)
+        if not isinstance(group, DenseArrayAttr) or group.element is not I16:
+            raise p.error("expected a list of axes such as `[0, 1]`", start)
+        groups.append(group)
+    return tuple(groups), (", ".join([bare_array_text(group) for group in groups]),)

@@ -1,0 +1,1 @@
+"""Pieces that several dialects use. This is no dialect, and registers nothing."""

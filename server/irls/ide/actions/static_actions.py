@@ -1,0 +1,318 @@
+"""Code actions on offsets, sizes and strides: fold constant operands, and mend a subview's type.
+
+They change single tokens, so the op keeps its layout, comments and aliases.
+"""
+
+import itertools
+from collections.abc import Sequence
+
+from irls.analysis import views
+from irls.analysis.layouts import cast_conflict
+from irls.analysis.slices import (
+    LISTS,
+    SLICED_OPERAND,
+    StaticSlice,
+    kept_sizes,
+    mixed_list,
+    right_subview_type,
+    slice_entries,
+    slice_fault,
+    sliced_shape,
+    static_slice,
+    subview_axes,
+    subview_type,
+)
+from irls.analysis.static_values import MixedEntry, add, constant, split
+from irls.analysis.verifier.rules import Unjudged
+from irls.base.diagnostic import Span
+from irls.ide.cursor import Token, tokens
+from irls.ide.edits import Action, Edit
+from irls.ir.core import NO_TEXT, Op, Value
+from irls.ir.terms.term import Type
+from irls.ir.terms.types import DYNAMIC, MemRefType, tensor_type
+from irls.printer.terms import term_text
+from irls.specs.properties.descriptors import OPERAND_SEGMENTS
+from irls.workspace.document import Document
+
+_INSERTS = ("tensor.insert_slice", "tensor.parallel_insert_slice")
+
+
+class _OpText:
+    """The parts of an op's text that the actions change."""
+
+    def __init__(self, document: Document, op: Op) -> None:
+        self.document = document
+        self.op = op
+        self.tokens = [token for token in tokens(document, op) if token.kind != "comment"]
+        self.is_generic = any(token.at == op.at and token.text[0] == '"' for token in self.tokens)
+        # The tokens outside all brackets, and the entries of each `[...]` there.
+        self.outer: list[Token] = []
+        self.lists: list[list[list[Token]]] = []
+        opened = ""
+        for token in self.tokens:
+            if token.text in (")", "]", "}"):
+                opened = opened[:-1]
+            if not opened:
+                self.outer.append(token)
+                if token.text == "[":
+                    self.lists.append([[]])
+            elif opened == "[" and token.text == ",":
+                self.lists[-1].append([])
+            elif opened == "[":
+                self.lists[-1][-1].append(token)
+            if token.text in ("(", "[", "{"):
+                opened += token.text
+
+    def type_span(self, after: str, before: str = "") -> Span:
+        """The type between two words of the signature, or after the last."""
+        words = [token.text for token in self.outer]
+        # Other colons come in `offset: [...]` and `%name:1`.
+        colon = next(index for index, word in enumerate(words) if word == ":" and words[index + 1] not in ("[", "1"))
+        first = words.index(after, colon) + 1
+        if before:
+            stop = words.index(before, first)
+        else:
+            stop = len(words) if self.op.location is None else len(words) - 1 - words[::-1].index("loc")
+        return Span(self.outer[first].start, self.outer[stop - 1].end)
+
+    def result_span(self) -> Span:
+        return self.type_span("->" if self.is_generic else "to")
+
+    def source_span(self) -> Span:
+        """The type of the first operand."""
+        if not self.is_generic:
+            return self.type_span(":", "into")
+        inputs = self.inputs()
+        depth = 0
+        for token, following in itertools.pairwise(inputs):
+            depth += {"<": 1, ">": -1}.get(token.text, 0)
+            if not depth and following.text == ",":
+                return Span(inputs[0].start, token.end)
+        raise Unjudged
+
+    def inputs(self) -> list[Token]:
+        """The tokens of the operands' types in generic form."""
+        span = self.type_span(":", "->")
+        return [token for token in self.tokens if span.start < token.start and token.end < span.end]
+
+    def uses(self) -> list[Token]:
+        return [token for token in self.tokens if token.kind == "value" and token.at > self.op.at]
+
+    def array_span(self, key: str) -> Span:
+        """The numbers of `key = array<type: ...>`."""
+        words = [token.text for token in self.tokens]
+        for index in range(len(words) - 6):
+            if words[index : index + 4] == [key, "=", "array", "<"] and words[index + 5] == ":":
+                return Span(self.tokens[index + 6].start, self.tokens[words.index(">", index) - 1].end)
+        raise Unjudged
+
+    def spelling(self, span: Span) -> str:
+        return self.document.buffer.text(span.start, span.end)
+
+    def line_break(self) -> str:
+        """What starts a new line at the op's indentation."""
+        buffer = self.document.buffer
+        line = buffer.line_of(self.tokens[0].start)
+        start = buffer.line_start(line)
+        lead = buffer.text(start, self.tokens[0].start)
+        ending = "\r\n" if buffer.text(max(start - 2, 0), start) == "\r\n" else "\n"
+        return ending + lead[: len(lead) - len(lead.lstrip(" \t"))]
+
+
+def static_actions(document: Document, op: Op) -> list[Action]:
+    if op.form.opaque or op.at == NO_TEXT or not (op.name in SLICED_OPERAND or op.name in ("tensor.pad", "scf.forall")):
+        return []
+    errors = [found for found in document.part_of(op).checker.findings.get(op, []) if found.severity == "error"]
+    try:
+        if not errors:
+            edits = (_fold_bounds if op.name == "scf.forall" else _fold)(_OpText(document, op))
+            return [Action("Fold constant operands into the static lists", edits)] if edits else []
+        for finding in errors:
+            if finding.code == "subview-type":
+                right = right_subview_type(op.form)
+                edits = _mend_subview(_OpText(document, op), right)
+                title = f"Change the result type to {term_text(right)}"
+                return [Action(title, edits, "quickfix", document.diagnostic(finding))]
+    except Unjudged:
+        pass
+    return []
+
+
+def _mend_subview(text: _OpText, right: MemRefType) -> tuple[Edit, ...]:
+    """Uses that expect the old type get a cast if one is valid, and else the new type."""
+    result = text.op.results[0]
+    span = text.result_span()
+    stale = [
+        user
+        for user in dict.fromkeys(result.users)
+        if any(value is result and type_ is result.type for value, type_ in _stated_operands(user))
+    ]
+    if stale and not cast_conflict(right, views.memref(result.type)):
+        return tuple(_retype_result(text, right))
+    edits = [Edit(span, term_text(right))]
+    spelt = [token.text for token in text.tokens if span.start <= token.start < span.end]
+    # A function's result type must follow what it returns.
+    functions = [views.parent(user) for user in stale if user.name == "func.return"]
+    for user in dict.fromkeys(stale + functions):
+        edits += _retype_uses(_OpText(text.document, user), result, spelt, term_text(right))
+    return tuple(sorted(edits, key=lambda edit: edit.span))
+
+
+def _stated_operands(op: Op) -> list[tuple[Value, Type]]:
+    return list(zip(op.operands, op.form.operand_types, strict=False))
+
+
+def _retype_uses(text: _OpText, value: Value, spelt: list[str], new: str) -> list[Edit]:
+    """Replace a type's tokens where they can only be the value's: it is spelt once, or once for each that has it."""
+    words = [token.text for token in text.tokens]
+    places = [index for index in range(len(words)) if words[index : index + len(spelt)] == spelt]
+    if len(places) != 1:
+        holders = [operand for operand, type_ in _stated_operands(text.op) if type_ is value.type]
+        holders += [result for result in text.op.results if result.type is value.type]
+        if len(holders) != len(places):
+            return []
+        places = [place for place, holder in zip(places, holders, strict=True) if holder is value]
+    return [Edit(Span(text.tokens[place].start, text.tokens[place + len(spelt) - 1].end), new) for place in places]
+
+
+def _fold_bounds(text: _OpText) -> tuple[Edit, ...]:
+    """A step that is not positive stays an operand."""
+    op = text.op
+    lower, upper, steps = [views.operands(op, f"dynamic{name}") for name in ("LowerBound", "UpperBound", "Step")]
+    words = [token.text for token in text.tokens]
+    if text.is_generic:
+        return ()
+    # The induction variables come first.
+    uses = [token for token in text.tokens[words.index(")") :] if token.kind == "value"]
+    edits = []
+    for index, (value, token) in enumerate(zip([*lower, *upper, *steps], uses, strict=False)):
+        number = constant(value)
+        if number is not None and number != DYNAMIC and (number > 0 or index < len(lower) + len(upper)):
+            edits.append(Edit(token.span, str(number)))
+    return tuple(edits)
+
+
+def _fold(text: _OpText) -> tuple[Edit, ...]:
+    op = text.op
+    pads = op.name == "tensor.pad"
+    lists = [mixed_list(op, f"static_{side}", side) for side in ("low", "high")] if pads else slice_entries(op)
+    before = [list(entries) for entries in lists]
+    for entries in lists:
+        for axis, entry in enumerate(entries):
+            number = constant(entry)
+            if isinstance(entry, int) or number is None or number == DYNAMIC:
+                continue
+            entries[axis] = number
+            if _padded_shape(op, lists) is None if pads else not _is_valid_slice(op, lists):
+                entries[axis] = entry
+    if lists == before:
+        return ()
+    if text.is_generic:
+        edits = _generic_edits(text, ("low", "high") if pads else LISTS, before, lists)
+    else:
+        edits = [
+            Edit(Span(spelt[0].start, spelt[-1].end), str(new))
+            for old_entries, entries, written in zip(before, lists, text.lists, strict=False)
+            for old, new, spelt in zip(old_entries, entries, written, strict=False)
+            if old is not new
+        ]
+    new = _folded_type(op, lists)
+    if op.name in _INSERTS and new is not op.form.operand_types[0]:
+        edits += _retype_source(text, new)
+    elif op.name not in _INSERTS and new is not views.result_type(op.form):
+        edits += _retype_result(text, new)
+    return tuple(sorted(edits, key=lambda edit: edit.span))
+
+
+def _generic_edits(
+    text: _OpText, names: Sequence[str], before: list[list[MixedEntry]], lists: list[list[MixedEntry]]
+) -> list[Edit]:
+    """The folded operands leave the operand list, the segment sizes and the signature."""
+    edits = [
+        Edit(text.array_span(f"static_{name}"), ", ".join(map(str, split(new)[0])))
+        for name, old, new in zip(names, before, lists, strict=True)
+        if old != new
+    ]
+    pairs = zip(itertools.chain(*before), itertools.chain(*lists), strict=True)
+    folded = [old is not new for old, new in pairs if isinstance(old, Value)]
+    fixed = len(text.op.operands) - len(folded)
+    segments = [1] * fixed + [len(split(entries)[1]) for entries in lists]
+    edits.append(Edit(text.array_span(OPERAND_SEGMENTS), ", ".join(map(str, segments))))
+    uses, types = text.uses(), text.inputs()
+    edits += [Edit(Span(uses[at - 1].end, uses[at].end), "") for at, gone in enumerate(folded, fixed) if gone]
+    # Each is an `index`, and so a comma and one token at the end.
+    return [*edits, Edit(Span(types[-1 - 2 * sum(folded)].end, types[-1].end), "")]
+
+
+def _static(lists: list[list[MixedEntry]]) -> StaticSlice:
+    return StaticSlice(*[split(entries)[0] for entries in lists])
+
+
+def _is_valid_slice(op: Op, lists: list[list[MixedEntry]]) -> bool:
+    return slice_fault(_static(lists), sliced_shape(op.form)) is None
+
+
+def _padded_shape(op: Op, lists: list[list[MixedEntry]]) -> tuple[int, ...] | None:
+    """None if the paddings contradict the result's type."""
+    shape = []
+    low, high = [split(entries)[0] for entries in lists]
+    stated = views.shape(views.result_type(op.form))
+    for extent, before, after, known in zip(views.shape(op.form.operand_types[0]), low, high, stated, strict=True):
+        total = add(add(extent, before), after)
+        if DYNAMIC < min(before, after, total) < 0 or (DYNAMIC not in (total, known) and total != known):
+            return None
+        shape.append(known if total == DYNAMIC else total)
+    return tuple(shape)
+
+
+def _folded_type(op: Op, lists: list[list[MixedEntry]]) -> Type:
+    """The type of the slice, or of the padded tensor, under the new lists."""
+    old = op.form.operand_types[0] if op.name in _INSERTS else views.result_type(op.form)
+    if op.name == "memref.reinterpret_cast":
+        return old
+    if op.name == "memref.subview":
+        source = views.memref(op.form.operand_types[0])
+        axes = subview_axes(source, static_slice(op.form), views.memref(old))
+        if axes is None:
+            raise Unjudged
+        return subview_type(source, _static(lists), axes)
+    if op.name == "tensor.pad":
+        shape = _padded_shape(op, lists)
+    else:
+        axes = kept_sizes(static_slice(op.form).sizes, views.shape(old))
+        shape = None if axes is None else tuple(_static(lists).sizes[axis] for axis in axes)
+    if shape is None:
+        raise Unjudged
+    return tensor_type(shape, views.tensor(old).element, views.tensor(old).encoding)
+
+
+def _fresh_name(text: _OpText) -> str:
+    part = text.document.part_of(text.op)
+    everything = text.document.buffer.text(part.start, part.end)
+    names = (f"%static_{number}" if number else "%static" for number in itertools.count())
+    return next(name for name in names if name not in everything)
+
+
+def _retype_result(text: _OpText, new: Type) -> list[Edit]:
+    """The result's name passes to a cast, so its uses stay as they are."""
+    span, result = text.result_span(), text.op.results[0]
+    edits = [Edit(span, term_text(new))]
+    if result.users:
+        name, end = _fresh_name(text), text.tokens[-1].end
+        dialect = text.op.form.name.dialect
+        cast = f"{result.name} = {dialect}.cast {name} : {term_text(new)} to {text.spelling(span)}"
+        edits += [Edit(text.tokens[0].span, name)]
+        if end == span.end:
+            edits[0] = Edit(span, term_text(new) + text.line_break() + cast)
+        else:
+            edits.append(Edit(Span(end, end), text.line_break() + cast))
+    return sorted(edits, key=lambda edit: edit.span)
+
+
+def _retype_source(text: _OpText, new: Type) -> list[Edit]:
+    span, name, source = text.source_span(), _fresh_name(text), text.uses()[0]
+    # Nothing but insertions may stand in the op that holds a parallel one.
+    anchor = text if text.op.results else _OpText(text.document, views.parent(text.op))
+    start = anchor.tokens[0].start
+    cast = f"{name} = tensor.cast {source.text} : {text.spelling(span)} to {term_text(new)}"
+    return [Edit(Span(start, start), cast + anchor.line_break()), Edit(source.span, name), Edit(span, term_text(new))]

@@ -1,0 +1,1 @@
+"""What an editor draws in and beside the text: colours, inlay hints, folds and the outline."""

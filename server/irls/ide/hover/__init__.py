@@ -1,0 +1,1 @@
+"""Hovers: the facts about what is under the cursor, and their text."""

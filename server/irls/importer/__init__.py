@@ -1,0 +1,1 @@
+"""Makes packs, mostly from the JSON that `llvm-tblgen --dump-json` writes."""

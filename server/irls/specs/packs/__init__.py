@@ -1,0 +1,1 @@
+"""Packs: the JSON files that hold what TableGen says about a dialect."""

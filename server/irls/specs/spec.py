@@ -1,0 +1,280 @@
+"""What a pack says about a dialect's ops, attributes and types.
+
+Specs are plain data, built on first use by `pack`. Predicates and type functions are expressions
+in the small language of `expressions`; judge and apply them through `constraints`.
+"""
+
+from dataclasses import dataclass, field
+from typing import Any, Final, Literal, Protocol, TypeAlias
+
+from irls.ir.forms import OpForm, OpName
+from irls.ir.terms.term import Attribute, Term, Type
+from irls.ir.type_id import token
+from irls.specs.enums import EnumSpec
+from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS, PropertyDescriptor
+
+# JSON: a literal, or `[operator, argument...]`.
+Expression: TypeAlias = Any
+# `nested` is a variadic of variadics.
+Arity: TypeAlias = Literal["one", "optional", "variadic", "nested"]
+
+_SAME_SIZE: Final = (token("SameVariadicOperandSize"), token("SameVariadicResultSize"))
+
+
+class TermSource(Protocol):
+    """What expressions and declarative formats need of a registry."""
+
+    # Where `term_formats` keeps the parser that it makes for each definition.
+    compiled_formats: "dict[TermSpec, Any]"
+
+    def enum_attribute(self, spec: "AttributeSpec", value: int) -> Attribute | None: ...
+
+    def knows_dialect(self, dialect: str) -> bool: ...
+
+    def type_spec(self, dialect: str, mnemonic: str) -> "TermSpec | None": ...
+
+    def attribute_spec(self, dialect: str, mnemonic: str) -> "TermSpec | None": ...
+
+    def read_type(self, text: str, *parts: Type) -> Type | None: ...
+
+    def read_attribute(self, text: str) -> Attribute | None: ...
+
+    def build_term(self, spec: "TermSpec", parameters: dict[str, object]) -> Term | None: ...
+
+
+class Constraint:
+    """A predicate on a type, an attribute or an op."""
+
+    __slots__ = ("expression", "summary", "terms", "verdicts")
+
+    def __init__(self, expression: Expression, terms: TermSource, summary: str = "") -> None:
+        self.expression = expression
+        self.terms = terms
+        # The definition's own words, which only imported packs have.
+        self.summary = summary
+        self.verdicts: dict[Term, bool | None] = {}
+
+
+@dataclass(eq=False)
+class ValueSpec:
+    """A group of operands or results. `name` may be empty."""
+
+    name: str
+    arity: Arity
+    constraint: Constraint
+    # The one type that a format need not spell.
+    buildable: Type | None = None
+    # "dialect.mnemonic", if it is a dialect's type, which a format prints without its prefix.
+    term: str = ""
+    # The builtin class that `type($x)` must parse, such as "VectorType" or "ShapedType". Empty for any.
+    storage: str = ""
+    # For `nested`: the attribute that holds the size of each inner group.
+    sizes_attribute: str = ""
+
+
+@dataclass(eq=False)
+class AttributeSpec:
+    """An inherent attribute."""
+
+    name: str
+    constraint: Constraint
+    # Its builtin class, such as "UnitAttr", "IntegerAttr", "BoolAttr", "StringAttr", "TypeAttr", "ArrayAttr",
+    # "FlatSymbolRefAttr" or "DenseI64ArrayAttr"; "SymbolNameAttr" for a string that formats spell `@name`. Else empty.
+    storage: str = ""
+    # "dialect.mnemonic", if it is a dialect's attribute, which a format prints without its prefix.
+    term: str = ""
+    optional: bool = False
+    # An op gets its default on creation, unless the attribute is also `optional`. A unit attribute has none.
+    has_default: bool = False
+    # None with `has_default` if only C++ knows it.
+    default: Attribute | None = None
+    # The type that a format passes to the attribute's parser, and leaves out when printing.
+    value_type: Type | None = None
+    # The enum that it holds: as an integer attribute, or as the first parameter of `term`.
+    enum: EnumSpec | None = None
+    # Whether a format spells it as a bare keyword; `Registry.enum_attribute` builds it from the value.
+    keyword: bool = False
+
+
+@dataclass(eq=False)
+class NativeSpec:
+    """A property that is not an attribute. Its descriptor parses and prints it, and has its default."""
+
+    name: str
+    descriptor: PropertyDescriptor
+
+
+@dataclass(eq=False)
+class RegionSpec:
+    name: str
+    variadic: bool = False
+    min_blocks: int = 0
+    max_blocks: int | None = None
+
+
+@dataclass(eq=False)
+class SuccessorSpec:
+    name: str
+    variadic: bool = False
+
+
+@dataclass(eq=False)
+class TypeRelation:
+    """How the types of named operands, results and (typed) attributes follow from each other.
+
+    `same`: all of `names` have one type. `derived`: `names` is (source, target), and `constraints.derive` maps the
+    source's type to the target's type, or to a tuple of types if the target is variadic.
+    """
+
+    kind: Literal["same", "derived"]
+    names: tuple[str, ...]
+    # None for `same`, and where only C++ knows the function.
+    function: Constraint | None = None
+    # Whether C++ also accepts other types than the derived one.
+    loose: bool = False
+
+
+class OpSpec(OpName):
+    """A registered op.
+
+    `traits` holds `token(name)` for each trait and interface under its TableGen name, with lists and base interfaces
+    flattened: "SameOperandsAndResultType", "SameTypeOperands", "SingleBlock", "Pure", "InferTypeOpInterface"...
+    """
+
+    def __init__(self, name: str) -> None:
+        super().__init__(name)
+        self.registered = True
+        # Such as "::mlir::arith::CmpIOp".
+        self.class_name = ""
+        self.operands: tuple[ValueSpec, ...] = ()
+        self.results: tuple[ValueSpec, ...] = ()
+        # In the order of declaration.
+        self.attributes: tuple[AttributeSpec, ...] = ()
+        self.natives: tuple[NativeSpec, ...] = ()
+        self.regions: tuple[RegionSpec, ...] = ()
+        self.successors: tuple[SuccessorSpec, ...] = ()
+        self.relations: tuple[TypeRelation, ...] = ()
+        # Further predicates on the whole op, for `constraints.judge_op`. They do not repeat `relations`.
+        self.checks: tuple[Constraint, ...] = ()
+        # Whether the sizes of the groups are stored, as `operandSegmentSizes` and `resultSegmentSizes`.
+        self.operand_segments = False
+        self.result_segments = False
+        # False in old dialects that keep inherent attributes in the dictionary.
+        self.attributes_are_properties = True
+        # Whether C++ encodes the properties in a way of its own.
+        self.custom_encoding = False
+        # The declarative assembly format. With neither it nor `custom_syntax`, the op has only the generic form.
+        self.format: str | None = None
+        # Shipped packs also hold what `formats_language.parse_format` makes of it.
+        self.format_tree: list[Any] | None = None
+        self.custom_syntax = False
+        # Whether C++ checks more than the spec says.
+        self.custom_verifier = False
+        # The name of the op that ends its regions when the text leaves it out.
+        self.implicit_terminator = ""
+        # The names of the ops that may hold it directly. Empty for any.
+        self.parents: tuple[str, ...] = ()
+        # Only imported packs have these; `source` is a `.td` file and a 1-based line.
+        self.summary = ""
+        self.description = ""
+        self.source: tuple[str, int] | None = None
+        # Its page in MLIR's manual, for shipped ops.
+        self.url = ""
+
+    def has(self, trait: str) -> bool:
+        return token(trait) in self.traits
+
+    def attribute(self, name: str) -> AttributeSpec | None:
+        for attribute in self.attributes:
+            if attribute.name == name:
+                return attribute
+        return None
+
+    def operand_groups(self, form: OpForm) -> list[range] | None:
+        """The positions of each of `operands`, or None if the op's operands do not fit them."""
+        stored = form.get(OPERAND_SEGMENTS) if self.operand_segments else None
+        return _groups(self.operands, len(form.operand_types), stored, _SAME_SIZE[0] in self.traits)
+
+    def result_groups(self, form: OpForm) -> list[range] | None:
+        stored = form.get(RESULT_SEGMENTS) if self.result_segments else None
+        return _groups(self.results, len(form.result_types), stored, _SAME_SIZE[1] in self.traits)
+
+
+def _groups(specs: tuple[ValueSpec, ...], count: int, stored: object, shared: bool) -> list[range] | None:
+    if isinstance(stored, tuple):
+        sizes: list[int] = list(stored)
+    else:
+        flexible = sum([spec.arity != "one" for spec in specs])
+        if flexible > 1 and not shared:
+            return None
+        each = (count - len(specs) + flexible) // flexible if flexible else 0
+        sizes = [1 if spec.arity == "one" else each for spec in specs]
+    if len(sizes) != len(specs) or sum(sizes) != count:
+        return None
+    groups: list[range] = []
+    start = 0
+    for spec, size in zip(specs, sizes, strict=True):
+        if size < 0 or (spec.arity == "one" and size != 1) or (spec.arity == "optional" and size > 1):
+            return None
+        groups.append(range(start, start + size))
+        start += size
+    return groups
+
+
+@dataclass(eq=False)
+class ParameterSpec:
+    """A parameter of a dialect's attribute or type, and its value in `parameters`.
+
+    | kind | value |
+    |---|---|
+    | `integer`, `enum` | int |
+    | `bool`, `float`, `string` | bool, float, str |
+    | `type`, `attribute` | the term; an `AffineMap` is its attribute |
+    | `array` | a tuple of what `element` describes |
+    | `unknown` | whatever a hand-written directive makes of it |
+    """
+
+    name: str
+    kind: Literal["integer", "bool", "float", "string", "enum", "type", "attribute", "array", "unknown"]
+    # For `type` and `attribute`: as in `AttributeSpec`. For the rest, the bare name of the C++ type.
+    storage: str = ""
+    term: str = ""
+    # For `integer`. The width is 0 for an integer of any width.
+    width: int = 64
+    signed: bool = True
+    enum: EnumSpec | None = None
+    element: "ParameterSpec | None" = None
+    # Whether a format may leave it out. It is then `default`: None for a term or a `nullable` value, else 0, (), ""...
+    optional: bool = False
+    default: Any = None
+    # Whether it is a `std::optional`, whose value may be None.
+    nullable: bool = False
+    # Whether it is the attribute's own type, which follows the attribute as `: type`.
+    self_type: bool = False
+    # Whether C++ that the importer does not understand parses or prints it, or gives its default.
+    custom: bool = False
+    # For `enum`: whether it is printed by `EnumSpec.text`, rather than by `EnumSpec.printed`.
+    bare: bool = False
+
+
+@dataclass(eq=False)
+class TermSpec:
+    """A dialect's attribute or type. With neither `format` nor `custom_syntax`, it is just its mnemonic."""
+
+    dialect: str
+    mnemonic: str
+    is_type: bool
+    class_name: str = ""
+    parameters: tuple[ParameterSpec, ...] = ()
+    format: str | None = None
+    format_tree: list[Any] | None = None
+    custom_syntax: bool = False
+    # Names of traits and interfaces.
+    traits: frozenset[str] = field(default_factory=frozenset)
+    summary: str = ""
+    description: str = ""
+    source: tuple[str, int] | None = None
+
+    @property
+    def name(self) -> str:
+        return f"{self.dialect}.{self.mnemonic}"
