@@ -26,7 +26,7 @@ COMPILED = {
     "ir": "build core dispose forms implicit names offsets runs unit walk",
     "ir/terms": "affine attributes dense floats locations lookalike_types term types",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",
-    "specs": "constraints expressions extension op_forms op_parser spec",
+    "specs": "constraints dialect expressions extension op_forms op_parser spec syntax_hooks",
     "specs/formats": "assembly op_formats",
     "syntax": "aliases attributes dense dialect_names literals locations memo nesting numbers scanner terms types",
 }

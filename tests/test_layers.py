@@ -3,11 +3,13 @@
 import ast
 import collections
 import graphlib
+import re
 import subprocess
 import sys
 
 import pytest
 
+from irls.specs.registry import load_registry
 from support.outside import ROOT
 
 PACKAGE = ROOT / "server" / "irls"
@@ -88,6 +90,34 @@ def test_one_noun_names_one_class():
     # `irls.Type` and `irls.Attribute` are the public faces of the classes that they are named after.
     same_meaning = {name: {"_api_terms.py", "ir/terms/term.py"} for name in ("Type", "Attribute")}
     assert {name: paths for name, paths in homes.items() if len(paths) > 1 and name[0] != "_"} == same_meaning
+
+
+def code_of(module):
+    """The nodes of a module, without its docstrings."""
+    nodes = list(ast.walk(ast.parse((PACKAGE / module).read_text(encoding="utf-8"))))
+    docstrings = {node.value for node in nodes if isinstance(node, ast.Expr)}
+    return [node for node in nodes if node not in docstrings]
+
+
+def strings_in(nodes):
+    return [node.value for node in nodes if isinstance(node, ast.Constant) and isinstance(node.value, str)]
+
+
+def test_the_core_names_no_op_outside_builtin():
+    registry = load_registry()
+    dialects = set(registry.dialect_names()) - {"builtin"}
+    ops = {name for dialect in dialects for name in registry.op_names(dialect)}
+    naming = set()
+    for module in [module for module in MODULES if not module.startswith(("dialects/", "importer/"))]:
+        nodes = code_of(module)
+        for text in strings_in(nodes):
+            naming |= {(module, word) for word in re.findall(r"\w+(?:\.\w+)+", text) if word in ops}
+        for node in nodes:
+            if isinstance(node, ast.Compare) and "dialect" in ast.unparse(node.left):
+                naming |= {(module, text) for text in strings_in(ast.walk(node)) if text in dialects}
+    # These decide nothing: examples in a message and in `--help`, and the sample file that warms the server up.
+    examples = {("parse/ops.py", "arith.addi"), ("cli/dialect.py", "arith.addi")}
+    assert {(module, name) for module, name in naming if module != "lsp/main.py"} == examples
 
 
 def test_libraries_stay_behind_their_doors():

@@ -14,6 +14,23 @@ def parse_duration(p, op, slots):
     slots[0].attribute = plugin.integer_attr(seconds)
 
 
+@plugin.directive_printer("kitchen.Duration")
+def print_duration(out, op, shown):
+    seconds = shown[0].attribute.value
+    out.write(f"{seconds} s" if seconds % 60 else f"{seconds // 60} min")
+
+
+@plugin.op_check("kitchen.rest")
+def check_rest(op, context):
+    if op.get("seconds").value < 0:
+        raise plugin.Invalid("a rest cannot take less than no time")
+
+
+@plugin.hover_facts("kitchen.stir")
+def describe_stir(op):
+    return [f"{op.get('turns') * 360:,} degrees in all"]
+
+
 @plugin.op_syntax("kitchen.serve")
 def parse_serve(p, op):
     """`%bowl to "guest" : type`."""
@@ -23,6 +40,13 @@ def parse_serve(p, op):
     p.attr_dict(op)
     p.expect(":")
     p.add_operands(op, [bowl], [p.type()])
+
+
+@plugin.op_printer("kitchen.serve")
+def print_serve(out, op):
+    out.write(" ", op.operands[0], " to ", op.get("guest"))
+    out.attr_dict(op, ["guest"])
+    out.write(" : ", op.operands[0].type)
 
 
 def parse_celsius(p):
@@ -53,3 +77,25 @@ plugin.add_property_kind(
         read=lambda reader: reader.varint(),
     ),
 )
+
+
+BOWL_CODE = 0
+
+
+def write_term(term, writer):
+    """The dialect's other terms are stored as text."""
+    if term.mnemonic != "bowl":
+        return False
+    writer.varint(BOWL_CODE)
+    writer.varint(term.parameters["litres"])
+    writer.type(term.parameters["contents"])
+    return True
+
+
+def read_type(reader):
+    if reader.varint() != BOWL_CODE:
+        return None
+    return plugin.build_term(reader, "!kitchen.bowl", {"litres": reader.varint(), "contents": reader.type()})
+
+
+plugin.add_encoding("kitchen", plugin.Encoding(write=write_term, read_type=read_type))

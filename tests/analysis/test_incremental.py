@@ -8,7 +8,8 @@ import pytest
 from irls.analysis.dominance import DominatorTree
 from irls.analysis.verifier.coverage import is_fully_checked
 from irls.base.job import finish
-from irls.ir.runs import blocks_of, ops_in
+from irls.ir.core import Block
+from irls.ir.runs import items_of, ops_in
 from irls.ir.walk import walk
 from support.documents import document, parse, replace
 
@@ -137,7 +138,7 @@ def test_a_block_dominates_those_that_cannot_be_reached_without_it(seed):
     edges = [chance.sample(range(1, 9), chance.randint(1, 2)) for _ in range(9)]
     body = "".join(f'^b{k}: "a.br"()[{", ".join(f"^b{t}" for t in ts)}] : () -> ()\n' for k, ts in enumerate(edges))
     region = ops_in(parse(f'"a.f"() ({{ {body} }}) : () -> ()').body)[0].regions[0]
-    tree, blocks = DominatorTree(region), blocks_of(region)
+    tree, blocks = DominatorTree(region), [item for item in items_of(region) if isinstance(item, Block)]
     for above, below in itertools.product(range(9), repeat=2):
         assert tree.dominates(blocks[above], blocks[below]) == (below not in reachable(edges, above))
 

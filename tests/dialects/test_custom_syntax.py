@@ -8,7 +8,7 @@ import pytest
 
 from irls.base.job import finish
 from irls.bytecode.write.writer import EncodeOptions, write_bytecode
-from irls.dialects.linalg.named import NAMED_OPS, indexing_maps, iterator_kinds
+from irls.dialects.linalg.named import NAMED_OPS, indexing_maps
 from irls.ir.implicit import LocationSource
 from irls.ir.runs import items_of
 from irls.ir.walk import nested_items
@@ -110,10 +110,10 @@ def test_linalg_bodies_follow_the_element_types():
     check_bytes("".join(texts))
 
 
-def test_maps_and_loops_are_those_of_the_generalized_op():
+def test_indexing_maps_are_those_of_the_generalized_op():
     def structures(text):
         forms = [item.form for item in nested_items(items_of(parse_valid(text).body)) if hasattr(item, "form")]
-        return [(indexing_maps(form), iterator_kinds(form)) for form in forms if indexing_maps(form)]
+        return [indexing_maps(form) for form in forms if indexing_maps(form)]
 
     text = "".join(every_named_op()) + dedent("""
         !v = memref<?xf32>

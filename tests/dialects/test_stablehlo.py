@@ -17,9 +17,9 @@ from irls.ir.walk import walk
 from irls.printer.custom import print_custom
 from irls.printer.generic import print_unit
 from irls.printer.terms import term_text
-from irls.specs.registry import SHIPPED, load_registry
+from irls.specs.registry import load_registry
 from support.documents import document, parse
-from support.outside import jax_python
+from support.outside import ROOT, jax_python
 
 SAMPLES = Path(__file__).with_name("stablehlo")
 JAXLIB = EncodeOptions(producer="MLIR23.0.0git")
@@ -48,10 +48,10 @@ def messages(source):
 
 
 def test_the_packs_are_those_of_their_signatures():
-    folder = SHIPPED / "openxla"
-    assert dialects_in(folder) == ["chlo", "stablehlo", "vhlo"]
+    folder = ROOT / "server/irls/dialects"
+    assert set(dialects_in(folder)) >= {"chlo", "stablehlo", "vhlo"}
     for dialect in dialects_in(folder):
-        assert (folder / f"{dialect}.json").read_text() == build_pack(folder, dialect)
+        assert (folder / dialect / f"{dialect}.json").read_text() == build_pack(folder, dialect)
 
 
 def test_the_recordings_are_those_of_jaxlib(tmp_path):

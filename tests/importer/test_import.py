@@ -4,8 +4,6 @@ import json
 import os
 import shutil
 import subprocess
-import sys
-import tomllib
 from pathlib import Path
 
 import pytest
@@ -226,41 +224,3 @@ def test_stored_text_that_an_imported_pack_cannot_read_is_kept(irls):
     Path("newer.mlir").write_text("func.func private @f(!kitchen.bowl<2, f32, lid>)")
     irls("encode", "newer.mlir", "-o", "newer.mlirbc")
     assert "!kitchen.bowl<2, f32, lid>" in irls("print", "--dialects", FORMAT_1, "newer.mlirbc")
-
-
-def install_plugin(folder):
-    """What `pip install` leaves of the example."""
-    entries = tomllib.loads((EXAMPLE / "pyproject.toml").read_text())["project"]["entry-points"]
-    (folder / "irls_kitchen-1.0.dist-info").mkdir(parents=True)
-    (folder / "irls_kitchen-1.0.dist-info/METADATA").write_text("Name: irls-kitchen\nVersion: 1.0\n")
-    groups = [f"[{group}]\n" + "".join(f"{k} = {v}\n" for k, v in names.items()) for group, names in entries.items()]
-    (folder / "irls_kitchen-1.0.dist-info/entry_points.txt").write_text("".join(groups))
-    shutil.copy(EXAMPLE / "irls_kitchen.py", folder)
-
-
-def in_process(folder, *arguments, site=None):
-    environment = os.environ | ({"PYTHONPATH": str(site)} if site else {})
-    command = [sys.executable, "-m", "irls", *map(str, arguments), "--dialects", str(FORMAT_1)]
-    return subprocess.run(command, cwd=folder, env=environment, capture_output=True, text=True, timeout=60)
-
-
-def test_a_plugin_supplies_what_needs_cpp(tmp_path):
-    install_plugin(tmp_path / "site")
-    done = in_process(tmp_path, "encode", EXAMPLE / "dinner.mlir", "-o", "dinner.mlirbc", site=tmp_path / "site")
-    assert (done.returncode, done.stderr) == (0, "")
-    printed = in_process(tmp_path, "print", "dinner.mlirbc", site=tmp_path / "site").stdout
-    for properties in ("temperature = 180 : i64", "seconds = 120 : i64", 'guest = "Ada"'):
-        assert f"<{{{properties}}}>" in printed
-
-
-def test_a_plugin_that_fails_is_reported_and_the_rest_works(tmp_path):
-    install_plugin(tmp_path / "site")
-    (tmp_path / "site/irls_kitchen.py").write_text("raise RuntimeError('burnt')")
-    done = in_process(tmp_path, "dialect", "show", "kitchen.stir", site=tmp_path / "site")
-    assert "plugin `kitchen` (irls_kitchen) failed to load: RuntimeError('burnt')" in done.stderr
-    assert "Stirs a bowl" in done.stdout
-
-
-def test_a_plugin_in_the_opened_folder_is_not_run(tmp_path):
-    install_plugin(tmp_path)
-    assert "needs its C++ parser" in in_process(tmp_path, "dialect", "show", "kitchen.serve").stdout

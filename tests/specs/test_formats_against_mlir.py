@@ -5,8 +5,8 @@ import re
 
 from irls.printer.custom import print_custom
 from irls.printer.terms import term_text
-from irls.specs.extension import OP_SYNTAXES
 from irls.specs.registry import load_registry
+from irls.specs.syntax_hooks import OP_SYNTAX
 from support.documents import parse
 from support.invented import Inventor, read_unverified
 from support.outside import mlir_opt
@@ -42,7 +42,7 @@ def test_mlir_opt_reads_an_op_in_custom_form_as_it_reads_the_generic():
     registry = load_registry()
     inventor = Inventor(registry, seed=1)
     specs = [registry.op(name) for dialect in upstream_dialects(registry) for name in registry.op_names(dialect)]
-    specs = [spec for spec in specs if spec.format is not None and not OP_SYNTAXES.get(spec.name)]
+    specs = [spec for spec in specs if spec.format is not None and not spec.find(OP_SYNTAX)]
     specs = [spec for spec in random.Random(1).sample(specs, 300) if registry.syntax(spec)]
     cases = [(spec, text, print_custom(parse(text), registry)) for spec in specs if (text := inventor.op(spec))]
     cases = [(text, printed) for spec, text, printed in cases if f'"{spec.name}"' not in printed]

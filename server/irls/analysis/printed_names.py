@@ -5,15 +5,16 @@ Its printer keeps three counters: for plain numbers, for `%argN`, and for the su
 C++; past one whose choice we do not know, a counter is unknown, and so is a name that needs it.
 """
 
+from collections.abc import Callable
 from typing import Final, TypeAlias
 
 from irls.ir.core import GUESSED, Block, Item, Op, Region, Run, Value
 from irls.ir.forms import OpForm
 from irls.ir.terms.attributes import IntegerAttr
-from irls.ir.terms.types import IntegerType
 from irls.ir.traits import FUNCTION_LIKE
 from irls.ir.unit import Junk
-from irls.specs.spec import OpSpec
+from irls.specs.extension import Hook
+from irls.specs.spec import OpSpec, find_for
 
 # (index of the first value, name) per group of values. An empty name takes the next number.
 Groups: TypeAlias = tuple[tuple[int, str], ...]
@@ -21,48 +22,19 @@ Groups: TypeAlias = tuple[tuple[int, str], ...]
 # A constant's digits are its name, and nobody wants more of them than this.
 _LONGEST_CONSTANT_BITS: Final = 256
 _NUMBERED: Final[Groups] = ((0, ""),)
-_RESULT_NAMES: Final = {
-    "complex.constant": "cst",
-    "func.constant": "f",
-    "linalg.broadcast": "broadcasted",
-    "linalg.generic": "",
-    "linalg.map": "mapped",
-    "linalg.pack": "pack",
-    "linalg.reduce": "reduced",
-    "linalg.transpose": "transposed",
-    "linalg.unpack": "unpack",
-    "memref.alloc": "alloc",
-    "memref.alloca": "alloca",
-    "memref.assume_alignment": "assume_align",
-    "memref.cast": "cast",
-    "memref.collapse_shape": "collapse_shape",
-    "memref.dim": "dim",
-    "memref.expand_shape": "expand_shape",
-    "memref.extract_aligned_pointer_as_index": "intptr",
-    "memref.memory_space_cast": "memspacecast",
-    "memref.reinterpret_cast": "reinterpret_cast",
-    "memref.reshape": "reshape",
-    "memref.subview": "subview",
-    "memref.transpose": "transpose",
-    "memref.view": "view",
-    "tensor.cast": "cast",
-    "tensor.collapse_shape": "collapsed",
-    "tensor.concat": "concat",
-    "tensor.dim": "dim",
-    "tensor.expand_shape": "expanded",
-    "tensor.extract": "extracted",
-    "tensor.extract_slice": "extracted_slice",
-    "tensor.from_elements": "from_elements",
-    "tensor.gather": "gather",
-    "tensor.generate": "generated",
-    "tensor.insert": "inserted",
-    "tensor.insert_slice": "inserted_slice",
-    "tensor.pad": "padded",
-    "tensor.rank": "rank",
-    "tensor.reshape": "reshape",
-    "tensor.scatter": "scatter",
-    "tensor.splat": "splat",
-}
+
+
+# By op name, what `getAsmResultNames` chooses. The function gives None if it cannot tell.
+RESULT_NAMES: Final[Hook[Callable[[OpForm], Groups | None]]] = Hook("facts")
+# By op name, what `getAsmBlockArgumentNames` chooses for so many arguments of an entry block.
+ARGUMENT_NAMES: Final[Hook[Callable[[OpForm, int], list[str] | None]]] = Hook("facts")
+# Marks an op, or a dialect, that has `OpAsmOpInterface` but leaves its regions' arguments as `%argN`.
+NUMBERS_ITS_ARGUMENTS: Final[Hook[bool]] = Hook("facts")
+
+
+def named(name: str) -> Callable[[OpForm], Groups]:
+    """For `RESULT_NAMES`: all results go by `name`, or by a number if it is empty."""
+    return lambda form: ((0, name),)
 
 
 class _Tally:
@@ -195,32 +167,21 @@ def _result_groups(form: OpForm) -> Groups | None:
     value = form.get("value")
     if isinstance(value, IntegerAttr) and value.value.bit_length() > _LONGEST_CONSTANT_BITS:
         return None
-    if spec.name == "arith.constant":
-        return ((0, _constant_name(value)),)
-    if spec.name == "index.constant" and isinstance(value, IntegerAttr):
-        return ((0, f"idx{value.value}"),)
-    if spec.name in _RESULT_NAMES:
-        return ((0, _RESULT_NAMES[spec.name]),)
-    if spec.has("OpAsmOpInterface") and spec.name != "memref.extract_strided_metadata":
-        return None
-    if len(spec.results) < 2 or not any([result.name for result in spec.results]):
+    chosen = spec.find(RESULT_NAMES)
+    if chosen is not None:
+        return chosen(form)
+    return None if spec.has("OpAsmOpInterface") else declared_names(form)
+
+
+def declared_names(form: OpForm) -> Groups | None:
+    """TableGen names the results of an op that declares several."""
+    spec = form.name
+    if not isinstance(spec, OpSpec) or len(spec.results) < 2 or not any([result.name for result in spec.results]):
         return _NUMBERED
-    # TableGen names the results of an op that declares several.
     positions = spec.result_groups(form)
     if positions is None:
         return None
     return tuple([(group.start, result.name) for group, result in zip(positions, spec.results, strict=True) if group])
-
-
-def _constant_name(value: object) -> str:
-    if not isinstance(value, IntegerAttr):
-        return "cst"
-    type_ = value.type
-    if not isinstance(type_, IntegerType):
-        return f"c{value.value}"
-    if type_.width == 1:
-        return "true" if value.value else "false"
-    return f"c{value.value}_{type_.prefix}{type_.width}"
 
 
 def _may_name_arguments(form: OpForm) -> bool:
@@ -228,7 +189,7 @@ def _may_name_arguments(form: OpForm) -> bool:
     if not isinstance(spec, OpSpec) or not spec.has("OpAsmOpInterface"):
         return _is_foreign(form)
     # MLIR's own functions have the interface only for their default dialect.
-    return not (spec.dialect == "tensor" or (spec.url and FUNCTION_LIKE in spec.traits))
+    return not (spec.says(NUMBERS_ITS_ARGUMENTS) or (spec.url and FUNCTION_LIKE in spec.traits))
 
 
 def _name_entry_arguments(region: Region, tally: _Tally) -> list[str | None]:
@@ -236,12 +197,10 @@ def _name_entry_arguments(region: Region, tally: _Tally) -> list[str | None]:
     if entry is None or op is None:
         return []
     count = len(entry.arguments)
-    spec = op.form.name
-    if spec.name in ("linalg.generic", "linalg.map", "linalg.reduce") and isinstance(spec, OpSpec):
-        groups = spec.operand_groups(op.form)
-        if groups is not None:
-            rest = "out" if spec.name == "linalg.generic" else "init"
-            return [tally.take("in" if index < len(groups[0]) else rest) for index in range(count)]
+    choose = find_for(op.form, ARGUMENT_NAMES)
+    chosen = None if choose is None else choose(op.form, count)
+    if chosen is not None:
+        return [tally.take(name) for name in chosen]
     if op.form.opaque or (count and _may_name_arguments(op.form)):
         tally.certain = tally.arguments_certain = False
     tally.arguments += count

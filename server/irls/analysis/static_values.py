@@ -5,8 +5,7 @@ saturates: `DYNAMIC` is contagious, except that anything times zero is zero.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypeAlias
+from typing import Generic, NamedTuple, TypeAlias, TypeVar
 
 from irls.ir.core import Op, Value
 from irls.ir.terms.attributes import IntegerAttr
@@ -17,11 +16,15 @@ from irls.ir.traits import CONSTANT_LIKE
 MixedEntry: TypeAlias = int | Value
 
 
-@dataclass(frozen=True)
-class Range:
-    offset: MixedEntry
-    size: MixedEntry
-    stride: MixedEntry
+E = TypeVar("E", bound=MixedEntry)
+
+
+class Range(NamedTuple, Generic[E]):
+    """One dimension of a slice."""
+
+    offset: E
+    size: E
+    stride: E
 
 
 def constant_attribute(value: Value) -> Attribute | None:
@@ -69,9 +72,7 @@ def known(entries: Sequence[MixedEntry]) -> tuple[int, ...]:
     return tuple([DYNAMIC if number is None else number for number in numbers])
 
 
-def ranges(
-    offsets: Sequence[MixedEntry], sizes: Sequence[MixedEntry], strides: Sequence[MixedEntry]
-) -> list[Range] | None:
+def ranges(offsets: Sequence[E], sizes: Sequence[E], strides: Sequence[E]) -> list[Range[E]] | None:
     if not len(offsets) == len(sizes) == len(strides):
         return None
     return [Range(offset, size, stride) for offset, size, stride in zip(offsets, sizes, strides, strict=True)]

@@ -1,10 +1,11 @@
-"""Typed access to an op by the names in its definition.
+"""Reads an op's operands and attributes by their TableGen names, as its generated C++ accessors would.
 
 Each function raises `Unjudged` if the op is not as asked, so a check need not guard its reads.
 """
 
 from functools import lru_cache
 
+from irls.analysis.static_values import MixedEntry, merge
 from irls.analysis.verifier.rules import FORMS_KEPT, Unjudged
 from irls.ir.core import Op, Region, Value
 from irls.ir.forms import OpForm
@@ -182,3 +183,11 @@ def argument_types(region: Region) -> tuple[Type, ...]:
     if entry is None:
         raise Unjudged
     return tuple([argument.type for argument in entry.arguments])
+
+
+def mixed_list(op: Op, static: str, dynamic: str) -> list[MixedEntry]:
+    """A list such as `[%i, 4]`, from the attribute `static` and the operands called `dynamic`."""
+    entries = merge(integers(op.form, static), operands(op, dynamic))
+    if entries is None:
+        raise Unjudged
+    return entries

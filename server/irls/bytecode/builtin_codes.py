@@ -1,4 +1,4 @@
-"""The number that starts each kind of builtin entry."""
+"""The number that starts each builtin attribute and type in bytecode, as in MLIR's `BuiltinDialectBytecode.td`."""
 
 from typing import Final
 

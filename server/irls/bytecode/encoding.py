@@ -1,14 +1,13 @@
-"""Finds a dialect's binary encodings, which are in the module of `encodings` that has its name."""
+"""A dialect's binary form for its attributes and types, which in MLIR is its `BytecodeDialectInterface`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache
-from importlib import import_module
-from typing import cast
+from typing import Final
 
 from irls.bytecode.field_reader import FieldReader
 from irls.bytecode.field_writer import FieldWriter
 from irls.ir.terms.term import Attribute, Term, Type
+from irls.specs.extension import Hook
 
 
 @dataclass(frozen=True)
@@ -20,14 +19,5 @@ class Encoding:
     read_type: Callable[[FieldReader], Type | None] | None = None
 
 
-@cache
-def encoding_of(dialect: str) -> Encoding | None:
-    if not (dialect.isascii() and dialect.isidentifier()) or dialect.startswith("_"):
-        return None
-    name = f"irls.dialects.{dialect}.encoding"
-    try:
-        return cast(Encoding | None, getattr(import_module(name), "ENCODING", None))
-    except ModuleNotFoundError as error:
-        if not name.startswith(error.name or "?"):
-            raise
-        return None
+# By dialect. Without one, its attributes and types are stored as text.
+ENCODING: Final[Hook[Encoding]] = Hook("encoding")

@@ -1,4 +1,4 @@
-"""The two ways in which bytecode work fails."""
+"""The two errors of bytecode work: IR that irls cannot encode exactly, and a file that is damaged."""
 
 from irls.base.diagnostic import InputError
 from irls.ir.findings import Place

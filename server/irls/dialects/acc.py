@@ -33,8 +33,11 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I32, DialectType, MemRefType, OpaqueType
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, NotPrintable, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, NotPrintable, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 _GANG_ARGUMENTS: Final = {"num": "Num", "dim": "Dim", "static": "Static"}
 _LOOP_BOUNDS: Final = (" = (", " to (", " step (")
@@ -146,20 +149,20 @@ def _is_pointer(type_: Type) -> bool:
     return isinstance(type_, MemRefType) or (isinstance(type_, DialectType) and type_.mnemonic == "ptr")
 
 
-@DIRECTIVES.add("acc.Var")
+@EXTENSION.add(DIRECTIVE, "acc.Var")
 def parse_variable(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     keyword_among(p, ("varPtr", "var"))
     p.expect("(")
     slots[0].uses = [p.operand()]
 
 
-@DIRECTIVE_PRINTERS.add("acc.Var")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.Var")
 def print_variable(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     value = shown[0].values[0]
     out.write("varPtr(" if _is_pointer(value.type) else "var(", value)
 
 
-@DIRECTIVES.add("acc.VarPtrType")
+@EXTENSION.add(DIRECTIVE, "acc.VarPtrType")
 def parse_variable_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     start = p.pos
     type_ = p.type()
@@ -176,7 +179,7 @@ def parse_variable_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[1].attribute = type_attr(type_)
 
 
-@DIRECTIVE_PRINTERS.add("acc.VarPtrType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.VarPtrType")
 def print_variable_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     type_, held = shown[0].types[0], required(shown[1].attribute, TypeAttr).value
     out.write(type_, ")")
@@ -186,7 +189,7 @@ def print_variable_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.write(" varType(", held, ")")
 
 
-@DIRECTIVES.add("acc.AccVar")
+@EXTENSION.add(DIRECTIVE, "acc.AccVar")
 def parse_device_variable(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     keyword_among(p, ("accPtr", "accVar"))
     p.expect("(")
@@ -194,18 +197,18 @@ def parse_device_variable(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     p.expect(")")
 
 
-@DIRECTIVE_PRINTERS.add("acc.AccVar")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.AccVar")
 def print_device_variable(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     values = shown[0].values
     write_typed_operands(out, "accPtr(" if _is_pointer(values[0].type) else "accVar(", values, ")")
 
 
-@DIRECTIVES.add("acc.RecipeSym")
+@EXTENSION.add(DIRECTIVE, "acc.RecipeSym")
 def parse_recipe(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = attribute_of_kind(p, SymbolRefAttr, "a symbol such as `@name`")
 
 
-@DIRECTIVE_PRINTERS.add("acc.RecipeSym")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.RecipeSym")
 def print_recipe(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(required(shown[0].attribute, SymbolRefAttr))
 
@@ -213,17 +216,17 @@ def print_recipe(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
 # Clauses
 
 
-@DIRECTIVES.add("acc.DeviceTypeOperands")
+@EXTENSION.add(DIRECTIVE, "acc.DeviceTypeOperands")
 def parse_values(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[2].attribute = _per_device(p, lambda: parse_typed_operand(p, slots[0]))
 
 
-@DIRECTIVE_PRINTERS.add("acc.DeviceTypeOperands")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.DeviceTypeOperands")
 def print_values(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _write_values(out, shown[0], shown[2])
 
 
-@DIRECTIVES.add("acc.DeviceTypeOperandsWithKeywordOnly")
+@EXTENSION.add(DIRECTIVE, "acc.DeviceTypeOperandsWithKeywordOnly")
 def parse_values_or_keyword(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if _opens(p, slots[3]):
         # MLIR reads these, and then forgets them.
@@ -232,24 +235,24 @@ def parse_values_or_keyword(p: OpParser, op: OpState, slots: list[Slot]) -> None
         p.expect(")")
 
 
-@DIRECTIVE_PRINTERS.add("acc.DeviceTypeOperandsWithKeywordOnly")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.DeviceTypeOperandsWithKeywordOnly")
 def print_values_or_keyword(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if _write_opening(out, shown[3], bool(shown[0].values)):
         _write_values(out, shown[0], shown[2])
         out.write(")")
 
 
-@DIRECTIVES.add("acc.NumGangs", "acc.DeviceTypeOperandsWithSegment")
+@EXTENSION.add(DIRECTIVE, "acc.NumGangs", "acc.DeviceTypeOperandsWithSegment")
 def parse_groups(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     _groups(p, slots[0], slots[2], slots[3])
 
 
-@DIRECTIVE_PRINTERS.add("acc.NumGangs", "acc.DeviceTypeOperandsWithSegment")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.NumGangs", "acc.DeviceTypeOperandsWithSegment")
 def print_groups(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _write_groups(out, shown[0], shown[2], shown[3])
 
 
-@DIRECTIVES.add("acc.WaitClause")
+@EXTENSION.add(DIRECTIVE, "acc.WaitClause")
 def parse_wait(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     values, _, devices, sizes, numbered, bare = slots
     flags: list[Attribute] = []
@@ -267,7 +270,7 @@ def parse_wait(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         numbered.attribute = array_attr(tuple(flags))
 
 
-@DIRECTIVE_PRINTERS.add("acc.WaitClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.WaitClause")
 def print_wait(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     values, _, devices, sizes, numbered, bare = shown
     if _write_opening(out, bare, bool(values.values)):
@@ -278,7 +281,7 @@ def print_wait(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.write(")")
 
 
-@DIRECTIVES.add("acc.GangClause")
+@EXTENSION.add(DIRECTIVE, "acc.GangClause")
 def parse_gang(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     values, _, kinds, devices, sizes, bare = slots
     named: list[Attribute] = []
@@ -296,7 +299,7 @@ def parse_gang(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         kinds.attribute = array_attr(tuple(named))
 
 
-@DIRECTIVE_PRINTERS.add("acc.GangClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.GangClause")
 def print_gang(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     values, _, kinds, devices, sizes, bare = shown
     if _write_opening(out, bare, bool(values.values)):
@@ -304,7 +307,7 @@ def print_gang(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.write(")")
 
 
-@DIRECTIVES.add("acc.OperandWithKeywordOnly", "acc.OperandsWithKeywordOnly")
+@EXTENSION.add(DIRECTIVE, "acc.OperandWithKeywordOnly", "acc.OperandsWithKeywordOnly")
 def parse_operands_or_keyword(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if not p.accept("("):
         slots[2].attribute = UNIT
@@ -314,7 +317,7 @@ def parse_operands_or_keyword(p: OpParser, op: OpState, slots: list[Slot]) -> No
     p.expect(")")
 
 
-@DIRECTIVE_PRINTERS.add("acc.OperandWithKeywordOnly", "acc.OperandsWithKeywordOnly")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.OperandWithKeywordOnly", "acc.OperandsWithKeywordOnly")
 def print_operands_or_keyword(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     write_typed_operands(out, "(", shown[0].values, ")")
 
@@ -322,18 +325,18 @@ def print_operands_or_keyword(out: OpPrinter, op: Op, shown: list[Shown]) -> Non
 # Loops
 
 
-@DIRECTIVES.add("acc.CombinedConstructsLoop")
+@EXTENSION.add(DIRECTIVE, "acc.CombinedConstructsLoop")
 def parse_combined(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     construct = keyword_among(p, ("kernels", "parallel", "serial"))
     slots[0].attribute = enum_case(p, "acc.combined_constructs", f"{construct}_loop")
 
 
-@DIRECTIVE_PRINTERS.add("acc.CombinedConstructsLoop")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.CombinedConstructsLoop")
 def print_combined(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(case_keyword(shown[0].attribute).removesuffix("_loop"))
 
 
-@DIRECTIVES.add("acc.LoopControl")
+@EXTENSION.add(DIRECTIVE, "acc.LoopControl")
 def parse_loop_control(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
     variables = []
     if p.accept_keyword("control"):
@@ -354,7 +357,7 @@ def parse_loop_control(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
     yield slots[0].regions[0]
 
 
-@DIRECTIVE_PRINTERS.add("acc.LoopControl")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.LoopControl")
 def print_loop_control(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     region = shown[0].regions[0]
     if entry_arguments(region):
@@ -369,7 +372,7 @@ def print_loop_control(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
 # Routines
 
 
-@DIRECTIVES.add("acc.BindName")
+@EXTENSION.add(DIRECTIVE, "acc.BindName")
 def parse_bind(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     names: list[Attribute] = []
     devices = _per_device(p, lambda: names.append(p.attribute())).elements
@@ -381,7 +384,7 @@ def parse_bind(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[3].attribute = array_attr(tuple([device for name, device in pairs if not isinstance(name, SymbolRefAttr)]))
 
 
-@DIRECTIVE_PRINTERS.add("acc.BindName")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.BindName")
 def print_bind(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     names = _elements(shown[0]) + _elements(shown[1])
     if not names:
@@ -389,7 +392,7 @@ def print_bind(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _write_per_device(out, [(name,) for name in names], _elements(shown[2]) + _elements(shown[3]))
 
 
-@DIRECTIVES.add("acc.RoutineGangClause")
+@EXTENSION.add(DIRECTIVE, "acc.RoutineGangClause")
 def parse_routine_gang(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     bare, dimensions, devices = slots
     numbers: list[Attribute] = []
@@ -406,7 +409,7 @@ def parse_routine_gang(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         p.expect(")")
 
 
-@DIRECTIVE_PRINTERS.add("acc.RoutineGangClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.RoutineGangClause")
 def print_routine_gang(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     bare, dimensions, devices = shown
     if _write_opening(out, bare, bool(_elements(dimensions))):
@@ -414,14 +417,14 @@ def print_routine_gang(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.write(")")
 
 
-@DIRECTIVES.add("acc.DeviceTypeArrayAttr")
+@EXTENSION.add(DIRECTIVE, "acc.DeviceTypeArrayAttr")
 def parse_devices(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if _opens(p, slots[0]):
         slots[0].attribute = attribute_of_kind(p, ArrayAttr, "device types in `[...]`")
         p.expect(")")
 
 
-@DIRECTIVE_PRINTERS.add("acc.DeviceTypeArrayAttr")
+@EXTENSION.add(DIRECTIVE_PRINTER, "acc.DeviceTypeArrayAttr")
 def print_devices(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if _write_opening(out, shown[0], False):
         out.write(")")

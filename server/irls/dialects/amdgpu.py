@@ -1,14 +1,19 @@
 """The `amdgpu` dialect."""
 
+from typing import Final
+
 from irls.dialects.shared.clauses import required
 from irls.ir.core import Op
 from irls.ir.terms.attributes import IntegerAttr, integer_attr
 from irls.ir.terms.types import I32
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 
-@DIRECTIVES.add("amdgpu.MNKDimensionList")
+@EXTENSION.add(DIRECTIVE, "amdgpu.MNKDimensionList")
 def parse_dimensions(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     start = p.pos
     extents = p.dimension_list(dynamic=False, trailing_x=False)
@@ -18,6 +23,6 @@ def parse_dimensions(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slot.attribute = integer_attr(extent, I32)
 
 
-@DIRECTIVE_PRINTERS.add("amdgpu.MNKDimensionList")
+@EXTENSION.add(DIRECTIVE_PRINTER, "amdgpu.MNKDimensionList")
 def print_dimensions(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write("x".join([str(required(extent.attribute, IntegerAttr).value) for extent in shown]))

@@ -18,26 +18,29 @@ from irls.dialects.shared.function_like import parse_function, print_function
 from irls.ir.core import Op
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import dialect_type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
-    TYPE_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
+    TYPE_SYNTAX,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import Argument, OpParser, OpState, Steps
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 _TOKEN: Final = dialect_type("async", "token", (), {})
 
-OP_SYNTAXES.add("async.func")(parse_function)
-OP_PRINTERS.add("async.func")(print_function)
+EXTENSION.add(OP_SYNTAX, "async.func")(parse_function)
+EXTENSION.add(OP_PRINTER, "async.func")(print_function)
 
 
-@TYPE_SYNTAXES.add("async.value")
+@EXTENSION.add(TYPE_SYNTAX, "async.value")
 def parse_value_type(p: TermParser) -> Type:
     p.expect("<")
     held = p.type()
@@ -51,19 +54,19 @@ def _held_type(type_: Type) -> Type | None:
     return None
 
 
-@DIRECTIVES.add("async.AwaitResultType")
+@EXTENSION.add(DIRECTIVE, "async.AwaitResultType")
 def parse_awaited_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].types = [p.type()]
     held = _held_type(slots[0].types[0])
     slots[1].types = [] if held is None else [held]
 
 
-@DIRECTIVE_PRINTERS.add("async.AwaitResultType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "async.AwaitResultType")
 def print_awaited_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.join(shown[0].types)
 
 
-@OP_SYNTAXES.add("async.execute")
+@EXTENSION.add(OP_SYNTAX, "async.execute")
 def parse_execute(p: OpParser, op: OpState) -> Steps:
     tokens = p.operands_in("[", "]") if p.at("[") else []
     p.add_operands_of(op, tokens, _TOKEN)
@@ -84,7 +87,7 @@ def parse_execute(p: OpParser, op: OpState) -> Steps:
     yield op.add_region(arguments)
 
 
-@OP_PRINTERS.add("async.execute")
+@EXTENSION.add(OP_PRINTER, "async.execute")
 def print_execute(out: OpPrinter, op: Op) -> None:
     tokens, values = operand_groups(op)
     if tokens:

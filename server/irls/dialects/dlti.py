@@ -1,9 +1,14 @@
 """The dlti dialect: lists of entries, each with a type or a string for its key."""
 
+from typing import Final
+
 from irls.ir.terms.attributes import DialectAttr, dialect_attr, string_attr
 from irls.ir.terms.term import Attribute, Term, Type
-from irls.specs.extension import ATTRIBUTE_SYNTAXES, AttributeSyntax
+from irls.specs.extension import Extension
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, AttributeSyntax
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 
 def _optional_key(p: TermParser) -> Term | None:
@@ -15,7 +20,7 @@ def _entry(key: Term, value: Attribute) -> DialectAttr:
     return dialect_attr("dlti", "dl_entry", ("<", key, ", ", value, ">"), {"key": key, "value": value})
 
 
-@ATTRIBUTE_SYNTAXES.add("dlti.dl_entry")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "dlti.dl_entry")
 def parse_entry(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     key = _optional_key(p)
@@ -70,6 +75,6 @@ def _entry_list(mnemonic: str, general: bool) -> AttributeSyntax:
 
 
 for _mnemonic in ("dl_spec", "map"):
-    ATTRIBUTE_SYNTAXES.add(f"dlti.{_mnemonic}")(_entry_list(_mnemonic, True))
+    EXTENSION.add(ATTRIBUTE_SYNTAX, f"dlti.{_mnemonic}")(_entry_list(_mnemonic, True))
 for _mnemonic in ("target_device_spec", "target_system_spec"):
-    ATTRIBUTE_SYNTAXES.add(f"dlti.{_mnemonic}")(_entry_list(_mnemonic, False))
+    EXTENSION.add(ATTRIBUTE_SYNTAX, f"dlti.{_mnemonic}")(_entry_list(_mnemonic, False))

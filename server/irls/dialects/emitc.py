@@ -1,6 +1,6 @@
 """The `emitc` dialect."""
 
-from typing import cast
+from typing import Final, cast
 
 from irls.dialects.scf.syntax import parse_switch_cases, print_switch_cases
 from irls.dialects.shared.clauses import (
@@ -18,27 +18,30 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT, StringAttr, TypeAttr, string_attr, type_attr
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import I1, INDEX, dialect_type, tensor_type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
-    TYPE_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
+    TYPE_SYNTAX,
     NotPrintable,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import Argument, OpParser, OpState, Steps
 from irls.syntax.terms import TermParser
 
-OP_SYNTAXES.add("emitc.func")(parse_function)
-OP_PRINTERS.add("emitc.func")(print_function)
-DIRECTIVES.add("emitc.SwitchCases")(parse_switch_cases)
-DIRECTIVE_PRINTERS.add("emitc.SwitchCases")(print_switch_cases)
+EXTENSION: Final = Extension()
+
+EXTENSION.add(OP_SYNTAX, "emitc.func")(parse_function)
+EXTENSION.add(OP_PRINTER, "emitc.func")(print_function)
+EXTENSION.add(DIRECTIVE, "emitc.SwitchCases")(parse_switch_cases)
+EXTENSION.add(DIRECTIVE_PRINTER, "emitc.SwitchCases")(print_switch_cases)
 
 
-@TYPE_SYNTAXES.add("emitc.array")
+@EXTENSION.add(TYPE_SYNTAX, "emitc.array")
 def parse_array(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
@@ -51,7 +54,7 @@ def parse_array(p: TermParser) -> Type:
     return dialect_type("emitc", "array", (f"<{extents}", element, ">"), {"shape": shape, "elementType": element})
 
 
-@DIRECTIVES.add("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
+@EXTENSION.add(DIRECTIVE, "emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
 def parse_initial_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     type_ = p.type()
     slots[0].attribute = type_attr(type_)
@@ -62,7 +65,7 @@ def parse_initial_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slots[1].attribute = p.attribute(type_)
 
 
-@DIRECTIVE_PRINTERS.add("emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
+@EXTENSION.add(DIRECTIVE_PRINTER, "emitc.EmitCGlobalOpTypeAndInitialValue", "emitc.EmitCFieldOpTypeAndInitialValue")
 def print_initial_value(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(required(shown[0].attribute, TypeAttr).value)
     if shown[1].attribute is not None:
@@ -70,7 +73,7 @@ def print_initial_value(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.without_type(shown[1].attribute)
 
 
-@OP_SYNTAXES.add("emitc.include")
+@EXTENSION.add(OP_SYNTAX, "emitc.include")
 def parse_include(p: OpParser, op: OpState) -> None:
     standard = p.accept("<")
     op.attributes["include"] = string_attr(p.string())
@@ -79,13 +82,13 @@ def parse_include(p: OpParser, op: OpState) -> None:
         op.attributes["is_standard_include"] = UNIT
 
 
-@OP_PRINTERS.add("emitc.include")
+@EXTENSION.add(OP_PRINTER, "emitc.include")
 def print_include(out: OpPrinter, op: Op) -> None:
     standard = op.get("is_standard_include") is not None
     out.write(" <" if standard else " ", required(op.get("include"), StringAttr), ">" if standard else "")
 
 
-@OP_SYNTAXES.add("emitc.for")
+@EXTENSION.add(OP_SYNTAX, "emitc.for")
 def parse_for(p: OpParser, op: OpState) -> Steps:
     variable = p.argument()
     p.expect("=")
@@ -99,7 +102,7 @@ def parse_for(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("emitc.for")
+@EXTENSION.add(OP_PRINTER, "emitc.for")
 def print_for(out: OpPrinter, op: Op) -> None:
     variable = entry_arguments(op.regions[0])[0]
     lower, upper, step = op.operands
@@ -110,19 +113,19 @@ def print_for(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op)
 
 
-@OP_SYNTAXES.add("emitc.if")
+@EXTENSION.add(OP_SYNTAX, "emitc.if")
 def parse_if(p: OpParser, op: OpState) -> Steps:
     add_operand(op, p.operand(), I1)
     yield from parse_branches(p, op, "emitc.yield")
 
 
-@OP_PRINTERS.add("emitc.if")
+@EXTENSION.add(OP_PRINTER, "emitc.if")
 def print_if(out: OpPrinter, op: Op) -> None:
     out.write(" ", op.operands[0])
     print_branches(out, op)
 
 
-@OP_SYNTAXES.add("emitc.do")
+@EXTENSION.add(OP_SYNTAX, "emitc.do")
 def parse_do(p: OpParser, op: OpState) -> Steps:
     body = op.add_region()
     body.needs_block = True
@@ -132,14 +135,14 @@ def parse_do(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op, keyword=True)
 
 
-@OP_PRINTERS.add("emitc.do")
+@EXTENSION.add(OP_PRINTER, "emitc.do")
 def print_do(out: OpPrinter, op: Op) -> None:
     write_region(out, " ", op.regions[0])
     write_region(out, " while ", op.regions[1])
     out.attr_dict(op, keyword=True)
 
 
-@OP_SYNTAXES.add("emitc.expression")
+@EXTENSION.add(OP_SYNTAX, "emitc.expression")
 def parse_expression(p: OpParser, op: OpState) -> Steps:
     """Inside the region, the names of the operands mean its arguments."""
     uses = p.operands()
@@ -152,7 +155,7 @@ def parse_expression(p: OpParser, op: OpState) -> Steps:
     yield op.add_region(arguments, shadows=True)
 
 
-@OP_PRINTERS.add("emitc.expression")
+@EXTENSION.add(OP_PRINTER, "emitc.expression")
 def print_expression(out: OpPrinter, op: Op) -> None:
     # The printer cannot give an argument the name of an operand.
     if op.operands:

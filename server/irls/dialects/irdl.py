@@ -1,15 +1,20 @@
 """The `irdl` dialect, which defines other dialects."""
 
+from typing import Final
+
 from irls.dialects.shared.clauses import required
 from irls.dialects.shared.enum_keywords import case_keyword, enum_case, holding
 from irls.ir.core import Op
 from irls.ir.terms.attributes import ArrayAttr, DialectAttr, StringAttr, array_attr, string_attr
 from irls.ir.terms.term import Attribute
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 
-@DIRECTIVES.add("irdl.SingleBlockRegion")
+@EXTENSION.add(DIRECTIVE, "irdl.SingleBlockRegion")
 def parse_body(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
     region = op.add_region()
     region.needs_block = True
@@ -18,12 +23,12 @@ def parse_body(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
         yield region
 
 
-@DIRECTIVE_PRINTERS.add("irdl.SingleBlockRegion")
+@EXTENSION.add(DIRECTIVE_PRINTER, "irdl.SingleBlockRegion")
 def print_body(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.region(shown[0].regions[0])
 
 
-@DIRECTIVES.add("irdl.NamedValueList", "irdl.NamedValueListWithVariadicity")
+@EXTENSION.add(DIRECTIVE, "irdl.NamedValueList", "irdl.NamedValueListWithVariadicity")
 def parse_named_values(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     names: list[Attribute] = []
     counts: list[Attribute] = []
@@ -40,7 +45,7 @@ def parse_named_values(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slots[2].attribute = holding(p, "irdl.variadicity_array", tuple(counts))
 
 
-@DIRECTIVE_PRINTERS.add("irdl.NamedValueList", "irdl.NamedValueListWithVariadicity")
+@EXTENSION.add(DIRECTIVE_PRINTER, "irdl.NamedValueList", "irdl.NamedValueListWithVariadicity")
 def print_named_values(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     names = required(shown[1].attribute, ArrayAttr).elements
     counts = ["single"] * len(names)
@@ -54,7 +59,7 @@ def print_named_values(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(")")
 
 
-@DIRECTIVES.add("irdl.AttributesOp")
+@EXTENSION.add(DIRECTIVE, "irdl.AttributesOp")
 def parse_attributes(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     names: list[Attribute] = []
     if p.accept("{"):
@@ -65,7 +70,7 @@ def parse_attributes(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[1].attribute = array_attr(tuple(names))
 
 
-@DIRECTIVE_PRINTERS.add("irdl.AttributesOp")
+@EXTENSION.add(DIRECTIVE_PRINTER, "irdl.AttributesOp")
 def print_attributes(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     names = required(shown[1].attribute, ArrayAttr).elements
     for index, (name, value) in enumerate(zip(names, shown[0].values, strict=False)):

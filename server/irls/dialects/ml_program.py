@@ -1,27 +1,32 @@
 """The `ml_program` dialect."""
 
+from typing import Final
+
 from irls.dialects.shared.clauses import colon_type, keyword_among, required, write_list
 from irls.dialects.shared.function_like import VISIBILITIES, parse_function, print_function
 from irls.ir.core import Op
 from irls.ir.terms.attributes import StringAttr, TypeAttr, string_attr, type_attr
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
 
-OP_SYNTAXES.add("ml_program.func", "ml_program.subgraph")(parse_function)
-OP_PRINTERS.add("ml_program.func", "ml_program.subgraph")(print_function)
+EXTENSION: Final = Extension()
+
+EXTENSION.add(OP_SYNTAX, "ml_program.func", "ml_program.subgraph")(parse_function)
+EXTENSION.add(OP_PRINTER, "ml_program.func", "ml_program.subgraph")(print_function)
 
 
-@DIRECTIVES.add("ml_program.SymbolVisibility")
+@EXTENSION.add(DIRECTIVE, "ml_program.SymbolVisibility")
 def parse_visibility(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = string_attr(keyword_among(p, VISIBILITIES))
 
 
-@DIRECTIVE_PRINTERS.add("ml_program.SymbolVisibility")
+@EXTENSION.add(DIRECTIVE_PRINTER, "ml_program.SymbolVisibility")
 def print_visibility(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(required(shown[0].attribute, StringAttr).value)
 
 
-@DIRECTIVES.add("ml_program.TypedInitialValue")
+@EXTENSION.add(DIRECTIVE, "ml_program.TypedInitialValue")
 def parse_initial_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.accept("("):
         slots[1].attribute = p.attribute()
@@ -29,14 +34,14 @@ def parse_initial_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = type_attr(colon_type(p))
 
 
-@DIRECTIVE_PRINTERS.add("ml_program.TypedInitialValue")
+@EXTENSION.add(DIRECTIVE_PRINTER, "ml_program.TypedInitialValue")
 def print_initial_value(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[1].attribute is not None:
         out.write("(", shown[1].attribute, ")")
     out.write(" : ", required(shown[0].attribute, TypeAttr).value)
 
 
-@DIRECTIVES.add("ml_program.TokenOrdering")
+@EXTENSION.add(DIRECTIVE, "ml_program.TokenOrdering")
 def parse_ordering(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     p.expect_keyword("ordering")
     p.expect("(")
@@ -49,7 +54,7 @@ def parse_ordering(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     p.expect(")")
 
 
-@DIRECTIVE_PRINTERS.add("ml_program.TokenOrdering")
+@EXTENSION.add(DIRECTIVE_PRINTER, "ml_program.TokenOrdering")
 def print_ordering(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     write_list(out, " ordering(", shown[0].values or ["()"])
     write_list(out, " -> ", shown[1].types, ")")

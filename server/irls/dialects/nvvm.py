@@ -8,8 +8,11 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import F32, F64, FLOAT_TYPES, I16, I32, IntegerType, vector_type
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 _F16: Final = FLOAT_TYPES["f16"]
 _SPARSITY: Final[dict[str, tuple[Type, ...]]] = {"sparseMetadata": (I32,), "selector": (I32,)}
@@ -36,7 +39,7 @@ def _ptx_type(register: Type | None, accumulates: bool) -> str | None:
     return "s32" if accumulates and isinstance(register, IntegerType) else None
 
 
-@OP_SYNTAXES.add(*_FURTHER_LISTS)
+@EXTENSION.add(OP_SYNTAX, *_FURTHER_LISTS)
 def parse_mma(p: OpParser, op: OpState) -> None:
     name = op.name.name
     further = _FURTHER_LISTS[name]
@@ -68,7 +71,7 @@ def parse_mma(p: OpParser, op: OpState) -> None:
             raise p.error(f"`{key}` is needed, since these types do not imply it", start)
 
 
-@OP_PRINTERS.add(*_FURTHER_LISTS)
+@EXTENSION.add(OP_PRINTER, *_FURTHER_LISTS)
 def print_mma(out: OpPrinter, op: Op) -> None:
     groups = operand_groups(op)
     for keyword, group in zip("ABC", groups, strict=False):

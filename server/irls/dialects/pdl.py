@@ -6,17 +6,20 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import ArrayAttr, StringAttr, array_attr
 from irls.ir.terms.term import Attribute, Type, stripped
 from irls.ir.terms.types import DialectType, dialect_type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    TYPE_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    TYPE_SYNTAX,
     NotPrintable,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import OpParser, OpState
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 HANDLES: Final = {name: dialect_type("pdl", name, (), {}) for name in ("attribute", "operation", "type", "value")}
 
@@ -38,7 +41,7 @@ def value_or_values(plural: bool) -> Type:
     return range_type(HANDLES["value"]) if plural else HANDLES["value"]
 
 
-@TYPE_SYNTAXES.add("pdl.range")
+@EXTENSION.add(TYPE_SYNTAX, "pdl.range")
 def parse_range(p: TermParser) -> Type:
     p.expect("<")
     element = HANDLES.get(p.peek_keyword())
@@ -49,7 +52,7 @@ def parse_range(p: TermParser) -> Type:
     return range_type(element)
 
 
-@DIRECTIVES.add("pdl.OperationOpAttributes")
+@EXTENSION.add(DIRECTIVE, "pdl.OperationOpAttributes")
 def parse_named_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     values, names = slots
     keys: list[Attribute] = []
@@ -64,7 +67,7 @@ def parse_named_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     names.attribute = array_attr(tuple(keys))
 
 
-@DIRECTIVE_PRINTERS.add("pdl.OperationOpAttributes")
+@EXTENSION.add(DIRECTIVE_PRINTER, "pdl.OperationOpAttributes")
 def print_named_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     values, names = shown[0].values, shown[1].attribute
     if not isinstance(names, ArrayAttr) or len(names.elements) != len(values):
@@ -77,7 +80,7 @@ def print_named_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.write("}")
 
 
-@DIRECTIVES.add("pdl.RangeType")
+@EXTENSION.add(DIRECTIVE, "pdl.RangeType")
 def parse_range_result(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     arguments, result = slots
     if arguments.types:
@@ -87,13 +90,13 @@ def parse_range_result(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         result.types = [p.type()]
 
 
-@DIRECTIVE_PRINTERS.add("pdl.RangeType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "pdl.RangeType")
 def print_range_result(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if not shown[0].types:
         out.write(": ", *shown[1].types)
 
 
-@DIRECTIVES.add("pdl.ResultsValueType")
+@EXTENSION.add(DIRECTIVE, "pdl.ResultsValueType")
 def parse_results_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     index, result = slots
     if index.attribute is None:
@@ -103,7 +106,7 @@ def parse_results_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         result.types = [p.type()]
 
 
-@DIRECTIVE_PRINTERS.add("pdl.ResultsValueType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "pdl.ResultsValueType")
 def print_results_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].attribute is not None:
         out.write("-> ", *shown[1].types)

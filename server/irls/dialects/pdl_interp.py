@@ -1,43 +1,48 @@
 """The pdl_interp dialect."""
 
+from typing import Final
+
 from irls.dialects import pdl
 from irls.dialects.shared.clauses import add_operand, colon_types, entry_arguments, write_region, write_typed_operands
 from irls.dialects.shared.function_like import parse_function, print_function
 from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT
 from irls.ir.terms.term import Type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
-    TRANSFORMERS,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
+    TRANSFORMER,
     NotPrintable,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import OpParser, OpState, Steps
 
-OP_SYNTAXES.add("pdl_interp.func")(parse_function)
-OP_PRINTERS.add("pdl_interp.func")(print_function)
-DIRECTIVES.add("pdl_interp.CreateOperationOpAttributes")(pdl.parse_named_operands)
-DIRECTIVE_PRINTERS.add("pdl_interp.CreateOperationOpAttributes")(pdl.print_named_operands)
-DIRECTIVES.add("pdl_interp.RangeType")(pdl.parse_range_result)
-DIRECTIVE_PRINTERS.add("pdl_interp.RangeType")(pdl.print_range_result)
+EXTENSION: Final = Extension()
+
+EXTENSION.add(OP_SYNTAX, "pdl_interp.func")(parse_function)
+EXTENSION.add(OP_PRINTER, "pdl_interp.func")(print_function)
+EXTENSION.add(DIRECTIVE, "pdl_interp.CreateOperationOpAttributes")(pdl.parse_named_operands)
+EXTENSION.add(DIRECTIVE_PRINTER, "pdl_interp.CreateOperationOpAttributes")(pdl.print_named_operands)
+EXTENSION.add(DIRECTIVE, "pdl_interp.RangeType")(pdl.parse_range_result)
+EXTENSION.add(DIRECTIVE_PRINTER, "pdl_interp.RangeType")(pdl.print_range_result)
 
 
-@TRANSFORMERS.add("pdl_interp.extract:range")
+@EXTENSION.add(TRANSFORMER, "pdl_interp.extract:range")
 def range_of_element(element: Type) -> Type | None:
     return pdl.range_type(element) if element in pdl.HANDLES.values() else None
 
 
-@TRANSFORMERS.add("pdl_interp.get_value_type:value")
+@EXTENSION.add(TRANSFORMER, "pdl_interp.get_value_type:value")
 def value_of_type(result: Type) -> Type:
     return pdl.value_or_values(pdl.range_element(result) is not result)
 
 
-@DIRECTIVES.add("pdl_interp.CreateOperationOpResults")
+@EXTENSION.add(DIRECTIVE, "pdl_interp.CreateOperationOpResults")
 def parse_created_results(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     operands, _, inferred = slots
     if not p.accept("->"):
@@ -53,7 +58,7 @@ def parse_created_results(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     p.expect(")")
 
 
-@DIRECTIVE_PRINTERS.add("pdl_interp.CreateOperationOpResults")
+@EXTENSION.add(DIRECTIVE_PRINTER, "pdl_interp.CreateOperationOpResults")
 def print_created_results(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[2].attribute is not None:
         out.write("-> <inferred>")
@@ -61,7 +66,7 @@ def print_created_results(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         write_typed_operands(out, "-> (", shown[0].values, ")")
 
 
-@OP_SYNTAXES.add("pdl_interp.foreach")
+@EXTENSION.add(OP_SYNTAX, "pdl_interp.foreach")
 def parse_foreach(p: OpParser, op: OpState) -> Steps:
     variable = p.argument(typed=True)
     p.expect_keyword("in")
@@ -72,7 +77,7 @@ def parse_foreach(p: OpParser, op: OpState) -> Steps:
     op.successors.append(p.successor())
 
 
-@OP_PRINTERS.add("pdl_interp.foreach")
+@EXTENSION.add(OP_PRINTER, "pdl_interp.foreach")
 def print_foreach(out: OpPrinter, op: Op) -> None:
     if len(op.regions) != 1:
         raise NotPrintable

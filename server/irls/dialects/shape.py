@@ -1,5 +1,7 @@
 """The `shape` dialect."""
 
+from typing import Final
+
 from irls.dialects.shared.clauses import (
     add_operand,
     all_elements,
@@ -18,14 +20,17 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import ArrayAttr, DenseElementsAttr, DictionaryAttr, IntegerAttr
 from irls.ir.terms.dense import dense_from_values
 from irls.ir.terms.types import INDEX, dialect_type, tensor_type
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
 
-OP_SYNTAXES.add("shape.func")(parse_function)
-OP_PRINTERS.add("shape.func")(print_function)
+EXTENSION: Final = Extension()
+
+EXTENSION.add(OP_SYNTAX, "shape.func")(parse_function)
+EXTENSION.add(OP_PRINTER, "shape.func")(print_function)
 
 
-@OP_SYNTAXES.add("shape.assuming")
+@EXTENSION.add(OP_SYNTAX, "shape.assuming")
 def parse_assuming(p: OpParser, op: OpState) -> Steps:
     add_operand(op, p.operand(), dialect_type("shape", "witness", (), {}))
     op.result_types = optional_arrow_types(p)
@@ -33,7 +38,7 @@ def parse_assuming(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("shape.assuming")
+@EXTENSION.add(OP_PRINTER, "shape.assuming")
 def print_assuming(out: OpPrinter, op: Op) -> None:
     out.write(" ", op.operands[0])
     if op.results:
@@ -42,7 +47,7 @@ def print_assuming(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op)
 
 
-@OP_SYNTAXES.add("shape.const_shape")
+@EXTENSION.add(OP_SYNTAX, "shape.const_shape")
 def parse_constant(p: OpParser, op: OpState) -> None:
     p.attr_dict(op)
     start = p.pos
@@ -54,14 +59,14 @@ def parse_constant(p: OpParser, op: OpState) -> None:
     op.result_types = [colon_type(p)]
 
 
-@OP_PRINTERS.add("shape.const_shape")
+@EXTENSION.add(OP_PRINTER, "shape.const_shape")
 def print_constant(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, ("shape",))
     write_list(out, " [", [str(extent) for extent in all_elements(required(op.get("shape"), DenseElementsAttr))], "]")
     write_list(out, " : ", op.form.result_types)
 
 
-@OP_SYNTAXES.add("shape.reduce")
+@EXTENSION.add(OP_SYNTAX, "shape.reduce")
 def parse_reduce(p: OpParser, op: OpState) -> Steps:
     uses = p.operands_in("(", ")")
     shape = colon_type(p)
@@ -71,7 +76,7 @@ def parse_reduce(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("shape.reduce")
+@EXTENSION.add(OP_PRINTER, "shape.reduce")
 def print_reduce(out: OpPrinter, op: Op) -> None:
     write_list(out, "(", op.operands, ") : ")
     out.write(op.operands[0].type)
@@ -80,7 +85,7 @@ def print_reduce(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op)
 
 
-@OP_SYNTAXES.add("shape.function_library")
+@EXTENSION.add(OP_SYNTAX, "shape.function_library")
 def parse_library(p: OpParser, op: OpState) -> Steps:
     parse_name(p, op)
     p.attr_dict(op, keyword=True)
@@ -89,7 +94,7 @@ def parse_library(p: OpParser, op: OpState) -> Steps:
     set_attribute(p, op, "mapping", p.dictionary())
 
 
-@OP_PRINTERS.add("shape.function_library")
+@EXTENSION.add(OP_PRINTER, "shape.function_library")
 def print_library(out: OpPrinter, op: Op) -> None:
     print_name(out, op)
     out.attr_dict(op, ("sym_name", "mapping"), keyword=True)

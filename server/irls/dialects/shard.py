@@ -1,14 +1,19 @@
 """The shard dialect."""
 
+from typing import Final
+
 from irls.ir.terms.attributes import DenseArrayAttr
 from irls.ir.terms.term import Pieces
 from irls.ir.terms.types import I16
-from irls.specs.extension import PARAMETER_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import bare_array_text, parse_bare_array
+from irls.specs.syntax_hooks import PARAMETER_SYNTAX
 from irls.syntax.terms import TermParser
 
+EXTENSION: Final = Extension()
 
-@PARAMETER_SYNTAXES.add("shard.axisarray:axes")
+
+@EXTENSION.add(PARAMETER_SYNTAX, "shard.axisarray:axes")
 def parse_axes(p: TermParser) -> tuple[object, Pieces]:
     groups: list[DenseArrayAttr] = []
     while not groups or p.accept(","):

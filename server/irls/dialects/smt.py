@@ -8,10 +8,13 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import DialectAttr, IntegerAttr, dialect_attr, integer_attr
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import IntegerType, dialect_type, integer_type
-from irls.specs.extension import ATTRIBUTE_SYNTAXES, INFERENCES, OP_PRINTERS, OP_SYNTAXES, NotPrintable, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.spec import TermSource
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, INFERENCE, OP_PRINTER, OP_SYNTAX, NotPrintable, OpPrinter
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 _BOOL: Final = dialect_type("smt", "bool", (), {})
 _INT: Final = dialect_type("smt", "int", (), {})
@@ -31,7 +34,7 @@ def _bit_vector(p: TermParser, width: int) -> Type:
     return found
 
 
-@ATTRIBUTE_SYNTAXES.add("smt.bv")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "smt.bv")
 def parse_bits(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     start = p.pos
@@ -47,19 +50,19 @@ def parse_bits(p: TermParser, type_: Type | None) -> Attribute:
     return dialect_attr("smt", "bv", (f"<{value}>",), {"value": value}, type_)
 
 
-@INFERENCES.add("smt.bv.constant")
+@EXTENSION.add(INFERENCE, "smt.bv.constant")
 def infer_constant(p: OpParser, op: OpState) -> None:
     value = op.attributes.get("value")
     op.result_types = [_bit_vector(p, _width(value.type if isinstance(value, DialectAttr) else None))]
 
 
-@INFERENCES.add("smt.bv.concat")
+@EXTENSION.add(INFERENCE, "smt.bv.concat")
 def infer_concatenation(p: OpParser, op: OpState) -> None:
     widths = [_width(type_) for type_ in op.operand_types]
     op.result_types = [_bit_vector(p, sum(widths) if all(widths) else 0)]
 
 
-@OP_SYNTAXES.add("smt.bv.repeat")
+@EXTENSION.add(OP_SYNTAX, "smt.bv.repeat")
 def parse_repeat(p: OpParser, op: OpState) -> None:
     count = p.integer()
     p.expect_keyword("times")
@@ -69,7 +72,7 @@ def parse_repeat(p: OpParser, op: OpState) -> None:
     op.result_types = [_bit_vector(p, count * _width(op.operand_types[0]))]
 
 
-@OP_PRINTERS.add("smt.bv.repeat")
+@EXTENSION.add(OP_PRINTER, "smt.bv.repeat")
 def print_repeat(out: OpPrinter, op: Op) -> None:
     value = op.operands[0]
     if not _width(value.type):
@@ -79,7 +82,7 @@ def print_repeat(out: OpPrinter, op: Op) -> None:
     out.write(" : ", value.type)
 
 
-@OP_SYNTAXES.add("smt.eq", "smt.distinct")
+@EXTENSION.add(OP_SYNTAX, "smt.eq", "smt.distinct")
 def parse_comparison(p: OpParser, op: OpState) -> None:
     uses = p.operands()
     p.attr_dict(op)
@@ -87,14 +90,14 @@ def parse_comparison(p: OpParser, op: OpState) -> None:
     op.result_types = [_BOOL]
 
 
-@OP_PRINTERS.add("smt.eq", "smt.distinct")
+@EXTENSION.add(OP_PRINTER, "smt.eq", "smt.distinct")
 def print_comparison(out: OpPrinter, op: Op) -> None:
     write_list(out, " ", op.operands)
     out.attr_dict(op)
     write_list(out, " : ", op.form.operand_types[:1])
 
 
-@OP_SYNTAXES.add("smt.int.constant")
+@EXTENSION.add(OP_SYNTAX, "smt.int.constant")
 def parse_integer(p: OpParser, op: OpState) -> None:
     """The attribute is unsigned, and as wide as MLIR's reader of integers happened to make the number."""
     start = p.pos
@@ -106,7 +109,7 @@ def parse_integer(p: OpParser, op: OpState) -> None:
     op.result_types = [_INT]
 
 
-@OP_PRINTERS.add("smt.int.constant")
+@EXTENSION.add(OP_PRINTER, "smt.int.constant")
 def print_integer(out: OpPrinter, op: Op) -> None:
     value = required(op.get("value"), IntegerAttr)
     signed = integer_attr(value.value, integer_type(required(value.type, IntegerType).width, "si"))

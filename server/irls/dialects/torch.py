@@ -9,9 +9,12 @@ from irls.base.diagnostic import UNKNOWN_SYNTAX
 from irls.ir.terms.attributes import string_attr
 from irls.ir.terms.term import Pieces, Type, stripped
 from irls.ir.terms.types import dialect_type
-from irls.specs.extension import TYPE_SYNTAXES, TypeSyntax
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined, parse_integer
+from irls.specs.syntax_hooks import TYPE_SYNTAX, TypeSyntax
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 _CLASS: Final = "torch.::mlir::torch::Torch::"
 
@@ -80,7 +83,7 @@ def _container(mnemonic: str, *parameters: str) -> TypeSyntax:
     return parse
 
 
-@TYPE_SYNTAXES.add(f"{_CLASS}NnModuleType")
+@EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}NnModuleType")
 def parse_module(p: TermParser) -> Type:
     p.expect("<")
     name = p.string()
@@ -88,10 +91,10 @@ def parse_module(p: TermParser) -> Type:
     return dialect_type("torch", "nn.Module", ("<", string_attr(name), ">"), {"className": name})
 
 
-TYPE_SYNTAXES.add(f"{_CLASS}NonValueTensorType")(_tensor("tensor"))
-TYPE_SYNTAXES.add(f"{_CLASS}ValueTensorType")(_tensor("vtensor"))
-TYPE_SYNTAXES.add(f"{_CLASS}ListType")(_container("list", "containedType"))
-TYPE_SYNTAXES.add(f"{_CLASS}OptionalType")(_container("optional", "containedType"))
-TYPE_SYNTAXES.add(f"{_CLASS}DictType")(_container("dict", "keyType", "valueType"))
-TYPE_SYNTAXES.add(f"{_CLASS}TupleType")(_container("tuple"))
-TYPE_SYNTAXES.add(f"{_CLASS}UnionType")(_container("union"))
+EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}NonValueTensorType")(_tensor("tensor"))
+EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}ValueTensorType")(_tensor("vtensor"))
+EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}ListType")(_container("list", "containedType"))
+EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}OptionalType")(_container("optional", "containedType"))
+EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}DictType")(_container("dict", "keyType", "valueType"))
+EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}TupleType")(_container("tuple"))
+EXTENSION.add(TYPE_SYNTAX, f"{_CLASS}UnionType")(_container("union"))

@@ -25,8 +25,11 @@ from irls.ir.terms.attributes import DenseElementsAttr, TypeAttr, type_attr
 from irls.ir.terms.dense import attribute_type, dense_from_values
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import DYNAMIC, INDEX, FunctionType, ShapedType, tensor_type
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps, Use
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 # The one attribute of each op that may be written as a bare case of its enum.
 _BARE_ENUMS: Final = {
@@ -40,11 +43,11 @@ _BARE_ENUMS: Final = {
     for name in names.split()
 }
 
-OP_SYNTAXES.add("tosa.while_loop")(parse_while)
-OP_PRINTERS.add("tosa.while_loop")(print_while)
+EXTENSION.add(OP_SYNTAX, "tosa.while_loop")(parse_while)
+EXTENSION.add(OP_PRINTER, "tosa.while_loop")(print_while)
 
 
-@OP_SYNTAXES.add(*_BARE_ENUMS)
+@EXTENSION.add(OP_SYNTAX, *_BARE_ENUMS)
 def parse_with_bare_enum(p: OpParser, op: OpState) -> None:
     uses = [p.operand()]
     while p.accept(","):
@@ -67,7 +70,7 @@ def _parse_case(p: OpParser, mnemonic: str) -> Attribute:
     return attribute_spelled(p, f"#tosa.{mnemonic}<{p.keyword()}>", start)
 
 
-@OP_PRINTERS.add(*_BARE_ENUMS)
+@EXTENSION.add(OP_PRINTER, *_BARE_ENUMS)
 def print_with_bare_enum(out: OpPrinter, op: Op) -> None:
     write_list(out, " ", op.operands)
     out.attr_dict(op)
@@ -75,7 +78,7 @@ def print_with_bare_enum(out: OpPrinter, op: Op) -> None:
     out.functional_type(types_of(op.operands), op.form.result_types)
 
 
-@OP_SYNTAXES.add("tosa.cond_if")
+@EXTENSION.add(OP_SYNTAX, "tosa.cond_if")
 def parse_if(p: OpParser, op: OpState) -> Steps:
     condition = p.operand()
     # The names on the left bind nothing: each region's label declares its arguments again.
@@ -90,7 +93,7 @@ def parse_if(p: OpParser, op: OpState) -> Steps:
     yield from parse_branches(p, op)
 
 
-@OP_PRINTERS.add("tosa.cond_if")
+@EXTENSION.add(OP_PRINTER, "tosa.cond_if")
 def print_if(out: OpPrinter, op: Op) -> None:
     condition, *inputs = op.operands
     out.write(" ", condition)
@@ -106,7 +109,7 @@ def print_if(out: OpPrinter, op: Op) -> None:
     print_branches(out, op, terminators=True)
 
 
-@DIRECTIVES.add("tosa.VariableOpTypeOrInitialValue")
+@EXTENSION.add(DIRECTIVE, "tosa.VariableOpTypeOrInitialValue")
 def parse_variable(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     shape, element, value = slots
     start = p.pos
@@ -122,7 +125,7 @@ def parse_variable(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     element.attribute = type_attr(type_.element)
 
 
-@DIRECTIVE_PRINTERS.add("tosa.VariableOpTypeOrInitialValue")
+@EXTENSION.add(DIRECTIVE_PRINTER, "tosa.VariableOpTypeOrInitialValue")
 def print_variable(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     shape, element, value = shown
     if value.attribute is not None:

@@ -1,6 +1,6 @@
 """The `wasmssa` dialect."""
 
-from typing import cast
+from typing import Final, cast
 
 from irls.dialects.shared.clauses import colon_type, entry_arguments, required, types_of, write_region
 from irls.dialects.shared.function_like import (
@@ -16,18 +16,21 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT, StringAttr, TypeAttr, string_attr, type_attr
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import DialectType, FunctionType, function_type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    INFERENCES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.spec import TermSource
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    INFERENCE,
+    OP_PRINTER,
+    OP_SYNTAX,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import OpParser, OpState, Steps
-from irls.specs.spec import TermSource
+
+EXTENSION: Final = Extension()
 
 
 def _referenced(p: OpParser, type_: Type, start: int) -> Type:
@@ -41,7 +44,7 @@ def _flag(p: OpParser, op: OpState, keyword: str, key: str) -> None:
         op.attributes[key] = UNIT
 
 
-@INFERENCES.add("wasmssa.local")
+@EXTENSION.add(INFERENCE, "wasmssa.local")
 def infer_local(p: OpParser, op: OpState) -> None:
     held = op.attributes.get("type")
     terms = cast(TermSource, p.dialects)
@@ -51,12 +54,12 @@ def infer_local(p: OpParser, op: OpState) -> None:
     op.result_types = [found]
 
 
-@INFERENCES.add("wasmssa.local_get", "wasmssa.local_tee")
+@EXTENSION.add(INFERENCE, "wasmssa.local_get", "wasmssa.local_tee")
 def infer_value(p: OpParser, op: OpState) -> None:
     op.result_types = [_referenced(p, op.operand_types[0], op.operands[0].start)]
 
 
-@DIRECTIVES.add("wasmssa.ElseRegion")
+@EXTENSION.add(DIRECTIVE, "wasmssa.ElseRegion")
 def parse_else(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
     slots[0].regions.append(op.add_region())
     # MLIR prints the keyword as the string "else ", and reads that back as no region at all.
@@ -64,13 +67,13 @@ def parse_else(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
         yield slots[0].regions[0]
 
 
-@DIRECTIVE_PRINTERS.add("wasmssa.ElseRegion")
+@EXTENSION.add(DIRECTIVE_PRINTER, "wasmssa.ElseRegion")
 def print_else(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].regions[0].block_count:
         write_region(out, "else ", shown[0].regions[0])
 
 
-@OP_SYNTAXES.add("wasmssa.func")
+@EXTENSION.add(OP_SYNTAX, "wasmssa.func")
 def parse_function(p: OpParser, op: OpState) -> Steps:
     """The arguments are references to locals, and the function's type has what they refer to."""
     _flag(p, op, "exported", "exported")
@@ -83,7 +86,7 @@ def parse_function(p: OpParser, op: OpState) -> Steps:
     yield from parse_optional_body(p, op, signature.arguments)
 
 
-@OP_PRINTERS.add("wasmssa.func")
+@EXTENSION.add(OP_PRINTER, "wasmssa.func")
 def print_function(out: OpPrinter, op: Op) -> None:
     body = op.regions[0]
     out.write(" exported" if op.get("exported") else "")
@@ -94,7 +97,7 @@ def print_function(out: OpPrinter, op: Op) -> None:
     write_region(out, " ", body, arguments=False)
 
 
-@OP_SYNTAXES.add("wasmssa.global")
+@EXTENSION.add(OP_SYNTAX, "wasmssa.global")
 def parse_global(p: OpParser, op: OpState) -> Steps:
     _flag(p, op, "exported", "exported")
     parse_name(p, op)
@@ -104,7 +107,7 @@ def parse_global(p: OpParser, op: OpState) -> Steps:
     yield op.add_region()
 
 
-@OP_PRINTERS.add("wasmssa.global")
+@EXTENSION.add(OP_PRINTER, "wasmssa.global")
 def print_global(out: OpPrinter, op: Op) -> None:
     out.write(" exported" if op.get("exported") else "")
     print_name(out, op)
@@ -112,7 +115,7 @@ def print_global(out: OpPrinter, op: Op) -> None:
     write_region(out, " : ", op.regions[0])
 
 
-@OP_SYNTAXES.add("wasmssa.import_global")
+@EXTENSION.add(OP_SYNTAX, "wasmssa.import_global")
 def parse_import(p: OpParser, op: OpState) -> None:
     op.attributes["importName"] = string_attr(p.string())
     p.expect_keyword("from")
@@ -123,7 +126,7 @@ def parse_import(p: OpParser, op: OpState) -> None:
     op.attributes["type"] = type_attr(colon_type(p))
 
 
-@OP_PRINTERS.add("wasmssa.import_global")
+@EXTENSION.add(OP_PRINTER, "wasmssa.import_global")
 def print_import(out: OpPrinter, op: Op) -> None:
     name, module = required(op.get("importName"), StringAttr), required(op.get("moduleName"), StringAttr)
     out.write(" ", name, " from ", module, " as")

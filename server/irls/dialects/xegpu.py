@@ -1,5 +1,7 @@
 """The `xegpu` dialect."""
 
+from typing import Final
+
 from irls.base.diagnostic import UNKNOWN_SYNTAX
 from irls.dialects.shared.clauses import attribute_spelled, dialect_attribute
 from irls.dialects.shared.index_lists import parse_index_list, print_index_list
@@ -8,21 +10,24 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import DialectAttr, IntegerAttr, dialect_attr, dictionary_attr
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I64, dialect_type
-from irls.specs.extension import (
-    ATTRIBUTE_SYNTAXES,
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    TYPE_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.formats.parameters import joined
+from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import (
+    ATTRIBUTE_SYNTAX,
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    TYPE_SYNTAX,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.formats.parameters import joined
-from irls.specs.op_parser import OpParser, OpState
 from irls.syntax.terms import TermParser
 
+EXTENSION: Final = Extension()
 
-@DIRECTIVES.add("xegpu.OptionalDynamicIndexList")
+
+@EXTENSION.add(DIRECTIVE, "xegpu.OptionalDynamicIndexList")
 def parse_offsets(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.at("["):
         start = p.pos
@@ -32,7 +37,7 @@ def parse_offsets(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slots[1].attribute = offsets
 
 
-@DIRECTIVE_PRINTERS.add("xegpu.OptionalDynamicIndexList")
+@EXTENSION.add(DIRECTIVE_PRINTER, "xegpu.OptionalDynamicIndexList")
 def print_offsets(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[1].attribute is not None:
         print_index_list(out, shown[0].values, shown[1].attribute)
@@ -45,7 +50,7 @@ def _check_array_length(p: TermParser, encoding: DialectAttr, start: int) -> Non
         raise p.error("the text of a descriptor with this `array_length` is not known", start, UNKNOWN_SYNTAX)
 
 
-@TYPE_SYNTAXES.add("xegpu.tensor_desc")
+@EXTENSION.add(TYPE_SYNTAX, "xegpu.tensor_desc")
 def parse_tensor_descriptor(p: TermParser) -> Type:
     p.expect("<")
     shape = tuple(p.dimension_list())
@@ -67,7 +72,7 @@ def parse_tensor_descriptor(p: TermParser) -> Type:
     return dialect_type("xegpu", "tensor_desc", (f"<{shape_text(shape)}", *shown, ">"), parameters)
 
 
-@TYPE_SYNTAXES.add("xegpu.mem_desc")
+@EXTENSION.add(TYPE_SYNTAX, "xegpu.mem_desc")
 def parse_memory_descriptor(p: TermParser) -> Type:
     p.expect("<")
     shape = tuple(p.dimension_list(dynamic=False))
@@ -78,7 +83,7 @@ def parse_memory_descriptor(p: TermParser) -> Type:
     return dialect_type("xegpu", "mem_desc", pieces, {"shape": shape, "elementType": element, "mem_layout": layout})
 
 
-@ATTRIBUTE_SYNTAXES.add("xegpu.mem_layout")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "xegpu.mem_layout")
 def parse_memory_layout(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     entries: dict[str, Attribute] = {}

@@ -1,7 +1,7 @@
 """Builds the packs of dialects whose `.td` files we do not read: `python -m irls.importer.signatures FOLDER`.
 
-Each `dialect.toml` in the folder lists ops in short signatures, and becomes the `dialect.json` beside it.
-`common.toml` has the constraints and formats that they share, and explains the notation.
+Each `DIALECT/signatures.toml` in the folder lists ops in short signatures, and becomes the `DIALECT.json` beside it.
+`shared/hlo_signatures.toml` has the constraints and formats that they share, and explains the notation.
 """
 
 import argparse
@@ -10,13 +10,14 @@ import tomllib
 from pathlib import Path
 from typing import Any, Final
 
-from irls.dialects.shared.hlo_records import RECORDS, TermRecord
+from irls.dialects.shared.hlo_records import TERM_RECORD, TermRecord
 from irls.importer.assemble import pack_text
-from irls.specs.extension import load_dialect
+from irls.specs.dialect import load_part
 from irls.specs.formats.language import parse_format
 from irls.specs.packs.pack import FORMAT
 
-_COMMON: Final = "common"
+_COMMON: Final = "shared/hlo_signatures.toml"
+_SOURCE: Final = "signatures.toml"
 _ITEM: Final = re.compile(r"(\w+)([?*]?)(?::(\S+))?")
 _ARITIES: Final = {"?": {"arity": "optional"}, "*": {"arity": "variadic"}, "": {}}
 
@@ -80,29 +81,27 @@ def _term(record: TermRecord) -> dict[str, Any]:
 
 def build_pack(folder: Path, dialect: str) -> str:
     """The text of the dialect's pack."""
-    common, source = [tomllib.loads((folder / f"{name}.toml").read_text("utf-8")) for name in (_COMMON, dialect)]
+    common, source = [tomllib.loads((folder / name).read_text("utf-8")) for name in (_COMMON, f"{dialect}/{_SOURCE}")]
     ops: dict[str, Any] = {}
     for group in source["ops"]:
         ops.update(dict.fromkeys(group["names"].split(), _op(common, dialect, source.get("defaults", {}) | group)))
     pack = {"format": FORMAT, "dialect": dialect, "unknown_ops": source.get("unknown_ops", False), "enums": {}}
     terms: dict[str, dict[str, Any]] = {"attributes": {}, "types": {}}
-    load_dialect(dialect)
-    for record in RECORDS.values():
-        if record.dialect == dialect:
-            terms["types" if record.is_type else "attributes"][record.mnemonic] = _term(record)
+    for (record,) in load_part(dialect, "syntax").answers.get(TERM_RECORD, {}).values():
+        terms["types" if record.is_type else "attributes"][record.mnemonic] = _term(record)
     return pack_text({**pack, **terms, "ops": ops})
 
 
 def dialects_in(folder: Path) -> list[str]:
-    return sorted([path.stem for path in folder.glob("*.toml") if path.stem != _COMMON])
+    return sorted([path.parent.name for path in folder.glob(f"*/{_SOURCE}")])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Regenerate the packs that are written as signatures.")
-    parser.add_argument("folder", type=Path, help="grammar/dialects/openxla")
+    parser.add_argument("folder", type=Path, help="server/irls/dialects")
     folder = parser.parse_args().folder
     for dialect in dialects_in(folder):
-        (folder / f"{dialect}.json").write_bytes(build_pack(folder, dialect).encode())
+        (folder / dialect / f"{dialect}.json").write_bytes(build_pack(folder, dialect).encode())
 
 
 if __name__ == "__main__":

@@ -142,10 +142,6 @@ def items_of(region: Region) -> list[Item]:
     return items
 
 
-def blocks_of(region: Region) -> list[Block]:
-    return [item for run in region.runs if run.block_count for item in run.items if isinstance(item, Block)]
-
-
 def ops_in(region: Region) -> list[Op]:
     """The ops of all its blocks, without those nested in them."""
     return [item for run in region.runs for item in run.items if isinstance(item, Op)]

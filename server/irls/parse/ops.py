@@ -19,12 +19,11 @@ from irls.parse.generic import add_results, generic_form, read_results
 from irls.parse.opaque import OpaqueScanner, leading_symbol, mentions
 from irls.parse.regions import fill_written
 from irls.specs.op_parser import OpParser, OpState, Steps, Use
+from irls.specs.syntax_hooks import TAKES_NEW_OPS
 from irls.syntax.scanner import SUFFIX_PATTERN, unescape
 
 # Starts the default dialect of a region whose op is unknown. Any bare word there may name an op.
 UNKNOWN_DIALECT: Final = "?"
-# Projects add ops to these dialects, so a name that we lack is no mistake.
-_EXTENSIBLE: Final = frozenset(["transform"])
 _NAME: Final = re.compile(rf"[%^]{SUFFIX_PATTERN}(?:#[0-9]++)?")
 
 
@@ -108,13 +107,16 @@ class OpReader:
         draft.name = self.registry.op(word)
         return draft.name
 
+    def _takes_new_ops(self, dialect: str) -> bool:
+        return self.registry.dialect(dialect).says(TAKES_NEW_OPS)
+
     def _lacks_syntax(self, draft: Draft, name: OpName) -> ParseError:
         written = self.p.text[draft.name_at : draft.name_end]
         if "." in written:
-            wrong = self.registry.rejects_unknown_ops(name.dialect) and name.dialect not in _EXTENSIBLE
+            wrong = self.registry.rejects_unknown_ops(name.dialect) and not self._takes_new_ops(name.dialect)
             message = f"the `{name.dialect}` dialect has no op `{written}`"
         else:
-            wrong = not self.dialect.startswith(UNKNOWN_DIALECT) and self.dialect not in _EXTENSIBLE
+            wrong = not self.dialect.startswith(UNKNOWN_DIALECT) and not self._takes_new_ops(self.dialect)
             example = f"builtin.{written}" if self.registry.op(f"builtin.{written}").registered else "arith.addi"
             message = f"`{written}` names no op here; an op's name starts with its dialect, as in `{example}`"
         code = "unknown-op" if wrong and not name.registered else UNKNOWN_SYNTAX

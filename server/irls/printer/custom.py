@@ -19,9 +19,9 @@ from irls.printer.custom_formats import FormatPrinter
 from irls.printer.custom_writer import Indent, OpWriter, PrintTemplate, RegionHole
 from irls.printer.file_text import FileTerms
 from irls.printer.generic import GenericPrinter, PrintStep, indentation
-from irls.specs.extension import OP_PRINTERS
 from irls.specs.registry import Registry
 from irls.specs.spec import OpSpec
+from irls.specs.syntax_hooks import ALIAS_STEM, IGNORES_RESULT_NUMBERS, OP_PRINTER
 
 _GENERIC_NAME: Final = '"next"'
 _ALIAS_STEMS: Final[dict[type, str]] = {AffineMapAttr: "map", AffineSetAttr: "set", DistinctAttr: "distinct"}
@@ -42,7 +42,7 @@ def custom_text(
     unit: Unit, registry: Registry, locations: LocationSource | None = None, every_location: bool = True
 ) -> Job[str]:
     """`print_custom` in slices."""
-    return _CustomPrinter(registry, locations, _AliasedTerms(unit), False, every_location).print_file(unit)
+    return _CustomPrinter(registry, locations, _AliasedTerms(unit, registry), False, every_location).print_file(unit)
 
 
 def print_op_custom(
@@ -60,17 +60,18 @@ def print_op_custom(
     return text if printer.root_is_custom else None
 
 
-def _is_affine(op: Op) -> bool:
-    """In an affine expression MLIR knows a value by the name before any `#`, so results need names of their own."""
-    return op.form.name.dialect == "affine"
-
-
 class _AliasedTerms(FileTerms):
+    def __init__(self, unit: Unit, registry: Registry) -> None:
+        self._registry = registry
+        super().__init__(unit)
+
     def alias_stem(self, term: Term) -> str:
         if isinstance(term, Location):
             return "" if term is UNKNOWN_LOCATION else "loc"
-        if isinstance(term, DialectAttr) and (term.dialect, term.mnemonic) == ("sparse_tensor", "encoding"):
-            return "sparse"
+        if isinstance(term, DialectAttr):
+            stem = self._registry.dialect(term.dialect).find(ALIAS_STEM, f"{term.dialect}.{term.mnemonic}")
+            if stem is not None:
+                return stem
         return _ALIAS_STEMS.get(type(term)) or super().alias_stem(term)
 
 
@@ -100,9 +101,17 @@ class _CustomPrinter(GenericPrinter):
     def _name(self, items: list[Item]) -> Job[None]:
         yield from super()._name(items)
         for op in () if self.keep_names else items:
-            if isinstance(op, Op) and len(op.results) > 1 and any([_is_affine(u) for r in op.results for u in r.users]):
+            if (
+                isinstance(op, Op)
+                and len(op.results) > 1
+                and any([self._needs_plain_names(u) for r in op.results for u in r.users])
+            ):
                 for result in op.results:
                     self.names[result] = "%r" + self.names[result][1:].replace("#", "_")
+
+    def _needs_plain_names(self, op: Op) -> bool:
+        """Whether its syntax cannot tell `%r#0` from `%r#1`, so that those results need names of their own."""
+        return self.registry.dialect(op.form.name.dialect).says(IGNORES_RESULT_NUMBERS)
 
     def _op(self, op: Op, depth: int, start: int) -> list[PrintStep]:
         checked = self._checked(op)
@@ -147,7 +156,7 @@ class _CustomPrinter(GenericPrinter):
         return steps
 
     def _checked(self, op: Op) -> _Checked | None:
-        if self.keep_names and _is_affine(op) and any(["#" in value.name for value in op.operands]):
+        if self.keep_names and self._needs_plain_names(op) and any(["#" in value.name for value in op.operands]):
             return None
         follower = self._follower(op)
         checked = self._checked_before(op, follower)
@@ -199,7 +208,8 @@ class _CustomPrinter(GenericPrinter):
         if name not in self._printers:
             found: Callable[[OpWriter, Op], None] | None = None
             if self.registry.syntax(name) is not None:
-                found = OP_PRINTERS.get(name.name)
+                dialect = self.registry.dialect(name.dialect)
+                found = name.find(OP_PRINTER) if isinstance(name, OpSpec) else dialect.find(OP_PRINTER, name.name)
                 if found is None and isinstance(name, OpSpec) and name.format is not None:
                     found = FormatPrinter(name).print
             self._printers[name] = found

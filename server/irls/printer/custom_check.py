@@ -10,9 +10,9 @@ from irls.ir.terms.term import Term
 from irls.ir.traits import TERMINATOR
 from irls.ir.walk import nested_items
 from irls.printer.custom_writer import LocationOf, PrintTemplate, RegionHole
-from irls.specs.extension import NotPrintable
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.registry import Registry
+from irls.specs.syntax_hooks import NotPrintable
 from irls.syntax.aliases import AliasScope
 
 

@@ -8,12 +8,12 @@ from irls.ir.terms.attributes import DenseArrayAttr, DialectAttr, IntegerAttr, S
 from irls.ir.terms.term import Attribute, Type
 from irls.printer.custom_writer import OpWriter
 from irls.printer.literals import keyword_or_string, scalar_text
-from irls.specs.extension import DIRECTIVE_PRINTERS, NotPrintable, Shown
 from irls.specs.formats.language import Element, Spacing, anchor_of, descendants, significant
 from irls.specs.formats.parameters import DENSE_ARRAY_ELEMENTS, without_prefix
 from irls.specs.formats.plan import FormatPlan
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from irls.specs.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec
+from irls.specs.syntax_hooks import DIRECTIVE_PRINTER, NotPrintable, Shown
 
 _Step: TypeAlias = Callable[[OpWriter, Op, list[Shown]], None]
 _Test: TypeAlias = Callable[[list[Shown]], bool]
@@ -162,7 +162,7 @@ class FormatPrinter:
 
     def _directive(self, element: Element, space: str) -> _Step:
         arguments = [self.plan.slot(child) for child in element.children]
-        written = DIRECTIVE_PRINTERS.find(self.plan.spec.dialect, element.text) if element.kind == "custom" else None
+        written = self.plan.spec.find_directive(DIRECTIVE_PRINTER, element.text) if element.kind == "custom" else None
 
         def run(out: OpWriter, op: Op, slots: list[Shown]) -> None:
             out.write(space)

@@ -1,4 +1,4 @@
-"""Which definitions irls handles exactly, and what it lacks for the others."""
+"""Which definitions irls can read and encode exactly, and which C++ it lacks for the others: `irls dialect list`."""
 
 from dataclasses import dataclass, field
 

@@ -1,4 +1,4 @@
-"""The classes of builtin types and attributes, under the names that MLIR gives them."""
+"""Tests for builtin classes of types and attributes, by the C++ names that constraints use, such as `TensorType`."""
 
 from collections.abc import Callable
 from typing import Final

@@ -1,4 +1,4 @@
-"""From what an op's text or record says to its `OpForm`, by the steps that MLIR takes when it creates an op.
+"""Makes an op's `OpForm` (its name, types, properties and attributes) by the steps in which MLIR creates an op.
 
 Defaults come first. What the syntax parsed replaces them, the `{...}` dictionary replaces that, and `<...>` wins.
 """
@@ -10,11 +10,11 @@ from irls.ir.forms import NO_PROPERTIES, OpForm, OpName, PropertyRef
 from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr, dense_array_attr, dictionary_attr
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I32
-from irls.specs import extension
 from irls.specs.op_parser import OpState
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS, AttributeDescriptor
 from irls.specs.properties.struct import OLD_SPELLINGS, StructDescriptor, convert, is_self_describing
 from irls.specs.spec import OpSpec
+from irls.specs.syntax_hooks import COMPLETION
 
 # Per op name. Equal ops that get different forms only share less work.
 _REMEMBERED_FORMS: Final = 4096
@@ -28,7 +28,7 @@ class FormMaker:
         self.struct = struct
         self.forms: dict[tuple[object, ...], OpForm] = {}
         self._initial = cast(tuple[object, ...], struct.default)
-        self._completion = extension.COMPLETIONS.get(name.name) if name.registered else None
+        self._completion = name.find(COMPLETION) if isinstance(name, OpSpec) else None
         # Where the dictionary's keys go.
         self._inherent: dict[str, int] = dict(struct.inherent) if name.registered else {}
         for old, new in OLD_SPELLINGS.items():

@@ -5,7 +5,11 @@ import os
 import sys
 from typing import Final
 
+from irls.specs.extension import Extension
+
 GROUP: Final = "irls.plugins"
+# What the functions of `irls.plugin` add to. Python imports a plugin once, so every registry reads the same one.
+PLUGINS: Final = Extension()
 
 
 def _is_advertised(folder: str) -> bool:

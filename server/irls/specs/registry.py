@@ -1,11 +1,13 @@
-"""The dialects that one set of packs and one release of MLIR have.
+"""The registry: every dialect that a project can use, given its imported packs and its release of MLIR.
 
-A shipped pack is read when its dialect is first asked about, and a spec is built when its name is.
+It is what an `MLIRContext` is to dialects. A shipped pack is read when its dialect is first asked about, a
+definition is built when its name is, and hand-written code is imported when a `Dialect` first needs it.
 """
 
 import importlib
 import re
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from typing import Final
 
@@ -13,7 +15,7 @@ from irls.base.diagnostic import InputError, ParseError
 from irls.ir.forms import UNREGISTERED_PROPERTIES, OpForm, OpName
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import FLOAT_TYPES, I1, I32, I64, INDEX
-from irls.specs import extension
+from irls.specs.dialect import Dialect, packs_in_folders
 from irls.specs.enums import EnumSpec
 from irls.specs.formats import op_formats, term_formats
 from irls.specs.formats.term_compiler import TermFormat
@@ -21,10 +23,12 @@ from irls.specs.op_forms import FormMaker
 from irls.specs.op_parser import OpState, OpSyntax
 from irls.specs.packs.pack import CURRENT_RELEASE, Pack, PackError
 from irls.specs.packs.spec_reader import SpecReader, enum_attribute
-from irls.specs.plugins import load_plugins
+from irls.specs.plugins import PLUGINS, load_plugins
 from irls.specs.properties.names import DescriptorRegistry
 from irls.specs.properties.struct import SELF_DESCRIBING, StructDescriptor, UnregisteredDescriptor
+from irls.specs.redefinition import broken_assumptions
 from irls.specs.spec import AttributeSpec, OpSpec, TermSpec
+from irls.specs.syntax_hooks import OP_SYNTAX
 from irls.syntax.aliases import AliasScope
 from irls.syntax.memo import TermMemo
 from irls.syntax.terms import TermParser
@@ -33,8 +37,6 @@ SHIPPED: Final = Path(importlib.import_module("irls.grammar").__path__[0]) / "di
 # Releases that change something, newest first. Any other release is served by the nearest of them.
 RELEASES: Final = (23, CURRENT_RELEASE, 19)
 
-# The folder of the shipped dialects that are not part of MLIR.
-_EVERY_RELEASE: Final = "openxla"
 _PRODUCER: Final = re.compile(r"MLIR(\d{1,4})")
 _COMMON_TYPES: Final[dict[str, Type]] = {"i1": I1, "i32": I32, "i64": I64, "index": INDEX, **FLOAT_TYPES}
 _UNREGISTERED: Final = UnregisteredDescriptor()
@@ -59,16 +61,20 @@ class Registry:
         self._problems = list(load_plugins())
         self._all_checked = False
         self._reader = SpecReader(self)
+        self._dialects = {"builtin": Dialect("builtin", PLUGINS, None)}
         self._packs: dict[str, list[Pack]] = {}
+        self._all_releases: dict[str, list[Pack]] = {}
         self._imported: list[Pack] = []
         self._shipped: dict[str, list[Path]] = {}
         self._ops: dict[str, OpName] = {}
         self._makers: dict[OpName, FormMaker] = {}
         self._syntaxes: dict[OpName, OpSyntax | None] = {}
         self._terms: dict[tuple[str, str, str], TermSpec | None] = {}
-        for shipped in dict.fromkeys([str(release), str(CURRENT_RELEASE), _EVERY_RELEASE]):
+        for shipped in dict.fromkeys([str(release), str(CURRENT_RELEASE)]):
             for path in (SHIPPED / shipped).glob("*.json"):
                 self._shipped.setdefault(path.stem, []).append(path)
+        for path in packs_in_folders():
+            self._shipped.setdefault(path.stem, []).append(path)
         for folder in folders:
             if not folder.is_dir():
                 self._problems.append(f"{folder}: there is no such folder of dialect packs")
@@ -97,6 +103,13 @@ class Registry:
         return list(dict.fromkeys(self._problems))
 
     # Dialects
+
+    def dialect(self, name: str) -> Dialect:
+        """Any name has one, which is empty if nothing is written for it."""
+        found = self._dialects.get(name)
+        if found is None:
+            found = self._dialects[name] = Dialect(name, PLUGINS, self._dialects["builtin"])
+        return found
 
     def packs(self, dialect: str) -> list[Pack]:
         packs = self._packs.get(dialect)
@@ -158,12 +171,26 @@ class Registry:
             unregistered = OpName(name)
             unregistered.properties_id = UNREGISTERED_PROPERTIES
             return unregistered
+        if pack is not None and not pack.shipped and dialect in self._shipped:
+            spec.compare_with_shipped = partial(self._compare_with_shipped, spec)
         struct = self._reader.struct(spec)
         if struct.fields:
             spec.properties_id, spec.property_index = struct.type_id, struct.index
             self.descriptors.add(struct)
         self._makers[spec] = FormMaker(spec, struct)
         return spec
+
+    def _compare_with_shipped(self, imported: OpSpec) -> frozenset[str]:
+        """Shipped code serves the op as each shipped release defines it, so the closest of those counts."""
+        dialect, _, mnemonic = imported.name.partition(".")
+        if dialect not in self._all_releases:
+            paths = sorted({*self._shipped[dialect], *SHIPPED.glob(f"*/{dialect}.json")})
+            self._all_releases[dialect] = self._opened(paths, shipped=True)
+        entries = [
+            pack.entry("ops", mnemonic) for pack in self._all_releases[dialect] if mnemonic in pack.sections["ops"]
+        ]
+        broken = [broken_assumptions(self._reader.op(imported.name, entry), imported) for entry in entries]
+        return min(broken, key=len, default=frozenset())
 
     def has_broken_entry(self, name: OpName) -> bool:
         """Whether a pack has the op, but could not be read, so that the op must not be encoded as unregistered."""
@@ -182,7 +209,9 @@ class Registry:
     def syntax(self, name: OpName) -> OpSyntax | None:
         if name not in self._syntaxes:
             known = (
-                op_formats.op_syntax(self, name) if isinstance(name, OpSpec) else extension.OP_SYNTAXES.get(name.name)
+                op_formats.op_syntax(self, name)
+                if isinstance(name, OpSpec)
+                else self.dialect(name.dialect).find(OP_SYNTAX, name.name)
             )
             self._syntaxes[name] = known
         return self._syntaxes[name]

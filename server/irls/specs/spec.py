@@ -1,22 +1,27 @@
-"""What a pack says about a dialect's ops, attributes and types.
+"""The definitions of a dialect's ops, attributes and types, as TableGen gives them.
 
-Specs are plain data, built on first use by `pack`. Predicates and type functions are expressions
-in the small language of `expressions`; judge and apply them through `constraints`.
+The registry builds each from its pack on first use. Predicates and type functions are expressions in the small
+language of `expressions`; judge and apply them through `constraints`.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import Any, Final, Literal, Protocol, TypeAlias
+from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 
 from irls.ir.forms import OpForm, OpName
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.type_id import token
+from irls.specs.dialect import Dialect
 from irls.specs.enums import EnumSpec
+from irls.specs.extension import Hook
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS, PropertyDescriptor
 
 # JSON: a literal, or `[operator, argument...]`.
 Expression: TypeAlias = Any
 # `nested` is a variadic of variadics.
 Arity: TypeAlias = Literal["one", "optional", "variadic", "nested"]
+
+F = TypeVar("F")
 
 _SAME_SIZE: Final = (token("SameVariadicOperandSize"), token("SameVariadicResultSize"))
 
@@ -28,6 +33,8 @@ class TermSource(Protocol):
     compiled_formats: "dict[TermSpec, Any]"
 
     def enum_attribute(self, spec: "AttributeSpec", value: int) -> Attribute | None: ...
+
+    def dialect(self, name: str) -> Dialect: ...
 
     def knows_dialect(self, dialect: str) -> bool: ...
 
@@ -141,8 +148,12 @@ class OpSpec(OpName):
     flattened: "SameOperandsAndResultType", "SameTypeOperands", "SingleBlock", "Pure", "InferTypeOpInterface"...
     """
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, owner: Dialect) -> None:
         super().__init__(name)
+        self.owner = owner
+        # Set if an import replaces a shipped op. It gives the assumptions of shipped code that no longer hold.
+        self.compare_with_shipped: Callable[[], frozenset[str]] | None = None
+        self._broken: frozenset[str] = frozenset()
         self.registered = True
         # Such as "::mlir::arith::CmpIOp".
         self.class_name = ""
@@ -165,7 +176,7 @@ class OpSpec(OpName):
         self.custom_encoding = False
         # The declarative assembly format. With neither it nor `custom_syntax`, the op has only the generic form.
         self.format: str | None = None
-        # Shipped packs also hold what `formats_language.parse_format` makes of it.
+        # Shipped packs also hold what `language.parse_format` makes of it.
         self.format_tree: list[Any] | None = None
         self.custom_syntax = False
         # Whether C++ checks more than the spec says.
@@ -180,6 +191,34 @@ class OpSpec(OpName):
         self.source: tuple[str, int] | None = None
         # Its page in MLIR's manual, for shipped ops.
         self.url = ""
+
+    def _holds(self, assumption: str) -> bool:
+        if self.compare_with_shipped is not None:
+            self._broken, self.compare_with_shipped = self.compare_with_shipped(), None
+        return assumption not in self._broken
+
+    def _answers(self, hook: Hook[F], name: str, assumption: str) -> list[F]:
+        shipped = self.owner.shipped(hook.part).get(hook, name)
+        return self.owner.plugins.get(hook, name) + (shipped if shipped and self._holds(assumption) else [])
+
+    def find_all(self, hook: Hook[F]) -> list[F]:
+        """What is written by hand for this op, less any shipped code that does not fit this definition."""
+        return self._answers(hook, self.name, hook.assumes)
+
+    def find(self, hook: Hook[F], suffix: str = "") -> F | None:
+        answers = self._answers(hook, self.name + suffix, hook.assumes)
+        return answers[0] if answers else None
+
+    def find_directive(self, hook: Hook[F], directive: str) -> F | None:
+        name = f"{self.dialect}.{directive}"
+        if self.owner.find(hook, name) is None:
+            return self.owner.find_or_shared(hook, directive)
+        answers = self._answers(hook, name, name)
+        return answers[0] if answers else None
+
+    def says(self, mark: Hook[bool]) -> bool:
+        """Whether the op has the mark, or its whole dialect does."""
+        return bool(self.find_all(mark) or self._answers(mark, self.dialect, mark.assumes))
 
     def has(self, trait: str) -> bool:
         return token(trait) in self.traits
@@ -198,6 +237,12 @@ class OpSpec(OpName):
     def result_groups(self, form: OpForm) -> list[range] | None:
         stored = form.get(RESULT_SEGMENTS) if self.result_segments else None
         return _groups(self.results, len(form.result_types), stored, _SAME_SIZE[1] in self.traits)
+
+
+def find_for(form: OpForm, hook: Hook[F]) -> F | None:
+    """Nothing for an op that is unregistered, or whose text irls could not read."""
+    spec = form.name
+    return spec.find(hook) if isinstance(spec, OpSpec) and not form.opaque else None
 
 
 def _groups(specs: tuple[ValueSpec, ...], count: int, stored: object, shared: bool) -> list[range] | None:

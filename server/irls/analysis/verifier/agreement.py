@@ -1,4 +1,7 @@
-"""Whether two types surely differ. Text that we cannot read may spell one type in two ways."""
+"""Whether two types surely differ.
+
+A type whose syntax irls lacks is kept as text, and two different texts may be one type to MLIR.
+"""
 
 from irls.base.limits import TERM_DEPTH
 from irls.ir.terms.attributes import ArrayAttr, DialectAttr, DictionaryAttr, EncodedAttr, OpaqueAttr, TypeAttr

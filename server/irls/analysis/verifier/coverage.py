@@ -1,15 +1,10 @@
 """Whether irls checks an op as thoroughly as MLIR does."""
 
-from typing import Final
-
 from irls.analysis.verifier.agreement import is_vague
-from irls.analysis.verifier.plans import dialect_checks
+from irls.analysis.verifier.rules import DECLARATIVE, FULLY_CHECKED
 from irls.ir.core import Op
 from irls.specs.constraints import is_complete
 from irls.specs.spec import OpSpec
-
-# Here an op with no C++ verifier and no cast interface has no other check in C++.
-_DECLARATIVE_DIALECTS: Final = ("arith", "math", "index", "complex")
 
 
 def is_fully_checked(op: Op) -> bool:
@@ -22,8 +17,8 @@ def is_fully_checked(op: Op) -> bool:
         return False
     if not isinstance(spec, OpSpec):
         return True
-    declarative = spec.dialect in _DECLARATIVE_DIALECTS and not (spec.custom_verifier or spec.has("CastOpInterface"))
-    if not declarative and spec.name not in dialect_checks(spec.dialect).complete:
+    declarative = spec.says(DECLARATIVE) and not (spec.custom_verifier or spec.has("CastOpInterface"))
+    if not declarative and not spec.says(FULLY_CHECKED):
         return False
     constraints = [value.constraint for value in spec.operands + spec.results]
     constraints += [attribute.constraint for attribute in spec.attributes if form.get(attribute.name) is not None]

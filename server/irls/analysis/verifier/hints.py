@@ -1,4 +1,4 @@
-"""One hint per dialect whose syntax we lack, on the first of its ops in the text."""
+"""Tells the user that irls lacks a dialect's syntax: one hint for each dialect, on the first of its ops."""
 
 from typing import Final
 

@@ -1,7 +1,4 @@
-"""The findings of one item, worked out afresh from the IR as it stands.
-
-Besides names (`name_checks`), an op gets at most one error, since later rules assume earlier ones.
-"""
+"""Runs all checks on one op, block label or alias. `verify` decides which of them need it after an edit."""
 
 from irls.analysis.dominance import Dominance
 from irls.analysis.verifier.hints import OpaqueHints

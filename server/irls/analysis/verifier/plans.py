@@ -1,10 +1,20 @@
-"""What there is to check for each op name, and the verdict on each form."""
+"""Gathers the checks that apply to each op name, and remembers the verdict of those that need only an `OpForm`.
 
-from importlib import import_module
-from typing import Final
+Equal ops share a form, so a large model runs most checks a few hundred times and not once for each op.
+"""
 
 from irls.analysis.verifier.agreement import is_vague
-from irls.analysis.verifier.rules import FORMS_KEPT, Checks, FormCheck, Invalid, OpCheck, Unjudged
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    FORMS_KEPT,
+    LOOKS_THROUGH,
+    OP_CHECK,
+    SHOWS_FORM,
+    FormCheck,
+    Invalid,
+    OpCheck,
+    Unjudged,
+)
 from irls.analysis.verifier.spec_checks import check_against_spec
 from irls.analysis.verifier.trait_checks import trait_form_checks, trait_op_checks
 from irls.ir.forms import OpForm, OpName
@@ -13,18 +23,7 @@ from irls.ir.terms.term import Type
 from irls.ir.traits import TERMINATOR
 from irls.specs.registry import Registry
 from irls.specs.spec import OpSpec
-
-_CHECKED_DIALECTS: Final = frozenset(
-    "affine arith bufferization builtin cf complex func index linalg llvm memref scf tensor vector".split()  # noqa: SIM905
-)
-_NO_CHECKS: Final = Checks("")
-
-
-def dialect_checks(dialect: str) -> Checks:
-    if dialect not in _CHECKED_DIALECTS:
-        return _NO_CHECKS
-    checks: Checks = import_module(f"irls.dialects.{dialect}" + ("" if dialect == "index" else ".checks")).CHECKS
-    return checks
+from irls.specs.syntax_hooks import TAKES_NEW_OPS
 
 
 class Rules:
@@ -37,12 +36,11 @@ class Rules:
         self.looks_through = False
         self.shows_form = False
         if isinstance(name, OpSpec):
-            checks = dialect_checks(name.dialect)
             self.spec = name
-            self.form_checks = trait_form_checks(name) + checks.form_checks.get(name.name, [])
-            self.op_checks = trait_op_checks(name) + checks.op_checks.get(name.name, [])
-            self.looks_through = name.name in checks.looks_through
-            self.shows_form = name.name in checks.shows_form
+            self.form_checks = trait_form_checks(name) + name.find_all(FORM_CHECK)
+            self.op_checks = trait_op_checks(name) + name.find_all(OP_CHECK)
+            self.looks_through = name.says(LOOKS_THROUGH)
+            self.shows_form = name.says(SHOWS_FORM)
 
 
 class CheckPlan:
@@ -100,8 +98,8 @@ class Plans:
     def _fault(self, form: OpForm, rules: Rules) -> Invalid | None:
         name = form.name
         if rules.spec is None:
-            # Projects add ops to `transform` as a matter of course.
-            if name.dialect != "transform" and self._registry.rejects_unknown_ops(name.dialect):
+            closed = self._registry.rejects_unknown_ops(name.dialect)
+            if closed and not self._registry.dialect(name.dialect).says(TAKES_NEW_OPS):
                 return Invalid(f"the `{name.dialect}` dialect has no op `{name.name}`", "unknown-op")
             return None
         try:

@@ -1,12 +1,13 @@
 """What checks are written against: how they are declared, how they fail, and what they may ask.
 
-A *form check* sees an op's `OpForm` alone and runs once per form. An *op check* runs per op, and so
-that the checker knows when to run it again it may read only:
+A *form check* sees only an op's `OpForm`, which is its name, types and attributes, and runs once for all ops that
+share it. An *op check* runs for each op. The verifier must know which edits can change its verdict,
+so it may read only:
 - the op, and the types of its successors' arguments;
 - of its regions, the block counts, the entry blocks' arguments and the forms of the ops directly inside;
-- what defines its operands, and with `looks_through` what defines theirs, up to `LOOK_THROUGH` ops back;
+- what defines its operands, and with `LOOKS_THROUGH` what defines theirs, up to `LOOK_THROUGH` ops back;
 - the names of the ops around it, and which region of its parent it is in;
-- its parent's form, if it is a terminator without successors or the parent's checks say `shows_form`;
+- its parent's form, if it is a terminator without successors or the parent has the mark `SHOWS_FORM`;
 - symbols, through `Context.symbol`.
 """
 
@@ -23,6 +24,7 @@ from irls.ir.terms.attributes import SymbolRefAttr
 from irls.ir.terms.term import Term
 from irls.printer.literals import symbol_text
 from irls.printer.terms import short_text
+from irls.specs.extension import Hook
 
 LOOK_THROUGH: Final = 4
 # The size of each cache by form, so that a long session of edits does not keep every form alive.
@@ -98,35 +100,23 @@ FormCheck: TypeAlias = Callable[[OpForm], None]
 OpCheck: TypeAlias = Callable[[Op, Context], None]
 
 
-class Checks:
-    """The checks of one module under `checks/`, by op name."""
+# By op name. An op may have several of each, and the first that fails is reported.
+FORM_CHECK: Final[Hook[FormCheck]] = Hook("checks", assumes="verifier")
+OP_CHECK: Final[Hook[OpCheck]] = Hook("checks", assumes="verifier")
 
-    def __init__(self, dialect: str) -> None:
-        self.dialect = dialect
-        self.form_checks: dict[str, list[FormCheck]] = {}
-        self.op_checks: dict[str, list[OpCheck]] = {}
-        # Ops whose checks read further back than their operands' definitions.
-        self.looks_through: set[str] = set()
-        # Ops whose form is read by the checks of any op directly inside them.
-        self.shows_form: set[str] = set()
-        # Ops for which these checks do all that MLIR's C++ verifier does.
-        self.complete: set[str] = set()
+# The rest mark an op, or all ops of a dialect.
 
-    def names(self, mnemonics: str) -> list[str]:
-        return [f"{self.dialect}.{mnemonic}" for mnemonic in mnemonics.split()]
-
-    def form(self, mnemonics: str) -> Callable[[FormCheck], FormCheck]:
-        def register(check: FormCheck) -> FormCheck:
-            for name in self.names(mnemonics):
-                self.form_checks.setdefault(name, []).append(check)
-            return check
-
-        return register
-
-    def op(self, mnemonics: str) -> Callable[[OpCheck], OpCheck]:
-        def register(check: OpCheck) -> OpCheck:
-            for name in self.names(mnemonics):
-                self.op_checks.setdefault(name, []).append(check)
-            return check
-
-        return register
+# Its checks read further back than its operands' definitions.
+LOOKS_THROUGH: Final[Hook[bool]] = Hook("checks")
+# The checks of any op directly inside it read its form.
+SHOWS_FORM: Final[Hook[bool]] = Hook("checks")
+# Its checks do all that MLIR's C++ verifier does.
+FULLY_CHECKED: Final[Hook[bool]] = Hook("checks", assumes="verifier")
+# Unless it has a C++ verifier or is a cast, C++ checks nothing that TableGen does not say.
+DECLARATIVE: Final[Hook[bool]] = Hook("checks", assumes="verifier")
+# It infers its result types and accepts no others, so `SameOperandsAndResultType` means equal, not just compatible.
+INFERS_EXACT_TYPES: Final[Hook[bool]] = Hook("checks", assumes="verifier")
+# It is a function whose body takes the arguments in its signature and no more.
+HAS_ONLY_DECLARED_ARGUMENTS: Final[Hook[bool]] = Hook("checks", assumes="verifier")
+# It is a call whose own checks look up the callee.
+CHECKS_ITS_CALLEE: Final[Hook[bool]] = Hook("checks", assumes="verifier")

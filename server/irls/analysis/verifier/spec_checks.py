@@ -1,4 +1,4 @@
-"""An op's form against its definition: counts, constraints and relations between types."""
+"""The checks that `mlir-tblgen` generates: numbers of operands, type and attribute constraints, and type relations."""
 
 from irls.analysis.verifier.agreement import differ, is_vague
 from irls.analysis.verifier.rules import Invalid, Unjudged, count, show

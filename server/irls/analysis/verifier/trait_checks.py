@@ -4,7 +4,17 @@ from typing import Final
 
 from irls.analysis.static_values import compatible_shapes
 from irls.analysis.verifier.agreement import differ, is_builtin
-from irls.analysis.verifier.rules import Context, FormCheck, Invalid, OpCheck, count, show
+from irls.analysis.verifier.rules import (
+    CHECKS_ITS_CALLEE,
+    HAS_ONLY_DECLARED_ARGUMENTS,
+    INFERS_EXACT_TYPES,
+    Context,
+    FormCheck,
+    Invalid,
+    OpCheck,
+    count,
+    show,
+)
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.handles import FunctionHandle
@@ -12,11 +22,14 @@ from irls.ir.terms.attributes import ArrayAttr, DictionaryAttr, StringAttr, Symb
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import DYNAMIC, FunctionType, ShapedType, TensorType, VectorType, element_type
 from irls.ir.traits import SYMBOL_TABLE
+from irls.specs.extension import Hook
 from irls.specs.spec import OpSpec
 
-# Their ops infer result types, and accept no others.
-_EXACT_DIALECTS: Final = ("arith", "math")
 _VISIBILITIES: Final = ("public", "private", "nested")
+
+
+def _says(form: OpForm, mark: Hook[bool]) -> bool:
+    return isinstance(form.name, OpSpec) and form.name.says(mark)
 
 
 def _unlike(form: OpForm, what: str, first: Type, second: Type) -> Invalid:
@@ -48,11 +61,14 @@ def _same_operand_type(form: OpForm) -> None:
 def _same_type(form: OpForm) -> None:
     """The trait itself asks only for compatible shapes."""
     types = _all_types(form)
-    exact = form.name.dialect in _EXACT_DIALECTS
     for type_ in types[1:]:
         if type_ is types[0]:
             continue
-        if exact or element_type(type_) is not element_type(types[0]) or not _shapes_fit(type_, types[0]):
+        if (
+            _says(form, INFERS_EXACT_TYPES)
+            or element_type(type_) is not element_type(types[0])
+            or not _shapes_fit(type_, types[0])
+        ):
             raise _unlike(form, "type for all operands and results", types[0], type_)
 
 
@@ -146,7 +162,9 @@ def _function_body(op: Op, context: Context) -> None:
         return
     arguments, expected = function.arguments, function.argument_types
     # A GPU function's body also takes its memory attributions.
-    if len(arguments) < len(expected) or (len(arguments) > len(expected) and op.form.name.dialect == "func"):
+    if len(arguments) < len(expected) or (
+        len(arguments) > len(expected) and _says(op.form, HAS_ONLY_DECLARED_ARGUMENTS)
+    ):
         message = f"the entry block has {count(len(arguments), 'argument')}, but the signature has {len(expected)}"
         raise Invalid(message, "region-arguments")
     for index, type_ in enumerate(expected):
@@ -211,7 +229,6 @@ def trait_form_checks(spec: OpSpec) -> list[FormCheck]:
 
 def trait_op_checks(spec: OpSpec) -> list[OpCheck]:
     checks = [check for trait, check in _OP_CHECKS.items() if spec.has(trait)]
-    # Calls in `func` and `llvm` have fuller checks of their own.
-    if spec.has("CallOpInterface") and spec.has("SymbolUserOpInterface") and spec.dialect not in ("func", "llvm"):
+    if spec.has("CallOpInterface") and spec.has("SymbolUserOpInterface") and not spec.says(CHECKS_ITS_CALLEE):
         checks.append(_callee)
     return checks

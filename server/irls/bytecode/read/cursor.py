@@ -1,7 +1,4 @@
-"""Reading a stretch of a bytecode file without trusting it.
-
-Each read says `what` it expects. That makes the error if the bytes do not fit, and the line in a dump if they do.
-"""
+"""Reads varints, bytes and table indices from part of a bytecode file, checking each against its bounds."""
 
 from typing import Final
 

@@ -10,7 +10,7 @@ from typing import Final
 from irls.base.diagnostic import ParseError
 from irls.bytecode import versions
 from irls.bytecode.builtin_codes import DENSE_NUMBERS
-from irls.bytecode.encoding import Encoding, encoding_of
+from irls.bytecode.encoding import ENCODING, Encoding
 from irls.bytecode.layout import ATTRIBUTES, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, node
 from irls.bytecode.read.container import BytecodeFile, decode_string, section_label
 from irls.bytecode.read.cursor import ByteCursor
@@ -165,6 +165,7 @@ class Decoder:
         self.met_opaque = False
         self.registry = registry
         self._callbacks = callbacks
+        self._encodings: dict[str, Encoding | None] = {}
         self._skim = skim
         # The entries being decoded, outermost first.
         self._path: dict[int, None] = {}
@@ -272,7 +273,9 @@ class Decoder:
         large = end - start >= LARGE_ENTRY
         if large and self._skim and self._is_dense(kind, dialect, start):
             return self._skim_dense(start, end, children)
-        own = encoding_of(dialect)
+        if dialect not in self._encodings:
+            self._encodings[dialect] = self.registry.dialect(dialect).find(ENCODING, dialect)
+        own = self._encodings[dialect]
         for encoding in self._callbacks if own is None else (*self._callbacks, own):
             # Most large entries end in a blob, and then their first bytes are all that has to be copied.
             for stop in (start + _SKIMMED, end) if large else (end,):

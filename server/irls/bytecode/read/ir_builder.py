@@ -1,4 +1,4 @@
-"""Builds IR from what the scanner reads."""
+"""Builds ops, blocks and values as `scan` walks the IR section."""
 
 from typing import cast
 

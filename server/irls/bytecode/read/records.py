@@ -1,8 +1,4 @@
-"""Reads the properties and attributes of stored ops.
-
-A record does not describe itself, and its layout changes between MLIR releases under one format
-version. So it is read with the producer's descriptors, and handed on to ours by name.
-"""
+"""Decodes each stored op's properties and attribute dictionary. A *record* is one entry of the properties section."""
 
 from contextlib import suppress
 from typing import cast

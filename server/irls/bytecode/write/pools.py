@@ -1,4 +1,4 @@
-"""The pools that are indexed by first write: strings and properties records."""
+"""The string and properties sections, in which an item's index is the order in which it was first written."""
 
 from irls.bytecode.layout import RECORDS, STRINGS, ByteLayout
 from irls.bytecode.varint import varint

@@ -1,4 +1,4 @@
-"""Writes the ranked tables: the names section, and the entries with their sizes."""
+"""Writes the dialect section and the attribute and type sections, once `tables` has put their entries in order."""
 
 from array import array
 from typing import Final

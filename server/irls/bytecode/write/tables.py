@@ -8,7 +8,7 @@ from typing import Final
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
-from irls.bytecode.encoding import encoding_of
+from irls.bytecode.encoding import ENCODING, Encoding
 from irls.bytecode.field_writer import FieldWriter, Present, ResourceKey
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.versions import DEFAULT_RELEASE, named_release
@@ -137,6 +137,8 @@ class Tables:
         self.current_op = 0
 
         self._outline = outline
+        self._registry = registry
+        self._encodings: dict[str, Encoding | None] = {}
         self._file = file
         self._options = options
         self._release = named_release(options.producer) or DEFAULT_RELEASE
@@ -259,7 +261,9 @@ class Tables:
                 return True
             writer.parts.clear()
             writer.group = dialect
-        encoding = encoding_of(dialect)
+        if dialect not in self._encodings:
+            self._encodings[dialect] = self._registry.dialect(dialect).find(ENCODING, dialect)
+        encoding = self._encodings[dialect]
         return encoding is not None and encoding.write is not None and encoding.write(term, writer)
 
     def _store_as_text(self, entry: RankedEntry) -> None:

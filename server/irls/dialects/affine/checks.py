@@ -5,7 +5,17 @@ from typing import Final
 from irls.analysis import views
 from irls.analysis.static_values import list_text
 from irls.analysis.verifier.name_checks import definition_note
-from irls.analysis.verifier.rules import LOOK_THROUGH, Checks, Context, Invalid, Unjudged, count, show
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    LOOK_THROUGH,
+    LOOKS_THROUGH,
+    OP_CHECK,
+    Context,
+    Invalid,
+    Unjudged,
+    count,
+    show,
+)
 from irls.dialects.shared.common_checks import (
     expect_arguments,
     expect_count,
@@ -19,9 +29,21 @@ from irls.ir.terms.affine import AffineMapAttr, AffineSetAttr
 from irls.ir.terms.attributes import DenseElementsAttr
 from irls.ir.terms.types import DYNAMIC, INDEX, element_type
 from irls.ir.type_id import token
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("affine")
-CHECKS.looks_through.update(CHECKS.names("apply for if parallel load store vector_load vector_store prefetch"))
+EXTENSION: Final = Extension()
+EXTENSION.mark(
+    LOOKS_THROUGH,
+    "affine.apply",
+    "affine.for",
+    "affine.if",
+    "affine.parallel",
+    "affine.load",
+    "affine.store",
+    "affine.vector_load",
+    "affine.vector_store",
+    "affine.prefetch",
+)
 
 _AFFINE_SCOPE: Final = token("AffineScope")
 _LOOPS: Final = ("affine.for", "affine.parallel")
@@ -84,14 +106,14 @@ def _expect_inputs(form: OpForm, key: str, given: int) -> AffineMapAttr:
     return map_
 
 
-@CHECKS.form("apply min max")
+@EXTENSION.add(FORM_CHECK, "affine.apply", "affine.min", "affine.max")
 def _application(form: OpForm) -> None:
     results = len(_expect_inputs(form, "map", len(form.operand_types)).results)
     if not results or form.name.name == "affine.apply":
         expect_count("results of the map", results, 1)
 
 
-@CHECKS.op("apply")
+@EXTENSION.add(OP_CHECK, "affine.apply")
 def _apply(op: Op, context: Context) -> None:
     """This takes any index, except that a dimension cannot stand for a symbol."""
     for value in op.operands[views.map_of(op.get("map")).dims :]:
@@ -99,7 +121,9 @@ def _apply(op: Op, context: Context) -> None:
             raise _misuse(value, as_symbol=True)
 
 
-@CHECKS.form("load store vector_load vector_store prefetch")
+@EXTENSION.add(
+    FORM_CHECK, "affine.load", "affine.store", "affine.vector_load", "affine.vector_store", "affine.prefetch"
+)
 def _access(form: OpForm) -> None:
     buffer = views.memref(views.operand_type(form, "memref"))
     given, rank = len(_expect_inputs(form, "map", len(views.positions(form, "indices"))).results), views.rank(buffer)
@@ -111,13 +135,13 @@ def _access(form: OpForm) -> None:
         expect_type("the element", element_type(moved) if "vector" in name else moved, buffer.element)
 
 
-@CHECKS.op("load store vector_load vector_store prefetch")
+@EXTENSION.add(OP_CHECK, "affine.load", "affine.store", "affine.vector_load", "affine.vector_store", "affine.prefetch")
 def _subscripts(op: Op, context: Context) -> None:
     indices = op.operands[2 if op.name.endswith("store") else 1 :]
     _check_identifiers(op, indices, views.map_of(op.get("map")).dims)
 
 
-@CHECKS.form("for")
+@EXTENSION.add(FORM_CHECK, "affine.for")
 def _for_operands(form: OpForm) -> None:
     for bound in ("lowerBound", "upperBound"):
         if not views.map_of(form.get(f"{bound}Map")).results:
@@ -128,7 +152,7 @@ def _for_operands(form: OpForm) -> None:
         expect_type(f"result {index}", form.result_types[index], type_)
 
 
-@CHECKS.op("for")
+@EXTENSION.add(OP_CHECK, "affine.for")
 def _for(op: Op, context: Context) -> None:
     expect_arguments(op.regions[0], (INDEX, *op.form.result_types))
     for bound in ("lowerBound", "upperBound"):
@@ -143,7 +167,7 @@ def _for(op: Op, context: Context) -> None:
         context.report(op, "invalid-step", f"the step is {step}, but must be positive", "warning")
 
 
-@CHECKS.op("if")
+@EXTENSION.add(OP_CHECK, "affine.if")
 def _if(op: Op, context: Context) -> None:
     condition = op.get("condition")
     if isinstance(condition, AffineSetAttr):
@@ -151,7 +175,7 @@ def _if(op: Op, context: Context) -> None:
         _check_identifiers(op, op.operands, condition.dims)
 
 
-@CHECKS.op("parallel")
+@EXTENSION.add(OP_CHECK, "affine.parallel")
 def _parallel(op: Op, context: Context) -> None:
     loops = len(views.integers(op.form, "steps"))
     expect_arguments(op.regions[0], (INDEX,) * loops)
@@ -165,7 +189,7 @@ def _parallel(op: Op, context: Context) -> None:
     _check_identifiers(op, op.operands[lower.dims + lower.symbols :], upper.dims)
 
 
-@CHECKS.op("yield")
+@EXTENSION.add(OP_CHECK, "affine.yield")
 def _yield(op: Op, context: Context) -> None:
     owner = views.parent(op)
     if owner.name not in (*_LOOPS, "affine.if"):
@@ -174,7 +198,7 @@ def _yield(op: Op, context: Context) -> None:
     expect_handed(op, op.form.operand_types, owner.form.result_types, owner)
 
 
-@CHECKS.form("delinearize_index linearize_index")
+@EXTENSION.add(FORM_CHECK, "affine.delinearize_index", "affine.linearize_index")
 def _basis(form: OpForm) -> None:
     basis = expect_mixed_list(form, "static_basis", "dynamic_basis")
     splits = form.name.name == "affine.delinearize_index"

@@ -43,8 +43,11 @@ from irls.ir.terms.attributes import ArrayAttr, DenseElementsAttr, IntegerAttr, 
 from irls.ir.terms.dense import dense_from_values
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I32, INDEX, tensor_type
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps, Use
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 _ONE_SYMBOL: Final = affine_map(0, 1, (affine_symbol(0),))
 # In the order of the values of `arith`'s kinds of atomic update.
@@ -107,7 +110,7 @@ def _print_bound(out: OpPrinter, stored: object, operands: Sequence[Value], comb
         print_applied(out, bound, operands)
 
 
-@OP_SYNTAXES.add("affine.for")
+@EXTENSION.add(OP_SYNTAX, "affine.for")
 def parse_for(p: OpParser, op: OpState) -> Steps:
     variable = p.argument()
     variable.type = INDEX
@@ -128,7 +131,7 @@ def parse_for(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("affine.for")
+@EXTENSION.add(OP_PRINTER, "affine.for")
 def print_for(out: OpPrinter, op: Op) -> None:
     lower, upper, initial = operand_groups(op)
     out.write(" ")
@@ -144,7 +147,7 @@ def print_for(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, ("lowerBoundMap", "upperBoundMap", "step"))
 
 
-@OP_SYNTAXES.add("affine.if")
+@EXTENSION.add(OP_SYNTAX, "affine.if")
 def parse_if(p: OpParser, op: OpState) -> Steps:
     op.attributes["condition"] = condition = attribute_of_kind(p, AffineSetAttr, "an affine set")
     parse_map_operands(p, op, condition)
@@ -152,7 +155,7 @@ def parse_if(p: OpParser, op: OpState) -> Steps:
     yield from parse_branches(p, op, "affine.yield")
 
 
-@OP_PRINTERS.add("affine.if")
+@EXTENSION.add(OP_PRINTER, "affine.if")
 def print_if(out: OpPrinter, op: Op) -> None:
     out.write(" ")
     print_applied(out, required(op.get("condition"), AffineSetAttr), op.operands)
@@ -219,7 +222,7 @@ def _parse_reductions(p: OpParser) -> list[Attribute]:
     return kinds
 
 
-@OP_SYNTAXES.add("affine.parallel")
+@EXTENSION.add(OP_SYNTAX, "affine.parallel")
 def parse_parallel(p: OpParser, op: OpState) -> Steps:
     variables = parse_induction_variables(p)
     p.expect("=")
@@ -250,7 +253,7 @@ def _integers(stored: object) -> list[int]:
     return [required(element, IntegerAttr).value for element in required(stored, ArrayAttr).elements]
 
 
-@OP_PRINTERS.add("affine.parallel")
+@EXTENSION.add(OP_PRINTER, "affine.parallel")
 def print_parallel(out: OpPrinter, op: Op) -> None:
     out.write(" ")
     write_arguments(out, entry_arguments(op.regions[0]), typed=False)

@@ -6,8 +6,8 @@ from irls.dialects.shared.clauses import required, write_list
 from irls.ir.core import Value
 from irls.ir.terms.affine import AffineExpr, AffineMapAttr, AffineSetAttr, affine_dim, affine_map, affine_symbol
 from irls.ir.terms.types import INDEX
-from irls.specs.extension import NotPrintable, OpPrinter
 from irls.specs.op_parser import OpParser, OpState, Use
+from irls.specs.syntax_hooks import NotPrintable, OpPrinter
 
 
 class InlineOperands:

@@ -1,6 +1,8 @@
-"""The `affine` dialect: applying maps, and memory accesses. Its loops are in `affine_loops`."""
+"""The `affine` dialect: applying maps, and memory accesses. Its loops are in `loops`."""
 
-from irls.dialects.affine import loops  # noqa: F401
+from typing import Final
+
+from irls.dialects.affine import loops
 from irls.dialects.affine.operands import parse_map_operands, parse_subscripts, print_applied, print_subscripts
 from irls.dialects.memref.syntax import colon_memref, parse_dma_tail, print_dma_tail
 from irls.dialects.shared.clauses import add_operand, attribute_of_kind, operand_then_comma, required, type_of_kind
@@ -9,11 +11,15 @@ from irls.ir.core import Op
 from irls.ir.terms.affine import AffineMapAttr
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import INDEX, UNKNOWN_TYPE, VectorType
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import IGNORES_RESULT_NUMBERS, OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension(loops.EXTENSION)
+EXTENSION.mark(IGNORES_RESULT_NUMBERS, "affine")
 
 
-@OP_SYNTAXES.add("affine.apply")
+@EXTENSION.add(OP_SYNTAX, "affine.apply")
 def parse_apply(p: OpParser, op: OpState) -> None:
     op.attributes["map"] = applied = attribute_of_kind(p, AffineMapAttr, "an affine map")
     parse_map_operands(p, op, applied)
@@ -21,7 +27,7 @@ def parse_apply(p: OpParser, op: OpState) -> None:
     op.result_types = [INDEX] * len(applied.results)
 
 
-@OP_SYNTAXES.add("affine.min", "affine.max")
+@EXTENSION.add(OP_SYNTAX, "affine.min", "affine.max")
 def parse_min_max(p: OpParser, op: OpState) -> None:
     op.attributes["map"] = attribute_of_kind(p, AffineMapAttr, "an affine map")
     # Only the total must match the map here, wherever the brackets fall.
@@ -30,7 +36,7 @@ def parse_min_max(p: OpParser, op: OpState) -> None:
     op.result_types = [INDEX]
 
 
-@OP_PRINTERS.add("affine.apply", "affine.min", "affine.max")
+@EXTENSION.add(OP_PRINTER, "affine.apply", "affine.min", "affine.max")
 def print_apply(out: OpPrinter, op: Op) -> None:
     out.write(" ")
     print_applied(out, required(op.get("map"), AffineMapAttr), op.operands)
@@ -70,30 +76,30 @@ def _print_typed_access(out: OpPrinter, op: Op, position: int, moved: Type) -> N
         out.write(", ", moved)
 
 
-@OP_SYNTAXES.add("affine.load", "affine.vector_load")
+@EXTENSION.add(OP_SYNTAX, "affine.load", "affine.vector_load")
 def parse_load(p: OpParser, op: OpState) -> None:
     op.result_types = [_parse_typed_access(p, op)]
 
 
-@OP_PRINTERS.add("affine.load", "affine.vector_load")
+@EXTENSION.add(OP_PRINTER, "affine.load", "affine.vector_load")
 def print_load(out: OpPrinter, op: Op) -> None:
     _print_typed_access(out, op, 0, op.results[0].type)
 
 
-@OP_SYNTAXES.add("affine.store", "affine.vector_store")
+@EXTENSION.add(OP_SYNTAX, "affine.store", "affine.vector_store")
 def parse_store(p: OpParser, op: OpState) -> None:
     add_operand(op, operand_then_comma(p), UNKNOWN_TYPE)
     stored = _parse_typed_access(p, op)
     op.operand_types[0] = stored
 
 
-@OP_PRINTERS.add("affine.store", "affine.vector_store")
+@EXTENSION.add(OP_PRINTER, "affine.store", "affine.vector_store")
 def print_store(out: OpPrinter, op: Op) -> None:
     out.write(" ", op.operands[0], ",")
     _print_typed_access(out, op, 1, op.operands[0].type)
 
 
-@OP_SYNTAXES.add("affine.prefetch")
+@EXTENSION.add(OP_SYNTAX, "affine.prefetch")
 def parse_prefetch(p: OpParser, op: OpState) -> None:
     _parse_access(p, op)
     parse_prefetch_hints(p, op)
@@ -101,7 +107,7 @@ def parse_prefetch(p: OpParser, op: OpState) -> None:
     op.operand_types[0] = colon_memref(p)
 
 
-@OP_PRINTERS.add("affine.prefetch")
+@EXTENSION.add(OP_PRINTER, "affine.prefetch")
 def print_prefetch(out: OpPrinter, op: Op) -> None:
     _print_access(out, op, 0)
     print_prefetch_hints(out, op)
@@ -109,7 +115,7 @@ def print_prefetch(out: OpPrinter, op: Op) -> None:
     out.write(" : ", op.operands[0].type)
 
 
-@OP_SYNTAXES.add("affine.dma_start")
+@EXTENSION.add(OP_SYNTAX, "affine.dma_start")
 def parse_dma_start(p: OpParser, op: OpState) -> None:
     source = _parse_access(p, op, "src_map")
     p.expect(",")
@@ -121,7 +127,7 @@ def parse_dma_start(p: OpParser, op: OpState) -> None:
     parse_dma_tail(p, op, (source, destination, tag))
 
 
-@OP_PRINTERS.add("affine.dma_start")
+@EXTENSION.add(OP_PRINTER, "affine.dma_start")
 def print_dma_start(out: OpPrinter, op: Op) -> None:
     destination = _print_access(out, op, 0, "src_map")
     out.write(",")
@@ -130,7 +136,7 @@ def print_dma_start(out: OpPrinter, op: Op) -> None:
     print_dma_tail(out, op, _print_access(out, op, tag, "tag_map"), (0, destination, tag))
 
 
-@OP_SYNTAXES.add("affine.dma_wait")
+@EXTENSION.add(OP_SYNTAX, "affine.dma_wait")
 def parse_dma_wait(p: OpParser, op: OpState) -> None:
     _parse_access(p, op, "tag_map")
     p.expect(",")
@@ -138,7 +144,7 @@ def parse_dma_wait(p: OpParser, op: OpState) -> None:
     op.operand_types[0] = colon_memref(p)
 
 
-@OP_PRINTERS.add("affine.dma_wait")
+@EXTENSION.add(OP_PRINTER, "affine.dma_wait")
 def print_dma_wait(out: OpPrinter, op: Op) -> None:
     count = _print_access(out, op, 0, "tag_map")
     out.write(", ", op.operands[count], " : ", op.operands[0].type)

@@ -1,14 +1,19 @@
-"""The `arith` dialect."""
+"""The syntax that the `arith` dialect leaves to C++."""
+
+from typing import Final
 
 from irls.dialects.shared.clauses import colon_type, counted_operands, write_list
 from irls.ir.core import Op
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import I1
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 
-@OP_SYNTAXES.add("arith.select")
+@EXTENSION.add(OP_SYNTAX, "arith.select")
 def parse_select(p: OpParser, op: OpState) -> None:
     uses = counted_operands(p, 3)
     p.attr_dict(op)
@@ -20,7 +25,7 @@ def parse_select(p: OpParser, op: OpState) -> None:
     op.result_types = [result]
 
 
-@OP_PRINTERS.add("arith.select")
+@EXTENSION.add(OP_PRINTER, "arith.select")
 def print_select(out: OpPrinter, op: Op) -> None:
     write_list(out, " ", op.operands)
     out.attr_dict(op)

@@ -3,15 +3,19 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.verifier.rules import Checks, Invalid
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    Invalid,
+)
 from irls.dialects.shared.common_checks import expect_count, expect_dynamic_sizes, expect_shape, expect_type
 from irls.ir.forms import OpForm
 from irls.ir.terms.types import TensorType
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("bufferization")
+EXTENSION: Final = Extension()
 
 
-@CHECKS.form("alloc_tensor")
+@EXTENSION.add(FORM_CHECK, "bufferization.alloc_tensor")
 def _alloc_tensor(form: OpForm) -> None:
     copied = views.operand_types(form, "copy")
     if copied:
@@ -21,7 +25,7 @@ def _alloc_tensor(form: OpForm) -> None:
         expect_dynamic_sizes(form, "dynamic_sizes")
 
 
-@CHECKS.form("materialize_in_destination")
+@EXTENSION.add(FORM_CHECK, "bufferization.materialize_in_destination")
 def _materialize(form: OpForm) -> None:
     source, destination = views.shaped(form.operand_types[0]), views.shaped(form.operand_types[1])
     is_tensor = isinstance(destination, TensorType)
@@ -35,7 +39,7 @@ def _materialize(form: OpForm) -> None:
     expect_shape("the destination", views.shape(destination), views.shape(source), exact=False)
 
 
-@CHECKS.form("dealloc")
+@EXTENSION.add(FORM_CHECK, "bufferization.dealloc")
 def _dealloc(form: OpForm) -> None:
     expect_count("conditions", len(views.positions(form, "conditions")), len(views.positions(form, "memrefs")))
     expect_count("results", len(form.result_types), len(views.positions(form, "retained")))

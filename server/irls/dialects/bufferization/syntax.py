@@ -1,14 +1,19 @@
-"""The `bufferization` dialect."""
+"""The syntax that the `bufferization` dialect leaves to C++."""
+
+from typing import Final
 
 from irls.dialects.shared.clauses import operand_groups, set_segments, type_of_kind, write_list
 from irls.ir.core import Op
 from irls.ir.terms.types import I1, INDEX, TensorType
-from irls.specs.extension import INFERENCES, OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS
+from irls.specs.syntax_hooks import INFERENCE, OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 
-@OP_SYNTAXES.add("bufferization.alloc_tensor")
+@EXTENSION.add(OP_SYNTAX, "bufferization.alloc_tensor")
 def parse_alloc_tensor(p: OpParser, op: OpState) -> None:
     sizes = p.operands_in("(", ")")
     copied = []
@@ -30,7 +35,7 @@ def parse_alloc_tensor(p: OpParser, op: OpState) -> None:
     set_segments(op, len(sizes), len(copied), len(hint))
 
 
-@OP_PRINTERS.add("bufferization.alloc_tensor")
+@EXTENSION.add(OP_PRINTER, "bufferization.alloc_tensor")
 def print_alloc_tensor(out: OpPrinter, op: Op) -> None:
     sizes, copied, hint = operand_groups(op)
     write_list(out, "(", sizes, ")")
@@ -42,7 +47,7 @@ def print_alloc_tensor(out: OpPrinter, op: Op) -> None:
     out.write(" : ", op.results[0].type)
 
 
-@INFERENCES.add("bufferization.dealloc")
+@EXTENSION.add(INFERENCE, "bufferization.dealloc")
 def infer_dealloc(p: OpParser, op: OpState) -> None:
     """One condition for each retained buffer."""
     sizes = op.natives[OPERAND_SEGMENTS]

@@ -2,8 +2,11 @@
 
 from typing import Final
 
-from irls.bytecode.encoding import Encoding
+from irls.bytecode.encoding import ENCODING, Encoding
 from irls.dialects.builtin.reading import read_attribute, read_type
 from irls.dialects.builtin.writing import write
+from irls.specs.extension import Extension
 
-ENCODING: Final = Encoding(write, read_attribute, read_type)
+EXTENSION: Final = Extension()
+
+EXTENSION.add(ENCODING, "builtin")(Encoding(write, read_attribute, read_type))

@@ -1,19 +1,24 @@
-"""The directives that MLIR offers to every dialect."""
+"""The `custom<>` directives that MLIR offers to every dialect."""
+
+from typing import Final
 
 from irls.dialects.shared.clauses import required
 from irls.dialects.shared.index_lists import mixed_entries, parse_index_list
 from irls.ir.core import Op
 from irls.ir.terms.attributes import DenseArrayAttr, dense_array_attr
 from irls.ir.terms.types import I1, I64, extent_text
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 
 def _brackets(last_argument: str) -> str:
     return "()" if last_argument.endswith("Paren") else "[]"
 
 
-@DIRECTIVES.add("DynamicIndexList")
+@EXTENSION.add(DIRECTIVE, "DynamicIndexList")
 def parse_dynamic_index_list(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """A third variable records which entries are scalable: in brackets of their own."""
     scalable: list[int] = []
@@ -22,7 +27,7 @@ def parse_dynamic_index_list(p: OpParser, op: OpState, slots: list[Slot]) -> Non
         slots[2].attribute = dense_array_attr(I1, tuple(scalable))
 
 
-@DIRECTIVE_PRINTERS.add("DynamicIndexList")
+@EXTENSION.add(DIRECTIVE_PRINTER, "DynamicIndexList")
 def print_dynamic_index_list(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     marks = shown[2].attribute if len(shown) > 2 else None
     scalable = marks.values if isinstance(marks, DenseArrayAttr) else ()
@@ -34,7 +39,7 @@ def print_dynamic_index_list(out: OpPrinter, op: Op, shown: list[Shown]) -> None
     out.write(brackets[1])
 
 
-@DIRECTIVES.add("DimensionList")
+@EXTENSION.add(DIRECTIVE, "DimensionList")
 def parse_dimension_list(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """`2x?x4`, or `[]` for no dimensions."""
     extents: list[int] = []
@@ -47,7 +52,7 @@ def parse_dimension_list(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = dense_array_attr(I64, tuple(extents))
 
 
-@DIRECTIVE_PRINTERS.add("DimensionList")
+@EXTENSION.add(DIRECTIVE_PRINTER, "DimensionList")
 def print_dimension_list(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     extents = required(shown[0].attribute, DenseArrayAttr).values
     out.write("x".join([extent_text(extent) for extent in extents]) or "[]")

@@ -2,7 +2,11 @@
 
 from typing import Final
 
-from irls.analysis.verifier.rules import Checks, Context
+from irls.analysis.verifier.rules import (
+    FULLY_CHECKED,
+    OP_CHECK,
+    Context,
+)
 from irls.dialects.shared.common_checks import (
     check_branch,
     check_conditional_branch,
@@ -12,15 +16,16 @@ from irls.dialects.shared.common_checks import (
 )
 from irls.ir.core import Op
 from irls.ir.terms.attributes import DenseElementsAttr
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("cf")
-CHECKS.complete.update(CHECKS.names("br"))
-CHECKS.op("br")(check_branch)
-CHECKS.op("cond_br")(check_conditional_branch)
-CHECKS.op("switch")(check_switch)
+EXTENSION: Final = Extension()
+EXTENSION.mark(FULLY_CHECKED, "cf.br")
+EXTENSION.add(OP_CHECK, "cf.br")(check_branch)
+EXTENSION.add(OP_CHECK, "cf.cond_br")(check_conditional_branch)
+EXTENSION.add(OP_CHECK, "cf.switch")(check_switch)
 
 
-@CHECKS.op("switch")
+@EXTENSION.add(OP_CHECK, "cf.switch")
 def _case_values(op: Op, context: Context) -> None:
     values = op.get("case_values")
     if isinstance(values, DenseElementsAttr):

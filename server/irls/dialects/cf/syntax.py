@@ -1,13 +1,18 @@
-"""The `cf` dialect."""
+"""The syntax that the `cf` dialect leaves to C++."""
+
+from typing import Final
 
 from irls.dialects.shared.clauses import sized_integer
 from irls.dialects.shared.switches import case_values, parse_destination, print_cases, print_destination
 from irls.ir.core import Op
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 
-@DIRECTIVES.add("cf.SwitchOpCases")
+@EXTENSION.add(DIRECTIVE, "cf.SwitchOpCases")
 def parse_switch_cases(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     flag, default, default_operands, _, values, blocks, operands, _ = slots
     start = p.pos
@@ -23,7 +28,7 @@ def parse_switch_cases(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         values.attribute = case_values(p, flag.types[0], numbers, start)
 
 
-@DIRECTIVE_PRINTERS.add("cf.SwitchOpCases")
+@EXTENSION.add(DIRECTIVE_PRINTER, "cf.SwitchOpCases")
 def print_switch_cases(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _, default, default_operands, _, values, blocks, operands, _ = shown
     out.write("  default: ")

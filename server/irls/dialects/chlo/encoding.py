@@ -2,6 +2,13 @@
 
 from typing import Final
 
+from irls.bytecode.encoding import ENCODING
+from irls.dialects.chlo import syntax
 from irls.dialects.shared.hlo_encoding import record_encoding
+from irls.specs.extension import Extension
 
-ENCODING: Final = record_encoding("chlo", {0: "comparison_direction", 1: "comparison_type"}, {})
+EXTENSION: Final = Extension()
+
+EXTENSION.add(ENCODING, "chlo")(
+    record_encoding(syntax.EXTENSION, "chlo", {0: "comparison_direction", 1: "comparison_type"}, {})
+)

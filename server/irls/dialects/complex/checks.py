@@ -3,16 +3,23 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.verifier.rules import Checks, Invalid, show
+from irls.analysis.verifier.rules import (
+    DECLARATIVE,
+    FORM_CHECK,
+    Invalid,
+    show,
+)
 from irls.dialects.shared.common_checks import bad_cast, expect_count, expect_type
 from irls.ir.forms import OpForm
 from irls.ir.terms.attributes import FloatAttr, IntegerAttr
 from irls.ir.terms.types import ComplexType, FloatType, IntegerType
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("complex")
+EXTENSION: Final = Extension()
+EXTENSION.mark(DECLARATIVE, "complex")
 
 
-@CHECKS.form("constant")
+@EXTENSION.add(FORM_CHECK, "complex.constant")
 def _constant(form: OpForm) -> None:
     parts = views.elements(form.get("value"))
     result = views.result_type(form)
@@ -24,7 +31,7 @@ def _constant(form: OpForm) -> None:
             expect_type("each part", part.type, result.element)
 
 
-@CHECKS.form("bitcast")
+@EXTENSION.add(FORM_CHECK, "complex.bitcast")
 def _bitcast(form: OpForm) -> None:
     source, target = form.operand_types[0], views.result_type(form)
     if source is target:

@@ -3,7 +3,17 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.verifier.rules import Checks, Context, Invalid, Unjudged, show
+from irls.analysis.verifier.rules import (
+    CHECKS_ITS_CALLEE,
+    FORM_CHECK,
+    FULLY_CHECKED,
+    HAS_ONLY_DECLARED_ARGUMENTS,
+    OP_CHECK,
+    Context,
+    Invalid,
+    Unjudged,
+    show,
+)
 from irls.dialects.shared.common_checks import check_signature, expect_handed, expect_type, signature_difference
 from irls.ir.core import Op
 from irls.ir.findings import Place
@@ -12,19 +22,22 @@ from irls.ir.handles import FunctionHandle
 from irls.ir.terms.attributes import StringAttr
 from irls.ir.terms.types import FunctionType
 from irls.printer.literals import symbol_text
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("func")
-CHECKS.complete.update(CHECKS.names("func return call call_indirect constant"))
+EXTENSION: Final = Extension()
+EXTENSION.mark(HAS_ONLY_DECLARED_ARGUMENTS, "func")
+EXTENSION.mark(CHECKS_ITS_CALLEE, "func")
+EXTENSION.mark(FULLY_CHECKED, "func.func", "func.return", "func.call", "func.call_indirect", "func.constant")
 
 
-@CHECKS.op("func")
+@EXTENSION.add(OP_CHECK, "func.func")
 def _declaration(op: Op, context: Context) -> None:
     visibility = op.get("sym_visibility")
     if FunctionHandle(op).is_external and (not isinstance(visibility, StringAttr) or visibility.value == "public"):
         raise Invalid("a function without a body must be `private`", "invalid-symbol")
 
 
-@CHECKS.op("return")
+@EXTENSION.add(OP_CHECK, "func.return")
 def _return(op: Op, context: Context) -> None:
     function = views.parent(op)
     expect_handed(op, op.form.operand_types, FunctionHandle(function).result_types, function)
@@ -42,13 +55,13 @@ def _callee(op: Op, context: Context, key: str) -> tuple[Op, FunctionType]:
     return target, signature
 
 
-@CHECKS.op("call")
+@EXTENSION.add(OP_CHECK, "func.call")
 def _call(op: Op, context: Context) -> None:
     target, signature = _callee(op, context, "callee")
     check_signature(target, (op.form.operand_types, op.form.result_types), (signature.inputs, signature.results))
 
 
-@CHECKS.op("constant")
+@EXTENSION.add(OP_CHECK, "func.constant")
 def _constant(op: Op, context: Context) -> None:
     target, signature = _callee(op, context, "value")
     stated = views.result_type(op.form)
@@ -57,7 +70,7 @@ def _constant(op: Op, context: Context) -> None:
     expect_type("the result", stated, signature)
 
 
-@CHECKS.form("call_indirect")
+@EXTENSION.add(FORM_CHECK, "func.call_indirect")
 def _call_indirect(form: OpForm) -> None:
     signature = form.operand_types[0]
     if isinstance(signature, FunctionType):

@@ -1,8 +1,9 @@
-"""The `gpu` dialect: its functions, launches and asynchronous ops. Types and attributes are in `gpu_terms`."""
+"""The `gpu` dialect: its functions, launches and asynchronous ops. Types and attributes are in `terms`."""
 
 from collections.abc import Sequence
 from typing import Final
 
+from irls.dialects.gpu import terms
 from irls.dialects.gpu.terms import ASYNC_TOKEN
 from irls.dialects.shared.clauses import (
     add_operand,
@@ -45,8 +46,11 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I32, INDEX
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps, Use
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension(terms.EXTENSION)
 
 _WORKGROUP_COUNT: Final = "workgroup_attributions"
 _SPACES: Final = ("workgroup", "private")
@@ -69,30 +73,30 @@ def _print_async(out: OpPrinter, is_async: bool, dependencies: Sequence[Value]) 
         write_list(out, " [" if is_async else "[", dependencies, "]")
 
 
-@DIRECTIVES.add("gpu.AsyncDependencies")
+@EXTENSION.add(DIRECTIVE, "gpu.AsyncDependencies")
 def parse_async_dependencies(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     is_async, slots[1].uses = _parse_async(p, op)
     slots[0].types = [ASYNC_TOKEN] if is_async else []
 
 
-@DIRECTIVE_PRINTERS.add("gpu.AsyncDependencies")
+@EXTENSION.add(DIRECTIVE_PRINTER, "gpu.AsyncDependencies")
 def print_async_dependencies(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _print_async(out, bool(shown[0].types), shown[1].values)
 
 
-@DIRECTIVES.add("gpu.AllReduceOperation")
+@EXTENSION.add(DIRECTIVE, "gpu.AllReduceOperation")
 def parse_reduction(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     start = p.pos
     if p.peek_keyword():
         slots[0].attribute = attribute_spelled(p, f"#gpu<all_reduce_op {p.keyword()}>", start)
 
 
-@DIRECTIVE_PRINTERS.add("gpu.AllReduceOperation")
+@EXTENSION.add(DIRECTIVE_PRINTER, "gpu.AllReduceOperation")
 def print_reduction(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(enum_text(op, "op"))
 
 
-@DIRECTIVES.add("gpu.OffloadingHandler")
+@EXTENSION.add(DIRECTIVE, "gpu.OffloadingHandler")
 def parse_offloading_handler(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.accept("<"):
         slots[0].attribute = p.attribute()
@@ -101,12 +105,12 @@ def parse_offloading_handler(p: OpParser, op: OpState, slots: list[Slot]) -> Non
         slots[0].attribute = attribute_spelled(p, "#gpu.select_object")
 
 
-@DIRECTIVE_PRINTERS.add("gpu.OffloadingHandler")
+@EXTENSION.add(DIRECTIVE_PRINTER, "gpu.OffloadingHandler")
 def print_offloading_handler(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write("<", required(shown[0].attribute, Attribute), ">")
 
 
-@DIRECTIVES.add("gpu.LaunchDimType")
+@EXTENSION.add(DIRECTIVE, "gpu.LaunchDimType")
 def parse_size_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].types = [p.type() if p.accept(":") else INDEX]
     if slots[1].uses:
@@ -114,13 +118,13 @@ def parse_size_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
             cluster.types = list(slots[0].types)
 
 
-@DIRECTIVE_PRINTERS.add("gpu.LaunchDimType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "gpu.LaunchDimType")
 def print_size_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].types[0] is not INDEX:
         out.write(": ", shown[0].types[0])
 
 
-@DIRECTIVES.add("gpu.LaunchFuncOperands")
+@EXTENSION.add(DIRECTIVE, "gpu.LaunchFuncOperands")
 def parse_kernel_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.accept_keyword("args"):
         p.expect("(")
@@ -129,7 +133,7 @@ def parse_kernel_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
             slots[1].types.append(colon_type(p))
 
 
-@DIRECTIVE_PRINTERS.add("gpu.LaunchFuncOperands")
+@EXTENSION.add(DIRECTIVE_PRINTER, "gpu.LaunchFuncOperands")
 def print_kernel_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     for index, value in enumerate(shown[0].values):
         out.write(", " if index else "args(", value, " : ", value.type)
@@ -160,7 +164,7 @@ def _print_attributions(out: OpPrinter, op: Op, buffers: Sequence[Value]) -> Non
         out.write(")" if group else "")
 
 
-@OP_SYNTAXES.add("gpu.func")
+@EXTENSION.add(OP_SYNTAX, "gpu.func")
 def parse_function(p: OpParser, op: OpState) -> Steps:
     parse_name(p, op)
     signature = parse_signature(p)
@@ -175,7 +179,7 @@ def parse_function(p: OpParser, op: OpState) -> Steps:
     yield op.add_region(signature.arguments + buffers)
 
 
-@OP_PRINTERS.add("gpu.func")
+@EXTENSION.add(OP_PRINTER, "gpu.func")
 def print_function(out: OpPrinter, op: Op) -> None:
     function = FunctionHandle(op)
     print_name(out, op)
@@ -201,7 +205,7 @@ def _parse_launch_sizes(p: OpParser, names: dict[int, Use], sizes: dict[int, Use
     p.expect(")")
 
 
-@OP_SYNTAXES.add("gpu.launch")
+@EXTENSION.add(OP_SYNTAX, "gpu.launch")
 def parse_launch(p: OpParser, op: OpState) -> Steps:
     start = p.pos
     is_async, dependencies = _parse_async(p, op)
@@ -230,7 +234,7 @@ def parse_launch(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("gpu.launch")
+@EXTENSION.add(OP_PRINTER, "gpu.launch")
 def print_launch(out: OpPrinter, op: Op) -> None:
     dependencies, *groups, shared = operand_groups(op)
     sizes = [value for group in groups for value in group]
@@ -253,7 +257,7 @@ def print_launch(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, (_WORKGROUP_COUNT, "module", "function"))
 
 
-@OP_SYNTAXES.add("gpu.warp_execute_on_lane_0")
+@EXTENSION.add(OP_SYNTAX, "gpu.warp_execute_on_lane_0")
 def parse_warp_execute(p: OpParser, op: OpState) -> Steps:
     p.expect("(")
     add_operand(op, p.operand(), INDEX)
@@ -270,7 +274,7 @@ def parse_warp_execute(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("gpu.warp_execute_on_lane_0")
+@EXTENSION.add(OP_PRINTER, "gpu.warp_execute_on_lane_0")
 def print_warp_execute(out: OpPrinter, op: Op) -> None:
     out.write("(", op.operands[0], f")[{required(op.get('warp_size'), IntegerAttr).value}]")
     write_typed_operands(out, " args(", op.operands[1:], ")")

@@ -6,9 +6,12 @@ from irls.dialects.shared.clauses import attribute_of_kind
 from irls.ir.terms.attributes import DialectAttr, StringAttr, dialect_attr, string_bytes
 from irls.ir.terms.term import Attribute, Pieces, Type
 from irls.ir.terms.types import F32, F64, FLOAT_TYPES, I32, dialect_type, integer_type
-from irls.specs.extension import ATTRIBUTE_SYNTAXES, TERM_DIRECTIVE_PRINTERS, TERM_DIRECTIVES, TYPE_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, TERM_DIRECTIVE, TERM_DIRECTIVE_PRINTER, TYPE_SYNTAX
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 ASYNC_TOKEN: Final = dialect_type("gpu", "async.token", (), {})
 _HANDLES: Final = ("async.token", "sparse.dntensor_handle", "sparse.spmat_handle", "sparse.spgemmop_handle")
@@ -18,14 +21,14 @@ _OBJECT_FORMATS: Final = {"offload": 1, "assembly": 2, "bin": 3, "fatbin": 4}
 
 
 def _register_handle(mnemonic: str) -> None:
-    TYPE_SYNTAXES.add(f"gpu.{mnemonic}")(lambda p: dialect_type("gpu", mnemonic, (), {}))
+    EXTENSION.add(TYPE_SYNTAX, f"gpu.{mnemonic}")(lambda p: dialect_type("gpu", mnemonic, (), {}))
 
 
 for _mnemonic in _HANDLES:
     _register_handle(_mnemonic)
 
 
-@TYPE_SYNTAXES.add("gpu.mma_matrix")
+@EXTENSION.add(TYPE_SYNTAX, "gpu.mma_matrix")
 def parse_matrix(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
@@ -43,7 +46,7 @@ def parse_matrix(p: TermParser) -> Type:
     return dialect_type("gpu", "mma_matrix", (f"<{shape[0]}x{shape[1]}x", element, f', "{role}">'), parameters)
 
 
-@TERM_DIRECTIVES.add("gpu.Object")
+@EXTENSION.add(TERM_DIRECTIVE, "gpu.Object")
 def parse_object(p: TermParser, values: list[object]) -> None:
     values[0] = _OBJECT_FORMATS["fatbin"]
     if p.peek_keyword() in _OBJECT_FORMATS:
@@ -52,7 +55,7 @@ def parse_object(p: TermParser, values: list[object]) -> None:
     values[1] = attribute_of_kind(p, StringAttr, "a string")
 
 
-@TERM_DIRECTIVE_PRINTERS.add("gpu.Object")
+@EXTENSION.add(TERM_DIRECTIVE_PRINTER, "gpu.Object")
 def print_object(values: list[object]) -> Pieces:
     number, data = values
     assert isinstance(data, StringAttr)
@@ -65,7 +68,7 @@ def _kernel_name(kernel: DialectAttr) -> bytes:
     return string_bytes(name.value) if isinstance(name, StringAttr) else b""
 
 
-@ATTRIBUTE_SYNTAXES.add("gpu.kernel_table")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "gpu.kernel_table")
 def parse_kernel_table(p: TermParser, type_: Type | None) -> Attribute:
     """The table keeps its kernels in the order of their names."""
     kernels: list[DialectAttr] = []

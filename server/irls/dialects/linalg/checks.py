@@ -5,7 +5,17 @@ from typing import Final
 
 from irls.analysis import views
 from irls.analysis.verifier.agreement import is_builtin
-from irls.analysis.verifier.rules import FORMS_KEPT, Checks, Context, Invalid, Unjudged, count, show
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    FORMS_KEPT,
+    OP_CHECK,
+    SHOWS_FORM,
+    Context,
+    Invalid,
+    Unjudged,
+    count,
+    show,
+)
 from irls.dialects.linalg.named import MATMUL_OPS, NAMED_OPS, fixed_maps, indexing_maps
 from irls.dialects.linalg.packing_checks import check_packing
 from irls.dialects.shared.common_checks import (
@@ -24,13 +34,15 @@ from irls.ir.terms.affine_algebra import evaluate
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import DYNAMIC, MemRefType, TensorType
 from irls.ir.type_id import token
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("linalg")
+EXTENSION: Final = Extension()
 
-_STRUCTURED: Final = " ".join([*NAMED_OPS, *MATMUL_OPS, "generic elementwise map reduce transpose broadcast"])
-_STRUCTURED_NAMES: Final = frozenset(CHECKS.names(_STRUCTURED))
+
+_OTHER_STRUCTURED: Final = ("generic", "elementwise", "map", "reduce", "transpose", "broadcast")
+_STRUCTURED: Final = frozenset([f"linalg.{name}" for name in (*NAMED_OPS, *MATMUL_OPS, *_OTHER_STRUCTURED)])
 # `linalg.index` reads how many loops its parent has.
-CHECKS.shows_form.update(_STRUCTURED_NAMES)
+EXTENSION.mark(SHOWS_FORM, *_STRUCTURED)
 
 
 def _outputs(form: OpForm) -> tuple[Type, ...]:
@@ -56,7 +68,7 @@ def _extents(type_: Type) -> tuple[int, ...]:
     return views.shape(type_) if _is_container(type_) else ()
 
 
-@CHECKS.form(f"{_STRUCTURED} softmax pack unpack")
+@EXTENSION.add(FORM_CHECK, *_STRUCTURED, "linalg.softmax", "linalg.pack", "linalg.unpack")
 def _destinations(form: OpForm) -> None:
     outputs = _outputs(form)
     for type_ in outputs:
@@ -68,10 +80,10 @@ def _destinations(form: OpForm) -> None:
         expect_type(f"result {index}, like its output,", form.result_types[index], type_)
 
 
-CHECKS.form("pack unpack")(check_packing)
+EXTENSION.add(FORM_CHECK, "linalg.pack", "linalg.unpack")(check_packing)
 
 
-@CHECKS.form("transpose")
+@EXTENSION.add(FORM_CHECK, "linalg.transpose")
 def _transpose(form: OpForm) -> None:
     source, axes = views.shape(form.operand_types[0]), views.integers(form, "permutation")
     expect_permutation("permutation", axes, len(source))
@@ -83,13 +95,13 @@ def _without(shape: tuple[int, ...], axes: tuple[int, ...]) -> list[int]:
     return [extent for axis, extent in enumerate(shape) if axis not in axes]
 
 
-@CHECKS.form("broadcast")
+@EXTENSION.add(FORM_CHECK, "linalg.broadcast")
 def _broadcast(form: OpForm) -> None:
     source, output = form.operand_types
     expect_shape("the input", views.shape(source), _without(views.shape(output), views.integers(form, "dimensions")))
 
 
-@CHECKS.form("reduce")
+@EXTENSION.add(FORM_CHECK, "linalg.reduce")
 def _reduce(form: OpForm) -> None:
     outputs = _outputs(form)
     if not outputs:
@@ -101,13 +113,13 @@ def _reduce(form: OpForm) -> None:
         expect_shape("each output", views.shape(type_), _without(shape, views.integers(form, "dimensions")))
 
 
-@CHECKS.form("map")
+@EXTENSION.add(FORM_CHECK, "linalg.map")
 def _map(form: OpForm) -> None:
     for type_ in form.operand_types[:-1]:
         expect_shape("each input", views.shape(type_), views.shape(form.operand_types[-1]))
 
 
-@CHECKS.form("softmax")
+@EXTENSION.add(FORM_CHECK, "linalg.softmax")
 def _softmax(form: OpForm) -> None:
     source = views.shape(form.operand_types[0])
     expect_shape("the output", views.shape(form.operand_types[1]), source, exact=False)
@@ -123,7 +135,7 @@ def _loop_count(form: OpForm, maps: list[AffineMapAttr]) -> int:
     return len(_extents(form.operand_types[-1])) if name == "elementwise" else maps[0].dims if maps else 0
 
 
-@CHECKS.form(_STRUCTURED)
+@EXTENSION.add(FORM_CHECK, *_STRUCTURED)
 def _structured(form: OpForm) -> None:
     types = form.operand_types
     kinds = {type(type_) for type_ in types if _is_container(type_)}
@@ -173,7 +185,7 @@ def _check_extents(types: tuple[Type, ...], maps: list[AffineMapAttr], loops: in
                 raise Invalid(message, "shape-mismatch")
 
 
-@CHECKS.form("matmul batch_matmul batch_reduce_matmul")
+@EXTENSION.add(FORM_CHECK, "linalg.matmul", "linalg.batch_matmul", "linalg.batch_reduce_matmul")
 def _matmul_maps(form: OpForm) -> None:
     """An input's map may leave out or reorder its usual dimensions, but no more."""
     usual = fixed_maps(MATMUL_OPS[form.name.name.removeprefix("linalg.")], form.get) or []
@@ -183,7 +195,7 @@ def _matmul_maps(form: OpForm) -> None:
             raise Invalid(message, "indexing-map")
 
 
-@CHECKS.form("contract")
+@EXTENSION.add(FORM_CHECK, "linalg.contract")
 def _contraction(form: OpForm) -> None:
     used = [views.dimensions(map_) for map_ in indexing_maps(form) or []]
     if len(used) != 3:
@@ -206,7 +218,7 @@ def _body_types(form: OpForm) -> tuple[tuple[Type, ...], tuple[Type, ...]]:
     )
 
 
-@CHECKS.op(_STRUCTURED)
+@EXTENSION.add(OP_CHECK, *_STRUCTURED)
 def _body(op: Op, context: Context) -> None:
     region = op.regions[0]
     expect_count("blocks in the body", region.block_count, 1)
@@ -215,20 +227,20 @@ def _body(op: Op, context: Context) -> None:
 
 def _structured_parent(op: Op) -> Op:
     owner = views.parent(op)
-    if owner.name in _STRUCTURED_NAMES:
+    if owner.name in _STRUCTURED:
         return owner
     if owner.has(token("LinalgStructuredInterface")) or owner.has(token("LinalgOp")):
         raise Unjudged
     raise Invalid(f"`{op.name}` must be directly in a Linalg op, but is in `{owner.name}`", "wrong-parent")
 
 
-@CHECKS.op("yield")
+@EXTENSION.add(OP_CHECK, "linalg.yield")
 def _yield(op: Op, context: Context) -> None:
     owner = _structured_parent(op)
     expect_handed(op, op.form.operand_types, _body_types(owner.form)[1], owner)
 
 
-@CHECKS.op("index")
+@EXTENSION.add(OP_CHECK, "linalg.index")
 def _index(op: Op, context: Context) -> None:
     owner = _structured_parent(op)
     maps = indexing_maps(owner.form)

@@ -1,7 +1,7 @@
 """What each named Linalg op computes: its scalar body, its loops and its indexing maps.
 
 A body is in postfix notation. A digit is that argument, `~` casts to the type of the last argument,
-and the other words are described in `linalg_body`.
+and the other words are described in `body`.
 
 Loops are `p` (parallel) or `r` (reduction). Maps have `|` between them, and list their results as loop
 numbers. In the n-th result that is a sum, the first loop has the n-th stride and the second the n-th dilation.
@@ -12,7 +12,6 @@ from dataclasses import dataclass
 from typing import Final
 
 from irls.dialects.shared.clauses import all_elements
-from irls.dialects.shared.iterators import iterator_kind
 from irls.ir.forms import OpForm
 from irls.ir.terms.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map, identity_map
 from irls.ir.terms.affine_algebra import add, multiply
@@ -222,16 +221,3 @@ def indexing_maps(form: OpForm) -> list[AffineMapAttr] | None:
     if name == "reduce":
         return [identity_map(rank)] * (len(types) // 2) + [rest] * (len(types) // 2)
     return [rest, identity_map(rank)] if name == "broadcast" else None
-
-
-def iterator_kinds(form: OpForm) -> list[str] | None:
-    """`parallel` or `reduction` for each loop of a structured op, or None where `indexing_maps` gives None."""
-    maps = indexing_maps(form)
-    if not maps:
-        return None
-    stored = form.get("iterator_types")
-    if form.name.name == "linalg.generic" and isinstance(stored, ArrayAttr):
-        return [iterator_kind(element) or "parallel" for element in stored.elements]
-    # In every other op, the loops that the output's map leaves out are the ones that reduce.
-    output = maps[-1]
-    return ["parallel" if affine_dim(loop) in output.results else "reduction" for loop in range(output.dims)]

@@ -1,4 +1,4 @@
-"""The `linalg` dialect."""
+"""The syntax that the `linalg` dialect leaves to C++."""
 
 from collections.abc import Iterable, Sequence
 from typing import Final
@@ -47,8 +47,11 @@ from irls.ir.terms.attributes import (
 from irls.ir.terms.locations import operand_location
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I64, MemRefType, TensorType, element_type
-from irls.specs.extension import COMPLETIONS, OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import COMPLETION, OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 _GENERIC_KEYS: Final = ("doc", "indexing_maps", "iterator_types", "library_call")
 # The ops whose body follows their `cast`. `batch_reduce_matmul` has the attribute, and ignores it.
@@ -88,14 +91,14 @@ def _print_operands(out: OpPrinter, groups: Sequence[Sequence[Value]]) -> None:
     write_typed_operands(out, " outs(", groups[1], ")")
 
 
-@OP_SYNTAXES.add("linalg.yield")
+@EXTENSION.add(OP_SYNTAX, "linalg.yield")
 def parse_yield(p: OpParser, op: OpState) -> None:
     uses = p.operands()
     p.attr_dict(op)
     p.add_operands(op, uses, colon_types(p) if uses else ())
 
 
-@OP_PRINTERS.add("linalg.yield")
+@EXTENSION.add(OP_PRINTER, "linalg.yield")
 def print_yield(out: OpPrinter, op: Op) -> None:
     if op.operands:
         write_list(out, " ", op.operands)
@@ -104,7 +107,7 @@ def print_yield(out: OpPrinter, op: Op) -> None:
         write_list(out, " : ", types_of(op.operands))
 
 
-@OP_SYNTAXES.add("linalg.generic")
+@EXTENSION.add(OP_SYNTAX, "linalg.generic")
 def parse_generic(p: OpParser, op: OpState) -> Steps:
     parse_trait_dictionary(p, op, "linalg")
     inputs, outputs = _parse_operands(p, op)
@@ -116,7 +119,7 @@ def parse_generic(p: OpParser, op: OpState) -> Steps:
     op.result_types = optional_arrow_types(p)
 
 
-@OP_PRINTERS.add("linalg.generic")
+@EXTENSION.add(OP_PRINTER, "linalg.generic")
 def print_generic(out: OpPrinter, op: Op) -> None:
     print_trait_dictionary(out, op, _GENERIC_KEYS)
     _print_operands(out, operand_groups(op))
@@ -144,12 +147,12 @@ def _parse_named(p: OpParser, op: OpState, named: NamedOp) -> None:
     ScalarBody(p, op, scalars, start).run(named.body, unsigned)
 
 
-@OP_SYNTAXES.add(*_full_names(NAMED_OPS))
+@EXTENSION.add(OP_SYNTAX, *_full_names(NAMED_OPS))
 def parse_named(p: OpParser, op: OpState) -> None:
     _parse_named(p, op, NAMED_OPS[op.name.name.removeprefix("linalg.")])
 
 
-@OP_PRINTERS.add(*_full_names(NAMED_OPS))
+@EXTENSION.add(OP_PRINTER, *_full_names(NAMED_OPS))
 def print_named(out: OpPrinter, op: Op) -> None:
     _print_named(out, op, (MEMOIZED_MAPS,))
 
@@ -160,7 +163,7 @@ def _print_named(out: OpPrinter, op: Op, elided: Sequence[str]) -> None:
     write_arrow_types(out, op.form.result_types)
 
 
-@COMPLETIONS.add(*_full_names([name for name, named in NAMED_OPS.items() if named.maps]))
+@EXTENSION.add(COMPLETION, *_full_names([name for name, named in NAMED_OPS.items() if named.maps]))
 def memoize_indexing_maps(op: OpState) -> None:
     """MLIR's verifier asks these ops for their maps, which they then keep in an attribute."""
     if isinstance(op.attributes.get(MEMOIZED_MAPS), ArrayAttr):
@@ -193,7 +196,7 @@ def _print_maps(out: OpPrinter, op: Op, default: ArrayAttr | None) -> None:
         out.write(" indexing_maps = ", maps)
 
 
-@OP_SYNTAXES.add(*_full_names(MATMUL_OPS))
+@EXTENSION.add(OP_SYNTAX, *_full_names(MATMUL_OPS))
 def parse_matmul(p: OpParser, op: OpState) -> None:
     maps = _parse_optional_maps(p) or _default_matmul_maps(op.name.name)
     if maps is None:
@@ -202,7 +205,7 @@ def parse_matmul(p: OpParser, op: OpState) -> None:
     _parse_named(p, op, MATMUL_OPS[op.name.name.removeprefix("linalg.")])
 
 
-@OP_PRINTERS.add(*_full_names(MATMUL_OPS))
+@EXTENSION.add(OP_PRINTER, *_full_names(MATMUL_OPS))
 def print_matmul(out: OpPrinter, op: Op) -> None:
     _print_maps(out, op, _default_matmul_maps(op.name))
     _print_named(out, op, ("indexing_maps",))
@@ -212,7 +215,7 @@ def _identity_maps(types: Sequence[Type]) -> ArrayAttr:
     return array_attr((identity_map(rank_of(types[-1])),) * len(types))
 
 
-@OP_SYNTAXES.add("linalg.elementwise")
+@EXTENSION.add(OP_SYNTAX, "linalg.elementwise")
 def parse_elementwise(p: OpParser, op: OpState) -> None:
     p.expect_keyword("kind")
     p.expect("=")
@@ -227,7 +230,7 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
     set_attribute(p, op, "indexing_maps", maps or _identity_maps(op.operand_types))
 
 
-@OP_PRINTERS.add("linalg.elementwise")
+@EXTENSION.add(OP_PRINTER, "linalg.elementwise")
 def print_elementwise(out: OpPrinter, op: Op) -> None:
     out.write(" kind=", required(op.get("kind"), Attribute))
     _print_maps(out, op, _identity_maps(op.form.operand_types))
@@ -256,7 +259,7 @@ def _list_key(name: str) -> str:
     return {"linalg.map": "", "linalg.transpose": "permutation"}.get(name, "dimensions")
 
 
-@OP_SYNTAXES.add("linalg.transpose", "linalg.broadcast")
+@EXTENSION.add(OP_SYNTAX, "linalg.transpose", "linalg.broadcast")
 def parse_rearrangement(p: OpParser, op: OpState) -> None:
     start = p.pos
     _parse_destination_style(p, op, _list_key(op.name.name))
@@ -268,12 +271,12 @@ def parse_rearrangement(p: OpParser, op: OpState) -> None:
     body.finish(body.arguments[0])
 
 
-@OP_PRINTERS.add("linalg.transpose", "linalg.broadcast")
+@EXTENSION.add(OP_PRINTER, "linalg.transpose", "linalg.broadcast")
 def print_rearrangement(out: OpPrinter, op: Op) -> None:
     _print_destination_style(out, op, 1, _list_key(op.name))
 
 
-@OP_SYNTAXES.add("linalg.map", "linalg.reduce")
+@EXTENSION.add(OP_SYNTAX, "linalg.map", "linalg.reduce")
 def parse_map_or_reduce(p: OpParser, op: OpState) -> Steps:
     start = p.pos
     if not p.accept("{"):
@@ -296,7 +299,7 @@ def parse_map_or_reduce(p: OpParser, op: OpState) -> Steps:
     body.finish(body.add(payload, operands, output.type, attributes))
 
 
-@OP_PRINTERS.add("linalg.map", "linalg.reduce")
+@EXTENSION.add(OP_PRINTER, "linalg.map", "linalg.reduce")
 def print_map_or_reduce(out: OpPrinter, op: Op) -> None:
     count = len(op.operands)
     _print_destination_style(out, op, count - 1 if op.name == "linalg.map" else count // 2, _list_key(op.name))

@@ -7,10 +7,13 @@ from irls.ir.terms.attributes import DialectAttr, dialect_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
 from irls.ir.terms.types import IntegerType
 from irls.specs.enums import EnumSpec
-from irls.specs.extension import ATTRIBUTE_SYNTAXES, PARAMETER_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.term_formats import read_stripped
 from irls.specs.registry import Registry
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, PARAMETER_SYNTAX
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 _DWARF_PARAMETERS: Final = {
     "di_basic_type:tag": dwarf.TAGS,
@@ -37,14 +40,14 @@ def _register_constant(name: str, constants: EnumSpec) -> None:
         value = _parse_constant(p, constants)
         return value, (constants.text(value),)
 
-    PARAMETER_SYNTAXES.add(f"llvm.{name}")(parse)
+    EXTENSION.add(PARAMETER_SYNTAX, f"llvm.{name}")(parse)
 
 
 for _name, _constants in _DWARF_PARAMETERS.items():
     _register_constant(_name, _constants)
 
 
-@ATTRIBUTE_SYNTAXES.add("llvm.di_expression_elem")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "llvm.di_expression_elem")
 def parse_expression_element(p: TermParser, type_: Type | None) -> Attribute:
     """`DW_OP_LLVM_convert(16, DW_ATE_signed)`. Only a conversion takes an encoding by name."""
     opcode = _parse_constant(p, dwarf.OPERATIONS)
@@ -62,7 +65,7 @@ def parse_expression_element(p: TermParser, type_: Type | None) -> Attribute:
     return dialect_attr("llvm", "di_expression_elem", (text,), {"opcode": opcode, "arguments": tuple(arguments)})
 
 
-@ATTRIBUTE_SYNTAXES.add("llvm.constant_range")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "llvm.constant_range")
 def parse_constant_range(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     start = p.pos
@@ -79,7 +82,7 @@ def parse_constant_range(p: TermParser, type_: Type | None) -> Attribute:
     return dialect_attr("llvm", "constant_range", (f"<i{integer.width}, {bounds[0]}, {bounds[1]}>",), parameters)
 
 
-@PARAMETER_SYNTAXES.add("llvm.tbaa_type_desc:members")
+@EXTENSION.add(PARAMETER_SYNTAX, "llvm.tbaa_type_desc:members")
 def parse_members(p: TermParser) -> tuple[object, Pieces]:
     p.expect("{")
     members: list[Attribute] = []

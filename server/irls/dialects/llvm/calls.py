@@ -31,8 +31,11 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I32
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Use
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 _CALL_KEYS: Final = (
     *("callee", "intrin", "CConv", "TailCallKind", "var_callee_type"),
@@ -66,12 +69,12 @@ def _print_bundles(out: OpPrinter, op: Op, values: Sequence[Value], opener: str)
     out.write("]")
 
 
-@DIRECTIVES.add("llvm.OpBundles")
+@EXTENSION.add(DIRECTIVE, "llvm.OpBundles")
 def parse_bundles(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[2].attribute = _parse_bundles(p, slots[0])
 
 
-@DIRECTIVE_PRINTERS.add("llvm.OpBundles")
+@EXTENSION.add(DIRECTIVE_PRINTER, "llvm.OpBundles")
 def print_bundles(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _print_bundles(out, op, shown[0].values, "[")
 
@@ -135,19 +138,19 @@ def _print_tail(out: OpPrinter, op: Op, groups: Sequence[Sequence[Value]]) -> No
     out.write("" if op.results else " -> ()")
 
 
-@OP_SYNTAXES.add("llvm.call")
+@EXTENSION.add(OP_SYNTAX, "llvm.call")
 def parse_call(p: OpParser, op: OpState) -> None:
     parse_keywords(p, op, "CConv", "TailCallKind")
     _parse_tail(p, op, _parse_callee(p, op))
 
 
-@OP_SYNTAXES.add("llvm.call_intrinsic")
+@EXTENSION.add(OP_SYNTAX, "llvm.call_intrinsic")
 def parse_call_intrinsic(p: OpParser, op: OpState) -> None:
     op.attributes["intrin"] = attribute_of_kind(p, StringAttr, "the name of an intrinsic, in quotes")
     _parse_tail(p, op, p.operands_in("(", ")"))
 
 
-@OP_PRINTERS.add("llvm.call", "llvm.call_intrinsic")
+@EXTENSION.add(OP_PRINTER, "llvm.call", "llvm.call_intrinsic")
 def print_call(out: OpPrinter, op: Op) -> None:
     groups = operand_groups(op)
     print_keywords(out, op, "CConv", "TailCallKind")
@@ -155,7 +158,7 @@ def print_call(out: OpPrinter, op: Op) -> None:
     _print_tail(out, op, groups)
 
 
-@OP_SYNTAXES.add("llvm.invoke")
+@EXTENSION.add(OP_SYNTAX, "llvm.invoke")
 def parse_invoke(p: OpParser, op: OpState) -> None:
     parse_keywords(p, op, "CConv")
     uses = _parse_callee(p, op)
@@ -168,7 +171,7 @@ def parse_invoke(p: OpParser, op: OpState) -> None:
     _parse_tail(p, op, uses, (normal, unwinding))
 
 
-@OP_PRINTERS.add("llvm.invoke")
+@EXTENSION.add(OP_PRINTER, "llvm.invoke")
 def print_invoke(out: OpPrinter, op: Op) -> None:
     groups = operand_groups(op)
     print_keywords(out, op, "CConv")

@@ -4,7 +4,11 @@ from typing import Final
 
 from irls.analysis import views
 from irls.analysis.verifier.agreement import is_vague
-from irls.analysis.verifier.rules import Checks, Context
+from irls.analysis.verifier.rules import (
+    CHECKS_ITS_CALLEE,
+    OP_CHECK,
+    Context,
+)
 from irls.dialects.shared.common_checks import (
     check_branch,
     check_conditional_branch,
@@ -15,14 +19,17 @@ from irls.dialects.shared.common_checks import (
 from irls.ir.core import Op
 from irls.ir.handles import FunctionHandle
 from irls.ir.terms.types import DialectType
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("llvm")
-CHECKS.op("br")(check_branch)
-CHECKS.op("cond_br")(check_conditional_branch)
-CHECKS.op("switch")(check_switch)
+EXTENSION: Final = Extension()
+EXTENSION.mark(CHECKS_ITS_CALLEE, "llvm")
+
+EXTENSION.add(OP_CHECK, "llvm.br")(check_branch)
+EXTENSION.add(OP_CHECK, "llvm.cond_br")(check_conditional_branch)
+EXTENSION.add(OP_CHECK, "llvm.switch")(check_switch)
 
 
-@CHECKS.op("return")
+@EXTENSION.add(OP_CHECK, "llvm.return")
 def _return(op: Op, context: Context) -> None:
     function = views.parent(op)
     signature = FunctionHandle(function).type
@@ -30,7 +37,7 @@ def _return(op: Op, context: Context) -> None:
         expect_handed(op, op.form.operand_types, FunctionHandle(function).result_types, function)
 
 
-@CHECKS.op("call")
+@EXTENSION.add(OP_CHECK, "llvm.call")
 def _call(op: Op, context: Context) -> None:
     target = context.symbol(op, views.reference(op.get("callee")))
     function = FunctionHandle(target)
@@ -42,6 +49,6 @@ def _call(op: Op, context: Context) -> None:
         check_signature(target, (inputs, op.form.result_types), (expected, function.result_types))
 
 
-@CHECKS.op("mlir.addressof")
+@EXTENSION.add(OP_CHECK, "llvm.mlir.addressof")
 def _address(op: Op, context: Context) -> None:
     context.symbol(op, views.reference(op.get("global_name")))

@@ -3,14 +3,17 @@
 from typing import Final, cast
 
 from irls.base.diagnostic import InputError
-from irls.bytecode.encoding import Encoding
+from irls.bytecode.encoding import ENCODING, Encoding
 from irls.bytecode.field_reader import FieldReader
 from irls.bytecode.field_writer import FieldWriter
 from irls.bytecode.versions import DEFAULT_RELEASE
 from irls.dialects.llvm import dwarf
 from irls.ir.terms.attributes import DialectAttr, StringAttr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term
+from irls.specs.extension import Extension
 from irls.specs.formats.term_formats import build_term
+
+EXTENSION: Final = Extension()
 
 # In the order of their codes. After the colon: Attribute, Optional attribute, List of those, String, Bool, Number,
 # number that May be absent, or Vector of numbers.
@@ -129,4 +132,4 @@ def _read(r: FieldReader) -> Attribute | None:
     return built if isinstance(built, DialectAttr) else None
 
 
-ENCODING: Final = Encoding(_write, _read, None)
+EXTENSION.add(ENCODING, "llvm")(Encoding(_write, _read, None))

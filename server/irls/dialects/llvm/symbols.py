@@ -28,8 +28,11 @@ from irls.ir.handles import FunctionHandle
 from irls.ir.terms.attributes import UNIT, StringAttr, SymbolRefAttr, TypeAttr, integer_attr, string_bytes, type_attr
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I8, I32, DialectType
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 # The enums that are attributes of their own: the mnemonic, and the case that needs no keyword.
 _KEYWORD_ATTRIBUTES: Final = {
@@ -62,12 +65,12 @@ def print_keywords(out: OpPrinter, op: Op, *keys: str) -> None:
             out.write(" ", word)
 
 
-@DIRECTIVES.add("llvm.LLVMLinkage")
+@EXTENSION.add(DIRECTIVE, "llvm.LLVMLinkage")
 def parse_linkage(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = _parse_enum(p, op, "linkage")
 
 
-@DIRECTIVE_PRINTERS.add("llvm.LLVMLinkage")
+@EXTENSION.add(DIRECTIVE_PRINTER, "llvm.LLVMLinkage")
 def print_linkage(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(enum_text(op, "linkage"))
 
@@ -85,7 +88,7 @@ def _print_comdat(out: OpPrinter, op: Op) -> None:
         out.write(" comdat(", comdat, ")")
 
 
-@OP_SYNTAXES.add("llvm.func")
+@EXTENSION.add(OP_SYNTAX, "llvm.func")
 def parse_function(p: OpParser, op: OpState) -> Steps:
     parse_keywords(p, op, "linkage", "visibility_", "unnamed_addr", "CConv")
     parse_name(p, op)
@@ -113,7 +116,7 @@ def parse_function(p: OpParser, op: OpState) -> Steps:
     yield from parse_optional_body(p, op, signature.arguments, needs_block=bool(signature.inputs))
 
 
-@OP_PRINTERS.add("llvm.func")
+@EXTENSION.add(OP_PRINTER, "llvm.func")
 def print_function(out: OpPrinter, op: Op) -> None:
     keys = ("linkage", "visibility_", "unnamed_addr", "CConv")
     print_keywords(out, op, *keys)
@@ -150,7 +153,7 @@ def _print_initializer(out: OpPrinter, op: Op, key: str) -> None:
         write_region(out, " ", op.regions[0])
 
 
-@OP_SYNTAXES.add("llvm.mlir.global")
+@EXTENSION.add(OP_SYNTAX, "llvm.mlir.global")
 def parse_global(p: OpParser, op: OpState) -> Steps:
     _parse_modifiers(p, op)
     if p.accept_keyword("constant"):
@@ -170,7 +173,7 @@ def parse_global(p: OpParser, op: OpState) -> Steps:
         yield from _parse_initializer(p, op, "global_type")
 
 
-@OP_PRINTERS.add("llvm.mlir.global")
+@EXTENSION.add(OP_PRINTER, "llvm.mlir.global")
 def print_global(out: OpPrinter, op: Op) -> None:
     _print_modifiers(out, op)
     out.write(" constant" if op.get("constant") else "")
@@ -182,7 +185,7 @@ def print_global(out: OpPrinter, op: Op) -> None:
     _print_initializer(out, op, "global_type")
 
 
-@OP_SYNTAXES.add("llvm.mlir.alias")
+@EXTENSION.add(OP_SYNTAX, "llvm.mlir.alias")
 def parse_alias(p: OpParser, op: OpState) -> Steps:
     _parse_modifiers(p, op)
     parse_name(p, op)
@@ -190,7 +193,7 @@ def parse_alias(p: OpParser, op: OpState) -> Steps:
     yield from _parse_initializer(p, op, "alias_type")
 
 
-@OP_PRINTERS.add("llvm.mlir.alias")
+@EXTENSION.add(OP_PRINTER, "llvm.mlir.alias")
 def print_alias(out: OpPrinter, op: Op) -> None:
     _print_modifiers(out, op)
     print_name(out, op)

@@ -1,9 +1,9 @@
-"""The `llvm` dialect: instructions here, and the rest in the `llvm_...` modules."""
+"""The syntax of the `llvm` dialect: instructions here, and the rest in the modules that this one includes."""
 
 from collections.abc import Sequence
 from typing import Final
 
-from irls.dialects.llvm import attributes, calls  # noqa: F401
+from irls.dialects.llvm import attributes, calls, symbols, types
 from irls.dialects.llvm.types import may_be_compatible, member_type, mnemonic_of
 from irls.dialects.shared.clauses import (
     add_operand,
@@ -33,14 +33,17 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I1, I32, VectorType, vector_type
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension(attributes.EXTENSION, calls.EXTENSION, symbols.EXTENSION, types.EXTENSION)
 
 # Stands for a value among the constant indices of `llvm.getelementptr`.
 _DYNAMIC_INDEX: Final = -(2**31)
 
 
-@OP_SYNTAXES.add("llvm.icmp", "llvm.fcmp")
+@EXTENSION.add(OP_SYNTAX, "llvm.icmp", "llvm.fcmp")
 def parse_comparison(p: OpParser, op: OpState) -> None:
     start = p.pos
     predicates = enum_of(op.name, "predicate")
@@ -58,14 +61,14 @@ def parse_comparison(p: OpParser, op: OpState) -> None:
     op.result_types = [compared.with_element(I1) if isinstance(compared, VectorType) else I1]
 
 
-@OP_PRINTERS.add("llvm.icmp", "llvm.fcmp")
+@EXTENSION.add(OP_PRINTER, "llvm.icmp", "llvm.fcmp")
 def print_comparison(out: OpPrinter, op: Op) -> None:
     write_list(out, f' "{enum_text(op, "predicate")}" ', op.operands)
     out.attr_dict(op, ("predicate",))
     out.write(" : ", op.operands[0].type)
 
 
-@OP_SYNTAXES.add("llvm.alloca")
+@EXTENSION.add(OP_SYNTAX, "llvm.alloca")
 def parse_alloca(p: OpParser, op: OpState) -> None:
     if p.accept_keyword("inalloca"):
         op.attributes["inalloca"] = UNIT
@@ -85,7 +88,7 @@ def parse_alloca(p: OpParser, op: OpState) -> None:
     set_attribute(p, op, "elem_type", type_attr(element))
 
 
-@OP_PRINTERS.add("llvm.alloca")
+@EXTENSION.add(OP_PRINTER, "llvm.alloca")
 def print_alloca(out: OpPrinter, op: Op) -> None:
     out.write(" inalloca " if op.get("inalloca") else " ", op.operands[0])
     out.write(" x ", required(op.get("elem_type"), TypeAttr).value)
@@ -94,7 +97,7 @@ def print_alloca(out: OpPrinter, op: Op) -> None:
     out.functional_type(op.form.operand_types, op.form.result_types)
 
 
-@OP_SYNTAXES.add("llvm.landingpad")
+@EXTENSION.add(OP_SYNTAX, "llvm.landingpad")
 def parse_landing_pad(p: OpParser, op: OpState) -> None:
     if p.accept_keyword("cleanup"):
         op.attributes["cleanup"] = UNIT
@@ -105,7 +108,7 @@ def parse_landing_pad(p: OpParser, op: OpState) -> None:
     op.result_types = [colon_type(p)]
 
 
-@OP_PRINTERS.add("llvm.landingpad")
+@EXTENSION.add(OP_PRINTER, "llvm.landingpad")
 def print_landing_pad(out: OpPrinter, op: Op) -> None:
     out.write(" cleanup" if op.get("cleanup") else "")
     for clause in op.operands:
@@ -113,7 +116,7 @@ def print_landing_pad(out: OpPrinter, op: Op) -> None:
     out.write(" : ", op.results[0].type)
 
 
-@DIRECTIVES.add("llvm.GEPIndices")
+@EXTENSION.add(DIRECTIVE, "llvm.GEPIndices")
 def parse_indices(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     numbers: list[int] = []
     while not numbers or p.accept(","):
@@ -125,7 +128,7 @@ def parse_indices(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[1].attribute = dense_array_attr(I32, tuple(numbers))
 
 
-@DIRECTIVE_PRINTERS.add("llvm.GEPIndices")
+@EXTENSION.add(DIRECTIVE_PRINTER, "llvm.GEPIndices")
 def print_indices(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.join(mixed_entries(shown[0].values, shown[1].attribute, _DYNAMIC_INDEX))
 
@@ -134,7 +137,7 @@ def _numbers(stored: Attribute | None) -> Sequence[int]:
     return stored.values if isinstance(stored, DenseArrayAttr) else ()
 
 
-@DIRECTIVES.add("llvm.InsertExtractValueElementType")
+@EXTENSION.add(DIRECTIVE, "llvm.InsertExtractValueElementType")
 def parse_member_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     member, container, positions = slots
     found = container.types[0]
@@ -146,7 +149,7 @@ def parse_member_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     member.types = [found]
 
 
-@DIRECTIVES.add("llvm.ShuffleType")
+@EXTENSION.add(DIRECTIVE, "llvm.ShuffleType")
 def parse_shuffle_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     source, result, mask = slots
     vector = source.types[0]
@@ -156,12 +159,12 @@ def parse_shuffle_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     result.types = [vector_type((count,), vector.element, vector.scalable)]
 
 
-@DIRECTIVE_PRINTERS.add("llvm.InsertExtractValueElementType", "llvm.ShuffleType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "llvm.InsertExtractValueElementType", "llvm.ShuffleType")
 def print_nothing(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     """These types follow from the others."""
 
 
-@DIRECTIVES.add("llvm.SwitchOpCases")
+@EXTENSION.add(DIRECTIVE, "llvm.SwitchOpCases")
 def parse_switch_cases(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     flag, values, blocks, operands, _ = slots
     start = p.pos
@@ -175,7 +178,7 @@ def parse_switch_cases(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         values.attribute = case_values(p, flag.types[0], numbers, start)
 
 
-@DIRECTIVE_PRINTERS.add("llvm.SwitchOpCases")
+@EXTENSION.add(DIRECTIVE_PRINTER, "llvm.SwitchOpCases")
 def print_switch_cases(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _, values, blocks, operands, _ = shown
     out.write("[")
@@ -184,7 +187,7 @@ def print_switch_cases(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write("]")
 
 
-@DIRECTIVES.add("llvm.IndirectBrOpSucessors")
+@EXTENSION.add(DIRECTIVE, "llvm.IndirectBrOpSucessors")
 def parse_destinations(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     _, blocks, operands, _ = slots
     p.expect("[")
@@ -192,7 +195,7 @@ def parse_destinations(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         parse_destination(p, blocks, operands)
 
 
-@DIRECTIVE_PRINTERS.add("llvm.IndirectBrOpSucessors")
+@EXTENSION.add(DIRECTIVE_PRINTER, "llvm.IndirectBrOpSucessors")
 def print_destinations(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _, blocks, operands, _ = shown
     groups = split(operands.values, operands.sizes)

@@ -13,10 +13,13 @@ from irls.base.limits import TERM_DEPTH
 from irls.ir.terms.attributes import DialectAttr, string_attr
 from irls.ir.terms.term import Pieces, Term, Type, stripped
 from irls.ir.terms.types import DialectType, FloatType, IntegerType, OpaqueType, VectorType, dialect_type
-from irls.specs.extension import TYPE_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined, parse_integer
+from irls.specs.syntax_hooks import TYPE_SYNTAX
 from irls.syntax.memo import spelling_at
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 VOID: Final = dialect_type("llvm", "void", (), {})
 _PLAIN_TYPES: Final = {name: dialect_type("llvm", name, (), {}) for name in ("void", "label", "metadata", "token")}
@@ -187,14 +190,14 @@ def _parse_inner(p: TermParser, barred: frozenset[str] = frozenset(), role: str 
 
 
 def _register_plain(name: str) -> None:
-    TYPE_SYNTAXES.add(f"llvm.{name}")(lambda p: _PLAIN_TYPES[name])
+    EXTENSION.add(TYPE_SYNTAX, f"llvm.{name}")(lambda p: _PLAIN_TYPES[name])
 
 
 for _name in _PLAIN_TYPES:
     _register_plain(_name)
 
 
-@TYPE_SYNTAXES.add("llvm.array")
+@EXTENSION.add(TYPE_SYNTAX, "llvm.array")
 def parse_array(p: TermParser) -> Type:
     p.expect("<")
     count = parse_integer(p, 64, signed=False)
@@ -204,7 +207,7 @@ def parse_array(p: TermParser) -> Type:
     return array_type(count, element)
 
 
-@TYPE_SYNTAXES.add("llvm.func")
+@EXTENSION.add(TYPE_SYNTAX, "llvm.func")
 def parse_signature_type(p: TermParser) -> Type:
     p.expect("<")
     result = _parse_inner(p, frozenset({"func", "label", "metadata"}), "a function's result")
@@ -221,7 +224,7 @@ def parse_signature_type(p: TermParser) -> Type:
     return signature_type(result, inputs, variadic)
 
 
-@TYPE_SYNTAXES.add("llvm.struct")
+@EXTENSION.add(TYPE_SYNTAX, "llvm.struct")
 def parse_struct(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
@@ -257,7 +260,7 @@ def _parse_struct_body(p: TermParser, name: str | None) -> list[Type]:
     return body
 
 
-@TYPE_SYNTAXES.add("llvm.target")
+@EXTENSION.add(TYPE_SYNTAX, "llvm.target")
 def parse_target(p: TermParser) -> Type:
     p.expect("<")
     name = p.string()

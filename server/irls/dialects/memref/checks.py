@@ -4,10 +4,18 @@ from typing import Final
 
 from irls.analysis import views
 from irls.analysis.layouts import Strided, cast_conflict, collapsed, expanded, strided
-from irls.analysis.slices import right_subview_type, subview_axes
 from irls.analysis.static_values import list_text
 from irls.analysis.verifier.agreement import differ
-from irls.analysis.verifier.rules import Checks, Context, Invalid, count, show
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    FULLY_CHECKED,
+    OP_CHECK,
+    Context,
+    Invalid,
+    count,
+    show,
+)
+from irls.dialects.memref.subviews import right_subview_type, subview_axes
 from irls.dialects.shared.common_checks import (
     bad_cast,
     check_output_shape,
@@ -41,11 +49,12 @@ from irls.ir.terms.types import DYNAMIC, INDEX, MemRefType, memref_type
 from irls.ir.type_id import token
 from irls.ir.walk import ancestors
 from irls.printer.literals import symbol_text
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("memref")
-CHECKS.complete.update(CHECKS.names("alloc load store get_global"))
-CHECKS.op("subview reinterpret_cast")(check_slice_constants)
-CHECKS.op("alloc alloca")(check_size_constants)
+EXTENSION: Final = Extension()
+EXTENSION.mark(FULLY_CHECKED, "memref.alloc", "memref.load", "memref.store", "memref.get_global")
+EXTENSION.add(OP_CHECK, "memref.subview", "memref.reinterpret_cast")(check_slice_constants)
+EXTENSION.add(OP_CHECK, "memref.alloc", "memref.alloca")(check_size_constants)
 
 _ALLOCATION_SCOPE: Final = token("AutomaticAllocationScope")
 
@@ -80,7 +89,7 @@ def _expect_no_layout(type_: MemRefType) -> None:
         raise Invalid(f"{show(type_)} must have the identity layout", "type-constraint")
 
 
-@CHECKS.form("alloc alloca")
+@EXTENSION.add(FORM_CHECK, "memref.alloc", "memref.alloca")
 def _alloc(form: OpForm) -> None:
     expect_dynamic_sizes(form, "dynamicSizes")
     result = views.memref(views.result_type(form))
@@ -91,7 +100,7 @@ def _alloc(form: OpForm) -> None:
     expect_count("operands for the layout's symbols", len(views.positions(form, "symbolOperands")), symbols)
 
 
-@CHECKS.op("alloca")
+@EXTENSION.add(OP_CHECK, "memref.alloca")
 def _alloca_scope(op: Op, context: Context) -> None:
     for owner in ancestors(op):
         if owner.has(_ALLOCATION_SCOPE) or owner.form.opaque or not owner.form.name.registered:
@@ -99,13 +108,13 @@ def _alloca_scope(op: Op, context: Context) -> None:
     raise Invalid("`memref.alloca` must be inside a function or another allocation scope", "wrong-parent")
 
 
-@CHECKS.op("alloca_scope.return")
+@EXTENSION.add(OP_CHECK, "memref.alloca_scope.return")
 def _scope_return(op: Op, context: Context) -> None:
     scope = views.parent(op)
     expect_handed(op, op.form.operand_types, scope.form.result_types, scope)
 
 
-@CHECKS.form("realloc")
+@EXTENSION.add(FORM_CHECK, "memref.realloc")
 def _realloc(form: OpForm) -> None:
     source, result = _source_and_result(form)
     _expect_no_layout(source)
@@ -115,45 +124,47 @@ def _realloc(form: OpForm) -> None:
     expect_dynamic_sizes(form, "dynamicResultSize")
 
 
-@CHECKS.form("load store prefetch atomic_rmw generic_atomic_rmw")
+@EXTENSION.add(
+    FORM_CHECK, "memref.load", "memref.store", "memref.prefetch", "memref.atomic_rmw", "memref.generic_atomic_rmw"
+)
 def _access(form: OpForm) -> None:
     expect_indices(form, "memref")
 
 
-@CHECKS.op("generic_atomic_rmw")
+@EXTENSION.add(OP_CHECK, "memref.generic_atomic_rmw")
 def _atomic_body(op: Op, context: Context) -> None:
     expect_arguments(op.regions[0], op.form.result_types)
 
 
-@CHECKS.op("atomic_yield")
+@EXTENSION.add(OP_CHECK, "memref.atomic_yield")
 def _atomic_yield(op: Op, context: Context) -> None:
     owner = views.parent(op)
     if owner.name == "memref.generic_atomic_rmw":
         expect_handed(op, op.form.operand_types, owner.form.result_types, owner)
 
 
-@CHECKS.form("assume_alignment")
+@EXTENSION.add(FORM_CHECK, "memref.assume_alignment")
 def _alignment(form: OpForm) -> None:
     alignment = views.integer(form.get("alignment"))
     if alignment & (alignment - 1):
         raise Invalid(f"the alignment must be a power of 2, but is {alignment}", "attribute-constraint")
 
 
-@CHECKS.form("cast")
+@EXTENSION.add(FORM_CHECK, "memref.cast")
 def _cast(form: OpForm) -> None:
     conflict = cast_conflict(*_source_and_result(form))
     if conflict:
         raise bad_cast(form, conflict)
 
 
-@CHECKS.form("memory_space_cast")
+@EXTENSION.add(FORM_CHECK, "memref.memory_space_cast")
 def _space_cast(form: OpForm) -> None:
     source, result = _source_and_result(form)
     if memref_type(source.shape, source.element, source.layout, result.space) is not result:
         raise bad_cast(form, "only the memory space may differ")
 
 
-@CHECKS.form("subview")
+@EXTENSION.add(FORM_CHECK, "memref.subview")
 def _subview(form: OpForm) -> None:
     source, result = _source_and_result(form)
     lists = check_slice_lists(form)
@@ -163,7 +174,7 @@ def _subview(form: OpForm) -> None:
         raise Invalid(message, "subview-type")
 
 
-@CHECKS.form("reinterpret_cast")
+@EXTENSION.add(FORM_CHECK, "memref.reinterpret_cast")
 def _reinterpret(form: OpForm) -> None:
     source, result = _source_and_result(form)
     lists = check_slice_lists(form)
@@ -180,7 +191,7 @@ def _reinterpret(form: OpForm) -> None:
             raise Invalid(message, "type-relation")
 
 
-@CHECKS.form("view")
+@EXTENSION.add(FORM_CHECK, "memref.view")
 def _view(form: OpForm) -> None:
     source, result = _source_and_result(form)
     _expect_no_layout(source)
@@ -189,14 +200,14 @@ def _view(form: OpForm) -> None:
     expect_dynamic_sizes(form, "sizes")
 
 
-@CHECKS.form("reshape")
+@EXTENSION.add(FORM_CHECK, "memref.reshape")
 def _reshape(form: OpForm) -> None:
     check_reshape_operand(form)
     for type_ in _source_and_result(form):
         _expect_no_layout(type_)
 
 
-@CHECKS.form("transpose")
+@EXTENSION.add(FORM_CHECK, "memref.transpose")
 def _transpose(form: OpForm) -> None:
     source, result = _source_and_result(form)
     axes = views.dimensions(views.map_of(form.get("permutation")))
@@ -215,7 +226,7 @@ def _check_groups(form: OpForm, wide: MemRefType, narrow: MemRefType) -> list[tu
     return groups
 
 
-@CHECKS.form("expand_shape")
+@EXTENSION.add(FORM_CHECK, "memref.expand_shape")
 def _expand(form: OpForm) -> None:
     source, result = _source_and_result(form)
     groups, shape = _check_groups(form, result, source), views.shape(result)
@@ -228,7 +239,7 @@ def _expand(form: OpForm) -> None:
         expect_shape("the result, by `output_shape`,", shape, sizes)
 
 
-@CHECKS.form("collapse_shape")
+@EXTENSION.add(FORM_CHECK, "memref.collapse_shape")
 def _collapse(form: OpForm) -> None:
     source, result = _source_and_result(form)
     groups, shape = _check_groups(form, source, result), views.shape(result)
@@ -241,14 +252,14 @@ def _collapse(form: OpForm) -> None:
     expect_type("the result", result, layout.of(shape, source))
 
 
-@CHECKS.form("extract_strided_metadata")
+@EXTENSION.add(FORM_CHECK, "memref.extract_strided_metadata")
 def _metadata(form: OpForm) -> None:
     source = views.memref(form.operand_types[0])
     expect_count("results", len(form.result_types), 2 + 2 * views.rank(source))
     expect_type("the base buffer", form.result_types[0], memref_type((), source.element, None, source.space))
 
 
-@CHECKS.form("global")
+@EXTENSION.add(FORM_CHECK, "memref.global")
 def _global(form: OpForm) -> None:
     type_, value = views.held_type(form.get("type")), form.get("initial_value")
     if not isinstance(type_, MemRefType) or type_.element_count() is None:
@@ -258,7 +269,7 @@ def _global(form: OpForm) -> None:
         expect_shape("the initial value", views.shape(value.type), views.shape(type_))
 
 
-@CHECKS.op("get_global")
+@EXTENSION.add(OP_CHECK, "memref.get_global")
 def _get_global(op: Op, context: Context) -> None:
     reference = views.reference(op.get("name"))
     target = context.symbol(op, reference)
@@ -272,12 +283,12 @@ def _get_global(op: Op, context: Context) -> None:
         raise Invalid(message, "signature-mismatch", name, notes)
 
 
-@CHECKS.form("dma_wait")
+@EXTENSION.add(FORM_CHECK, "memref.dma_wait")
 def _dma_wait(form: OpForm) -> None:
     expect_indices(form, "tagMemRef", "tagIndices")
 
 
-@CHECKS.form("dma_start")
+@EXTENSION.add(FORM_CHECK, "memref.dma_start")
 def _dma_start(form: OpForm) -> None:
     """The operands are three memrefs, each with its indices, a count before the third, and perhaps two strides."""
     types = list(form.operand_types)

@@ -1,4 +1,6 @@
-"""The `memref` dialect."""
+"""The syntax that the `memref` dialect leaves to C++."""
+
+from typing import Final
 
 from irls.dialects.shared.clauses import (
     add_operand,
@@ -25,17 +27,20 @@ from irls.ir.terms.attributes import (
     type_attr,
 )
 from irls.ir.terms.types import INDEX, UNKNOWN_TYPE, MemRefType, tensor_type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    INFERENCES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    INFERENCE,
+    OP_PRINTER,
+    OP_SYNTAX,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import OpParser, OpState, Steps
+
+EXTENSION: Final = Extension()
 
 
 def ranked_memref(p: OpParser) -> MemRefType:
@@ -88,7 +93,7 @@ def print_dma_tail(out: OpPrinter, op: Op, stride: int, buffers: tuple[int, int,
     write_list(out, " : ", [op.operands[position].type for position in buffers])
 
 
-@OP_SYNTAXES.add("memref.dma_start")
+@EXTENSION.add(OP_SYNTAX, "memref.dma_start")
 def parse_dma_start(p: OpParser, op: OpState) -> None:
     source = _parse_access(p, op)
     p.expect(",")
@@ -99,7 +104,7 @@ def parse_dma_start(p: OpParser, op: OpState) -> None:
     parse_dma_tail(p, op, (source, destination, _parse_access(p, op)))
 
 
-@OP_PRINTERS.add("memref.dma_start")
+@EXTENSION.add(OP_PRINTER, "memref.dma_start")
 def print_dma_start(out: OpPrinter, op: Op) -> None:
     destination = _print_access(out, op, 0)
     out.write(",")
@@ -108,21 +113,21 @@ def print_dma_start(out: OpPrinter, op: Op) -> None:
     print_dma_tail(out, op, _print_access(out, op, count + 1), (0, destination, count + 1))
 
 
-@OP_SYNTAXES.add("memref.prefetch")
+@EXTENSION.add(OP_SYNTAX, "memref.prefetch")
 def parse_prefetch(p: OpParser, op: OpState) -> None:
     _parse_access(p, op)
     parse_prefetch_hints(p, op)
     op.operand_types[0] = colon_memref(p)
 
 
-@OP_PRINTERS.add("memref.prefetch")
+@EXTENSION.add(OP_PRINTER, "memref.prefetch")
 def print_prefetch(out: OpPrinter, op: Op) -> None:
     _print_access(out, op, 0)
     print_prefetch_hints(out, op)
     out.write(" : ", op.operands[0].type)
 
 
-@OP_SYNTAXES.add("memref.generic_atomic_rmw")
+@EXTENSION.add(OP_SYNTAX, "memref.generic_atomic_rmw")
 def parse_generic_atomic_rmw(p: OpParser, op: OpState) -> Steps:
     _parse_access(p, op)
     op.operand_types[0] = buffer = colon_memref(p)
@@ -131,7 +136,7 @@ def parse_generic_atomic_rmw(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("memref.generic_atomic_rmw")
+@EXTENSION.add(OP_PRINTER, "memref.generic_atomic_rmw")
 def print_generic_atomic_rmw(out: OpPrinter, op: Op) -> None:
     _print_access(out, op, 0)
     out.write(" : ", op.operands[0].type)
@@ -139,21 +144,21 @@ def print_generic_atomic_rmw(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op)
 
 
-@OP_SYNTAXES.add("memref.alloca_scope")
+@EXTENSION.add(OP_SYNTAX, "memref.alloca_scope")
 def parse_alloca_scope(p: OpParser, op: OpState) -> Steps:
     op.result_types = optional_arrow_types(p)
     yield terminated_region(p, op, "memref.alloca_scope.return")
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("memref.alloca_scope")
+@EXTENSION.add(OP_PRINTER, "memref.alloca_scope")
 def print_alloca_scope(out: OpPrinter, op: Op) -> None:
     write_arrow_types(out, op.form.result_types)
     write_region(out, " ", op.regions[0], terminator=False)
     out.attr_dict(op)
 
 
-@OP_SYNTAXES.add("memref.transpose")
+@EXTENSION.add(OP_SYNTAX, "memref.transpose")
 def parse_transpose(p: OpParser, op: OpState) -> None:
     source = p.operand()
     op.attributes["permutation"] = p.affine_map()
@@ -163,7 +168,7 @@ def parse_transpose(p: OpParser, op: OpState) -> None:
     op.result_types = [ranked_memref(p)]
 
 
-@OP_PRINTERS.add("memref.transpose")
+@EXTENSION.add(OP_PRINTER, "memref.transpose")
 def print_transpose(out: OpPrinter, op: Op) -> None:
     permutation = required(op.get("permutation"), AffineMapAttr)
     out.write(" ", op.operands[0])
@@ -173,7 +178,7 @@ def print_transpose(out: OpPrinter, op: Op) -> None:
     out.write(" : ", op.operands[0].type, " to ", op.results[0].type)
 
 
-@DIRECTIVES.add("memref.GlobalMemrefOpTypeAndInitialValue")
+@EXTENSION.add(DIRECTIVE, "memref.GlobalMemrefOpTypeAndInitialValue")
 def parse_global_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     start = p.pos
     buffer = ranked_memref(p)
@@ -191,7 +196,7 @@ def parse_global_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         raise p.error("expected `uninitialized` or elements such as `dense<0>`", start)
 
 
-@DIRECTIVE_PRINTERS.add("memref.GlobalMemrefOpTypeAndInitialValue")
+@EXTENSION.add(DIRECTIVE_PRINTER, "memref.GlobalMemrefOpTypeAndInitialValue")
 def print_global_value(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(required(shown[0].attribute, TypeAttr).value)
     value = shown[1].attribute
@@ -202,6 +207,6 @@ def print_global_value(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.without_type(value)
 
 
-@INFERENCES.add("memref.distinct_objects")
+@EXTENSION.add(INFERENCE, "memref.distinct_objects")
 def infer_distinct_objects(p: OpParser, op: OpState) -> None:
     op.result_types = list(op.operand_types)

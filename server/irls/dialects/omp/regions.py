@@ -31,17 +31,20 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I1, I64, dialect_type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
     NotPrintable,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+
+EXTENSION: Final = Extension()
 
 # In the order of both the text and the arguments. Each has slots named `<clause>_vars`, `<clause>_syms` and so on.
 _CLAUSES: Final = (
@@ -120,7 +123,7 @@ def _map_index(p: OpParser) -> int:
     return index
 
 
-@DIRECTIVES.add(*_REGION_DIRECTIVES)
+@EXTENSION.add(DIRECTIVE, *_REGION_DIRECTIVES)
 def parse_region(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
     arguments: list[Argument] = []
     for clause in _CLAUSES:
@@ -150,7 +153,7 @@ def _print_clause(out: OpPrinter, parts: dict[str, Attribute], values: Sequence[
     out.write("private_barrier " if "needs_barrier" in parts else "")
 
 
-@DIRECTIVE_PRINTERS.add(*_REGION_DIRECTIVES)
+@EXTENSION.add(DIRECTIVE_PRINTER, *_REGION_DIRECTIVES)
 def print_region(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     region = shown[0].regions[0]
     names = entry_arguments(region)
@@ -165,7 +168,7 @@ def print_region(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.region(region, arguments=False)
 
 
-@OP_SYNTAXES.add("omp.loop_nest")
+@EXTENSION.add(OP_SYNTAX, "omp.loop_nest")
 def parse_loop_nest(p: OpParser, op: OpState) -> Steps:
     variables = p.arguments_in_parentheses()
     type_ = colon_type(p)
@@ -196,7 +199,7 @@ def parse_loop_nest(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("omp.loop_nest")
+@EXTENSION.add(OP_PRINTER, "omp.loop_nest")
 def print_loop_nest(out: OpPrinter, op: Op) -> None:
     variables = entry_arguments(op.regions[0])
     count = len(variables)
@@ -217,7 +220,7 @@ def print_loop_nest(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, ("loop_inclusive", "collapse_num_loops", "tile_sizes"))
 
 
-@OP_SYNTAXES.add("omp.canonical_loop")
+@EXTENSION.add(OP_SYNTAX, "omp.canonical_loop")
 def parse_canonical_loop(p: OpParser, op: OpState) -> Steps:
     handles = p.operands_in("(", ")") if p.at("(") else []
     variable = p.argument(typed=True)
@@ -231,7 +234,7 @@ def parse_canonical_loop(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("omp.canonical_loop")
+@EXTENSION.add(OP_PRINTER, "omp.canonical_loop")
 def print_canonical_loop(out: OpPrinter, op: Op) -> None:
     if op.operands[1:]:
         write_list(out, "(", op.operands[1:], ")")
@@ -242,7 +245,7 @@ def print_canonical_loop(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op)
 
 
-@OP_SYNTAXES.add("omp.unroll_heuristic")
+@EXTENSION.add(OP_SYNTAX, "omp.unroll_heuristic")
 def parse_unroll(p: OpParser, op: OpState) -> None:
     p.add_operands_of(op, p.operands_in("(", ")"), _LOOP_HANDLE)
     if p.accept("->"):
@@ -251,13 +254,13 @@ def parse_unroll(p: OpParser, op: OpState) -> None:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("omp.unroll_heuristic")
+@EXTENSION.add(OP_PRINTER, "omp.unroll_heuristic")
 def print_unroll(out: OpPrinter, op: Op) -> None:
     write_list(out, "(", op.operands, ")")
     out.attr_dict(op)
 
 
-@DIRECTIVES.add("omp.LoopTransformClis")
+@EXTENSION.add(DIRECTIVE, "omp.LoopTransformClis")
 def parse_loop_handles(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.at("("):
         slots[0].uses = p.operands_in("(", ")")
@@ -266,7 +269,7 @@ def parse_loop_handles(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[1].uses = p.operands_in("(", ")")
 
 
-@DIRECTIVE_PRINTERS.add("omp.LoopTransformClis")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.LoopTransformClis")
 def print_loop_handles(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].values:
         write_list(out, "(", shown[0].values, ") ")

@@ -1,9 +1,9 @@
-"""The clauses of the `omp` dialect. Those that name a region's arguments, and the loops, are in `omp_regions`."""
+"""The clauses of the `omp` dialect. Those that name a region's arguments, and the loops, are in `regions`."""
 
 from collections.abc import Iterator, Sequence
 from typing import Final
 
-from irls.dialects.omp import regions  # noqa: F401
+from irls.dialects.omp import regions
 from irls.dialects.shared.clauses import (
     add_operand,
     attribute_of_kind,
@@ -33,9 +33,12 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Attribute, Term
 from irls.ir.terms.types import I64, INDEX
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.spec import OpSpec
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension(regions.EXTENSION)
 
 _HINTS: Final = ("uncontended", "contended", "nonspeculative", "speculative")
 _MAP_FLAGS: Final = "omp.clause_map_flags"
@@ -77,29 +80,29 @@ def _paired(values: Shown, attributes: Shown) -> list[tuple[Value, Attribute]]:
     return list(zip(values.values, required(attributes.attribute, ArrayAttr).elements, strict=False))
 
 
-@DIRECTIVES.add("omp.ClauseAttr", "omp.CaptureType")
+@EXTENSION.add(DIRECTIVE, "omp.ClauseAttr", "omp.CaptureType")
 def parse_keyword(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = parse_case(p, _term(op, slots[0]))
 
 
-@DIRECTIVE_PRINTERS.add("omp.ClauseAttr", "omp.CaptureType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.ClauseAttr", "omp.CaptureType")
 def print_keyword(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(case_keyword(shown[0].attribute))
 
 
-@DIRECTIVES.add("omp.SynchronizationHint")
+@EXTENSION.add(DIRECTIVE, "omp.SynchronizationHint")
 def parse_hint(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     hints = set() if p.accept_keyword("none") else {keyword_among(p, _HINTS) for _ in _entries(p)}
     slots[0].attribute = integer_attr(sum([1 << _HINTS.index(hint) for hint in hints]))
 
 
-@DIRECTIVE_PRINTERS.add("omp.SynchronizationHint")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.SynchronizationHint")
 def print_hint(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     bits = required(shown[0].attribute, IntegerAttr).value
     out.join([hint for position, hint in enumerate(_HINTS) if bits >> position & 1] or ["none"])
 
 
-@DIRECTIVES.add("omp.AllocateAndAllocator")
+@EXTENSION.add(DIRECTIVE, "omp.AllocateAndAllocator")
 def parse_allocate(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     for _ in _entries(p):
         parse_typed_operand(p, slots[2])
@@ -107,13 +110,13 @@ def parse_allocate(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         parse_typed_operand(p, slots[0])
 
 
-@DIRECTIVE_PRINTERS.add("omp.AllocateAndAllocator")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.AllocateAndAllocator")
 def print_allocate(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     pairs = zip(shown[2].values, shown[0].values, strict=False)
     _write_entries(out, [(by, " : ", by.type, " -> ", value, " : ", value.type) for by, value in pairs])
 
 
-@DIRECTIVES.add("omp.AlignedClause")
+@EXTENSION.add(DIRECTIVE, "omp.AlignedClause")
 def parse_aligned(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     alignments: list[Attribute] = []
     for _ in _entries(p):
@@ -123,12 +126,12 @@ def parse_aligned(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[2].attribute = array_attr(tuple(alignments))
 
 
-@DIRECTIVE_PRINTERS.add("omp.AlignedClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.AlignedClause")
 def print_aligned(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _write_entries(out, [(value, " : ", value.type, " -> ", to) for value, to in _paired(shown[0], shown[2])])
 
 
-@DIRECTIVES.add("omp.LinearClause")
+@EXTENSION.add(DIRECTIVE, "omp.LinearClause")
 def parse_linear(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     for _ in _entries(p):
         slots[0].uses.append(p.operand())
@@ -137,13 +140,13 @@ def parse_linear(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slots[0].types.append(colon_type(p))
 
 
-@DIRECTIVE_PRINTERS.add("omp.LinearClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.LinearClause")
 def print_linear(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     pairs = zip(shown[0].values, shown[2].values, strict=False)
     _write_entries(out, [(value, " = ", step, " : ", value.type) for value, step in pairs])
 
 
-@DIRECTIVES.add("omp.Copyprivate")
+@EXTENSION.add(DIRECTIVE, "omp.Copyprivate")
 def parse_copyprivate(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     functions: list[Attribute] = []
     for _ in _entries(p):
@@ -154,12 +157,12 @@ def parse_copyprivate(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[2].attribute = array_attr(tuple(functions))
 
 
-@DIRECTIVE_PRINTERS.add("omp.Copyprivate")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.Copyprivate")
 def print_copyprivate(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _write_entries(out, [(value, " -> ", copy, " : ", value.type) for value, copy in _paired(shown[0], shown[2])])
 
 
-@DIRECTIVES.add("omp.DependVarList")
+@EXTENSION.add(DIRECTIVE, "omp.DependVarList")
 def parse_depend(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     kinds: list[Attribute] = []
     for _ in _entries(p):
@@ -169,13 +172,13 @@ def parse_depend(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[2].attribute = array_attr(tuple(kinds))
 
 
-@DIRECTIVE_PRINTERS.add("omp.DependVarList")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.DependVarList")
 def print_depend(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     pairs = _paired(shown[0], shown[2])
     _write_entries(out, [(case_keyword(kind), " -> ", value, " : ", value.type) for value, kind in pairs])
 
 
-@DIRECTIVES.add("omp.OrderClause")
+@EXTENSION.add(DIRECTIVE, "omp.OrderClause")
 def parse_order(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.peek_keyword() in held_enum(p, "omp.order_mod").cases:
         slots[1].attribute = parse_case(p, "omp.order_mod")
@@ -183,12 +186,12 @@ def parse_order(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = parse_case(p, "omp.orderkind")
 
 
-@DIRECTIVE_PRINTERS.add("omp.OrderClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.OrderClause")
 def print_order(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(":".join([case_keyword(part.attribute) for part in reversed(shown) if part.attribute is not None]))
 
 
-@DIRECTIVES.add("omp.ScheduleClause")
+@EXTENSION.add(DIRECTIVE, "omp.ScheduleClause")
 def parse_schedule(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     kind, modifier, simd, chunk, _ = slots
     takes_chunk = p.peek_keyword() in ("static", "dynamic", "guided")
@@ -206,7 +209,7 @@ def parse_schedule(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         simd.attribute = UNIT
 
 
-@DIRECTIVE_PRINTERS.add("omp.ScheduleClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.ScheduleClause")
 def print_schedule(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     kind, modifier, simd, chunk, _ = shown
     out.write(case_keyword(kind.attribute))
@@ -215,7 +218,7 @@ def print_schedule(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write("" if simd.attribute is None else ", simd")
 
 
-@DIRECTIVES.add("omp.GrainsizeClause", "omp.NumTasksClause")
+@EXTENSION.add(DIRECTIVE, "omp.GrainsizeClause", "omp.NumTasksClause")
 def parse_granularity(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.peek_keyword():
         parse_keyword(p, op, slots)
@@ -223,13 +226,13 @@ def parse_granularity(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     parse_typed_operand(p, slots[1])
 
 
-@DIRECTIVE_PRINTERS.add("omp.GrainsizeClause", "omp.NumTasksClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.GrainsizeClause", "omp.NumTasksClause")
 def print_granularity(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     modifier = shown[0].attribute
     write_typed_operands(out, "" if modifier is None else f"{case_keyword(modifier)}, ", shown[1].values)
 
 
-@DIRECTIVES.add("omp.MapClause")
+@EXTENSION.add(DIRECTIVE, "omp.MapClause")
 def parse_map_flags(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     flags = 0
     for _ in _entries(p):
@@ -237,7 +240,7 @@ def parse_map_flags(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = holding(p, _MAP_FLAGS, flags)
 
 
-@DIRECTIVE_PRINTERS.add("omp.MapClause")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.MapClause")
 def print_map_flags(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     left = set(case_keyword(shown[0].attribute).split("|"))
     keywords: list[str] = []
@@ -248,18 +251,18 @@ def print_map_flags(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.join(keywords or ["none"])
 
 
-@DIRECTIVES.add("omp.MembersIndex")
+@EXTENSION.add(DIRECTIVE, "omp.MembersIndex")
 def parse_member_indices(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     paths = [integers_in_brackets(p) for _ in _entries(p)]
     slots[0].attribute = array_attr(tuple([array_attr(tuple([integer_attr(x) for x in path])) for path in paths]))
 
 
-@DIRECTIVE_PRINTERS.add("omp.MembersIndex")
+@EXTENSION.add(DIRECTIVE_PRINTER, "omp.MembersIndex")
 def print_member_indices(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.join(required(shown[0].attribute, ArrayAttr).elements)
 
 
-@OP_SYNTAXES.add("omp.target_allocmem")
+@EXTENSION.add(OP_SYNTAX, "omp.target_allocmem")
 def parse_allocation(p: OpParser, op: OpState) -> None:
     add_operand(op, p.operand(), colon_type(p))
     p.expect(",")
@@ -275,7 +278,7 @@ def parse_allocation(p: OpParser, op: OpState) -> None:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("omp.target_allocmem")
+@EXTENSION.add(OP_PRINTER, "omp.target_allocmem")
 def print_allocation(out: OpPrinter, op: Op) -> None:
     device, parameters, shape = operand_groups(op)
     write_typed_operands(out, " ", device, ", ")

@@ -2,13 +2,16 @@
 
 from typing import Final, cast
 
-from irls.bytecode.encoding import Encoding
+from irls.bytecode.encoding import ENCODING, Encoding
 from irls.bytecode.field_reader import FieldReader
 from irls.bytecode.field_writer import FieldWriter
 from irls.dialects.quant import syntax as quant
 from irls.ir.terms.attributes import DenseElementsAttr
 from irls.ir.terms.term import Term, Type
 from irls.ir.terms.types import DialectType, FloatType, IntegerType
+from irls.specs.extension import Extension
+
+EXTENSION: Final = Extension()
 
 _ANY: Final = 1
 _ANY_EXPRESSED: Final = 2
@@ -116,4 +119,4 @@ def _read_sub_channel(r: FieldReader, storage: quant.Storage, expressed: FloatTy
     return quant.sub_channel_type(storage, expressed, list(zip(dimensions, sizes, strict=True)), scales, zero_points)
 
 
-ENCODING: Final = Encoding(_write, None, _read)
+EXTENSION.add(ENCODING, "quant")(Encoding(_write, None, _read))

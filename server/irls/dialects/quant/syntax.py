@@ -13,9 +13,12 @@ from irls.ir.terms.dense import dense_from_values, dense_values
 from irls.ir.terms.floats import FORMATS, float_bits, float_value
 from irls.ir.terms.term import Pieces, Term, Type, stripped
 from irls.ir.terms.types import F64, DialectType, FloatType, IntegerType, dialect_type, integer_type, tensor_type
-from irls.specs.extension import TYPE_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined, parse_integer
+from irls.specs.syntax_hooks import TYPE_SYNTAX
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 SIGNED: Final = 1
 WIDEST_STORAGE: Final = 32
@@ -173,7 +176,7 @@ def _parse_at_least(p: TermParser, least: int, width: int, what: str) -> int:
     return value
 
 
-@TYPE_SYNTAXES.add("quant.any")
+@EXTENSION.add(TYPE_SYNTAX, "quant.any")
 def parse_any(p: TermParser) -> Type:
     p.expect("<")
     storage = _parse_storage(p)
@@ -182,7 +185,7 @@ def parse_any(p: TermParser) -> Type:
     return any_type(storage, expressed)
 
 
-@TYPE_SYNTAXES.add("quant.calibrated")
+@EXTENSION.add(TYPE_SYNTAX, "quant.calibrated")
 def parse_calibrated(p: TermParser) -> Type:
     p.expect("<")
     expressed = _parse_expressed(p)
@@ -198,7 +201,7 @@ def parse_calibrated(p: TermParser) -> Type:
     return calibrated_type(expressed, minimum, maximum)
 
 
-@TYPE_SYNTAXES.add("quant.uniform")
+@EXTENSION.add(TYPE_SYNTAX, "quant.uniform")
 def parse_uniform(p: TermParser) -> Type:
     p.expect("<")
     storage = _parse_storage(p)

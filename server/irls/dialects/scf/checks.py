@@ -3,9 +3,14 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.slices import mixed_list
 from irls.analysis.static_values import constant, known, list_text
-from irls.analysis.verifier.rules import Checks, Context, Invalid
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    FULLY_CHECKED,
+    OP_CHECK,
+    Context,
+    Invalid,
+)
 from irls.dialects.shared.common_checks import (
     expect_arguments,
     expect_count,
@@ -22,9 +27,10 @@ from irls.ir.terms.attributes import ArrayAttr
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import DYNAMIC, INDEX
 from irls.ir.type_id import token
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("scf")
-CHECKS.complete.update(CHECKS.names("for if yield while condition"))
+EXTENSION: Final = Extension()
+EXTENSION.mark(FULLY_CHECKED, "scf.for", "scf.if", "scf.yield", "scf.while", "scf.condition")
 
 
 def _expect_results(form: OpForm, carried: tuple[Type, ...], noun: str) -> None:
@@ -37,12 +43,12 @@ def _step_message(step: int) -> str:
     return f"the step is {step}, but must be positive"
 
 
-@CHECKS.form("for")
+@EXTENSION.add(FORM_CHECK, "scf.for")
 def _for_results(form: OpForm) -> None:
     _expect_results(form, form.operand_types[3:], "initial value")
 
 
-@CHECKS.op("for")
+@EXTENSION.add(OP_CHECK, "scf.for")
 def _for(op: Op, context: Context) -> None:
     expect_arguments(op.regions[0], op.form.operand_types[2:])
     step = constant(op.operands[2])
@@ -50,20 +56,20 @@ def _for(op: Op, context: Context) -> None:
         context.report(op, "invalid-step", _step_message(step), "warning")
 
 
-@CHECKS.op("if")
+@EXTENSION.add(OP_CHECK, "scf.if")
 def _if(op: Op, context: Context) -> None:
     if op.results and not op.regions[1].block_count:
         raise Invalid("an `scf.if` with results needs an `else` region", "block-count")
 
 
-@CHECKS.op("execute_region")
+@EXTENSION.add(OP_CHECK, "scf.execute_region")
 def _execute_region(op: Op, context: Context) -> None:
     if not op.regions[0].block_count:
         raise Invalid("the body must have at least one block", "block-count")
     expect_arguments(op.regions[0], ())
 
 
-@CHECKS.op("while")
+@EXTENSION.add(OP_CHECK, "scf.while")
 def _while(op: Op, context: Context) -> None:
     before, after = op.regions
     expect_terminator(before, "scf.condition", "the first region")
@@ -72,14 +78,14 @@ def _while(op: Op, context: Context) -> None:
     expect_arguments(after, op.form.result_types, "the `do` region")
 
 
-@CHECKS.op("condition")
+@EXTENSION.add(OP_CHECK, "scf.condition")
 def _condition(op: Op, context: Context) -> None:
     loop = views.parent(op)
     if op.parent_region is loop.regions[0]:
         expect_handed(op, op.form.operand_types[1:], loop.form.result_types, loop)
 
 
-@CHECKS.op("yield")
+@EXTENSION.add(OP_CHECK, "scf.yield")
 def _yield(op: Op, context: Context) -> None:
     owner = views.parent(op)
     if owner.name != "scf.while":
@@ -88,7 +94,7 @@ def _yield(op: Op, context: Context) -> None:
         expect_handed(op, op.form.operand_types, owner.form.operand_types, owner)
 
 
-@CHECKS.op("index_switch")
+@EXTENSION.add(OP_CHECK, "scf.index_switch")
 def _index_switch(op: Op, context: Context) -> None:
     cases = views.integers(op.form, "cases")
     expect_count("case regions", len(op.regions) - 1, len(cases))
@@ -98,7 +104,7 @@ def _index_switch(op: Op, context: Context) -> None:
         expect_arguments(region, (), "a case")
 
 
-@CHECKS.form("parallel")
+@EXTENSION.add(FORM_CHECK, "scf.parallel")
 def _parallel_operands(form: OpForm) -> None:
     loops = len(views.positions(form, "step"))
     if not loops:
@@ -108,7 +114,7 @@ def _parallel_operands(form: OpForm) -> None:
     _expect_results(form, views.operand_types(form, "initVals"), "initial value")
 
 
-@CHECKS.op("parallel")
+@EXTENSION.add(OP_CHECK, "scf.parallel")
 def _parallel(op: Op, context: Context) -> None:
     steps = known(views.operands(op, "step"))
     for step in steps:
@@ -117,7 +123,7 @@ def _parallel(op: Op, context: Context) -> None:
     expect_arguments(op.regions[0], (INDEX,) * len(steps))
 
 
-@CHECKS.op("reduce")
+@EXTENSION.add(OP_CHECK, "scf.reduce")
 def _reduce(op: Op, context: Context) -> None:
     loop = views.parent(op)
     types = op.form.operand_types
@@ -128,7 +134,7 @@ def _reduce(op: Op, context: Context) -> None:
         expect_terminator(region, "scf.reduce.return", "a reduction")
 
 
-@CHECKS.op("reduce.return")
+@EXTENSION.add(OP_CHECK, "scf.reduce.return")
 def _reduce_return(op: Op, context: Context) -> None:
     reduce = views.parent(op)
     for region, type_ in zip(reduce.regions, reduce.form.operand_types, strict=False):
@@ -136,7 +142,7 @@ def _reduce_return(op: Op, context: Context) -> None:
             expect_handed(op, op.form.operand_types, (type_,), reduce)
 
 
-@CHECKS.form("forall")
+@EXTENSION.add(FORM_CHECK, "scf.forall")
 def _forall_operands(form: OpForm) -> None:
     loops = len(views.integers(form, "staticLowerBound"))
     for part, noun in (("LowerBound", "lower bounds"), ("UpperBound", "upper bounds"), ("Step", "steps")):
@@ -148,16 +154,16 @@ def _forall_operands(form: OpForm) -> None:
         expect_count("entries in `mapping`", len(mapping.elements), loops)
 
 
-@CHECKS.op("forall")
+@EXTENSION.add(OP_CHECK, "scf.forall")
 def _forall(op: Op, context: Context) -> None:
-    steps = known(mixed_list(op, "staticStep", "dynamicStep"))
+    steps = known(views.mixed_list(op, "staticStep", "dynamicStep"))
     expect_arguments(op.regions[0], (INDEX,) * len(steps) + op.form.result_types)
     wrong = [step for step in steps if DYNAMIC < step <= 0]
     if wrong:
         context.report(op, "invalid-step", _step_message(wrong[0]), "warning")
 
 
-@CHECKS.op("forall.in_parallel")
+@EXTENSION.add(OP_CHECK, "scf.forall.in_parallel")
 def _in_parallel(op: Op, context: Context) -> None:
     for inner in ops_in(op.regions[0]):
         if (

@@ -1,4 +1,4 @@
-"""The `scf` dialect."""
+"""The syntax that the `scf` dialect leaves to C++."""
 
 from typing import Final
 
@@ -32,16 +32,19 @@ from irls.dialects.shared.index_lists import parse_index_list, print_index_list
 from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT, DenseArrayAttr, dense_array_attr
 from irls.ir.terms.types import I1, I64, INDEX
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 _STATIC_BOUNDS: Final = ("staticLowerBound", "staticUpperBound", "staticStep")
 
-OP_SYNTAXES.add("scf.while")(parse_while)
-OP_PRINTERS.add("scf.while")(print_while)
+EXTENSION.add(OP_SYNTAX, "scf.while")(parse_while)
+EXTENSION.add(OP_PRINTER, "scf.while")(print_while)
 
 
-@OP_SYNTAXES.add("scf.for")
+@EXTENSION.add(OP_SYNTAX, "scf.for")
 def parse_for(p: OpParser, op: OpState) -> Steps:
     if p.accept_keyword("unsigned"):
         op.attributes["unsignedCmp"] = UNIT
@@ -58,7 +61,7 @@ def parse_for(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("scf.for")
+@EXTENSION.add(OP_PRINTER, "scf.for")
 def print_for(out: OpPrinter, op: Op) -> None:
     variable = entry_arguments(op.regions[0])[0]
     lower, upper, step = op.operands[:3]
@@ -70,14 +73,14 @@ def print_for(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, ("unsignedCmp",))
 
 
-@OP_SYNTAXES.add("scf.if")
+@EXTENSION.add(OP_SYNTAX, "scf.if")
 def parse_if(p: OpParser, op: OpState) -> Steps:
     add_operand(op, p.operand(), I1)
     op.result_types = optional_arrow_types(p)
     yield from parse_branches(p, op, "scf.yield")
 
 
-@OP_PRINTERS.add("scf.if")
+@EXTENSION.add(OP_PRINTER, "scf.if")
 def print_if(out: OpPrinter, op: Op) -> None:
     out.write(" ", op.operands[0])
     if op.results:
@@ -85,7 +88,7 @@ def print_if(out: OpPrinter, op: Op) -> None:
     print_branches(out, op)
 
 
-@OP_SYNTAXES.add("scf.execute_region")
+@EXTENSION.add(OP_SYNTAX, "scf.execute_region")
 def parse_execute_region(p: OpParser, op: OpState) -> Steps:
     op.result_types = optional_arrow_types(p)
     if p.accept_keyword("no_inline"):
@@ -94,7 +97,7 @@ def parse_execute_region(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("scf.execute_region")
+@EXTENSION.add(OP_PRINTER, "scf.execute_region")
 def print_execute_region(out: OpPrinter, op: Op) -> None:
     write_arrow_types(out, op.form.result_types)
     write_region(out, " no_inline " if op.get("no_inline") else " ", op.regions[0])
@@ -107,7 +110,7 @@ def _parse_bounds(p: OpParser, op: OpState, key: str) -> int:
     return len(uses)
 
 
-@OP_SYNTAXES.add("scf.forall")
+@EXTENSION.add(OP_SYNTAX, "scf.forall")
 def parse_forall(p: OpParser, op: OpState) -> Steps:
     variables = parse_induction_variables(p)
     lower = step = 0
@@ -132,7 +135,7 @@ def parse_forall(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("scf.forall")
+@EXTENSION.add(OP_PRINTER, "scf.forall")
 def print_forall(out: OpPrinter, op: Op) -> None:
     groups = operand_groups(op)
     bounds = [required(op.get(key), DenseArrayAttr) for key in _STATIC_BOUNDS]
@@ -152,7 +155,7 @@ def print_forall(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, _STATIC_BOUNDS)
 
 
-@OP_SYNTAXES.add("scf.forall.in_parallel")
+@EXTENSION.add(OP_SYNTAX, "scf.forall.in_parallel")
 def parse_in_parallel(p: OpParser, op: OpState) -> Steps:
     region = op.add_region()
     region.needs_block = True
@@ -160,13 +163,13 @@ def parse_in_parallel(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("scf.forall.in_parallel")
+@EXTENSION.add(OP_PRINTER, "scf.forall.in_parallel")
 def print_in_parallel(out: OpPrinter, op: Op) -> None:
     write_region(out, " ", op.regions[0], arguments=False)
     out.attr_dict(op)
 
 
-@OP_SYNTAXES.add("scf.parallel")
+@EXTENSION.add(OP_SYNTAX, "scf.parallel")
 def parse_parallel(p: OpParser, op: OpState) -> Steps:
     variables = parse_induction_variables(p)
     rank = len(variables)
@@ -187,7 +190,7 @@ def parse_parallel(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_PRINTERS.add("scf.parallel")
+@EXTENSION.add(OP_PRINTER, "scf.parallel")
 def print_parallel(out: OpPrinter, op: Op) -> None:
     lower, upper, step, initial = operand_groups(op)
     out.write(" ")
@@ -202,7 +205,7 @@ def print_parallel(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op)
 
 
-@DIRECTIVES.add("scf.SwitchCases")
+@EXTENSION.add(DIRECTIVE, "scf.SwitchCases")
 def parse_switch_cases(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
     cases, regions = slots
     numbers: list[int] = []
@@ -213,7 +216,7 @@ def parse_switch_cases(p: OpParser, op: OpState, slots: list[Slot]) -> Steps:
     cases.attribute = dense_array_attr(I64, tuple(numbers))
 
 
-@DIRECTIVE_PRINTERS.add("scf.SwitchCases")
+@EXTENSION.add(DIRECTIVE_PRINTER, "scf.SwitchCases")
 def print_switch_cases(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     cases, regions = shown
     for number, region in zip(required(cases.attribute, DenseArrayAttr).values, regions.regions, strict=False):

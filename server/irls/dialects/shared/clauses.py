@@ -13,10 +13,10 @@ from irls.ir.terms.dense import dense_values
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import DialectType, FunctionType
 from irls.specs.enums import EnumSpec
-from irls.specs.extension import NotPrintable, OpPrinter, Slot
 from irls.specs.op_parser import Argument, OpParser, OpState, Use
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS
 from irls.specs.spec import OpSpec
+from irls.specs.syntax_hooks import NotPrintable, OpPrinter, Slot
 from irls.syntax.scanner import Scanner
 from irls.syntax.terms import TermParser
 

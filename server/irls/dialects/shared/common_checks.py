@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from typing import TypeAlias
 
 from irls.analysis import views
-from irls.analysis.slices import LISTS, StaticSlice, slice_entries, slice_fault, sliced_shape, static_slice
-from irls.analysis.static_values import compatible_shapes, constant, known, list_text, product
+from irls.analysis.static_values import compatible_shapes, constant, known, list_text, product, ranges
 from irls.analysis.verifier.agreement import differ
 from irls.analysis.verifier.rules import Context, Invalid, count, show
+from irls.dialects.shared.slices import LISTS, StaticSlice, slice_entries, slice_fault, sliced_shape, static_slice
 from irls.ir.core import Op, Region
 from irls.ir.findings import Place
 from irls.ir.forms import OpForm
@@ -201,7 +201,9 @@ def check_slice_constants(op: Op, context: Context) -> None:
     fault = slice_fault(StaticSlice(offsets, sizes, strides), shape)
     if fault is not None:
         context.report(op, fault[0], fault[1], "warning")
-    elif shape is not None and any([stride == 0 and size != 1 for size, stride in zip(sizes, strides, strict=False)]):
+    elif shape is not None and any(
+        [axis.stride == 0 and axis.size != 1 for axis in ranges(offsets, sizes, strides) or []]
+    ):
         context.report(op, "zero-stride", "a stride of 0 takes the same element again and again", "hint")
 
 

@@ -15,8 +15,8 @@ from irls.dialects.shared.clauses import (
 )
 from irls.ir.core import Op, Value
 from irls.ir.terms.types import INDEX
-from irls.specs.extension import OpPrinter
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps, Use
+from irls.specs.syntax_hooks import OpPrinter
 
 
 def parse_branches(p: OpParser, op: OpState, terminator: str = "") -> Steps:

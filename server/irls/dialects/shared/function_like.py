@@ -20,8 +20,8 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import FunctionType, function_type
-from irls.specs.extension import NotPrintable, OpPrinter
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps
+from irls.specs.syntax_hooks import NotPrintable, OpPrinter
 
 VISIBILITIES: Final = ("public", "private", "nested")
 SIGNATURE_KEYS: Final = ("sym_name", "function_type", "arg_attrs", "res_attrs")

@@ -1,4 +1,4 @@
-"""Binary entries of StableHLO, CHLO and VHLO: a code, and then a record's fields."""
+"""Binary encodings of StableHLO, CHLO and VHLO terms: a number that says which kind it is, and then its fields."""
 
 from collections.abc import Callable, Mapping
 from typing import Any, Final, NamedTuple
@@ -6,11 +6,11 @@ from typing import Any, Final, NamedTuple
 from irls.bytecode.encoding import Encoding
 from irls.bytecode.field_reader import FieldReader
 from irls.bytecode.field_writer import FieldWriter
-from irls.dialects.shared.hlo_records import RECORDS, TermRecord, record_of
+from irls.dialects.shared.hlo_records import TERM_RECORD, TermRecord
 from irls.ir.terms.attributes import DialectAttr
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import DialectType
-from irls.specs.extension import load_dialect
+from irls.specs.extension import Extension
 
 
 class Codec(NamedTuple):
@@ -61,32 +61,37 @@ class _Entry(NamedTuple):
     fields: dict[str, Codec]
 
 
-def _entries(prefix: str, table: Mapping[int, str], codecs: Mapping[str, Codec]) -> dict[int, _Entry]:
+def _entries(
+    records: Extension, prefix: str, table: Mapping[int, str], codecs: Mapping[str, Codec]
+) -> dict[int, _Entry]:
     entries: dict[int, _Entry] = {}
     for code, line in table.items():
         mnemonic, *listed = line.split()
-        record = RECORDS[prefix + mnemonic]
+        (record,) = records.get(TERM_RECORD, prefix + mnemonic)
         pairs = [field.partition(":")[::2] for field in listed or record.fields]
         entries[code] = _Entry(code, record, {key: codecs[name or record.fields[key].codec] for key, name in pairs})
     return entries
 
 
 def record_encoding(
-    dialect: str, attributes: Mapping[int, str], types: Mapping[int, str], codecs: Mapping[str, Codec] = CODECS
+    records: Extension,
+    dialect: str,
+    attributes: Mapping[int, str],
+    types: Mapping[int, str],
+    codecs: Mapping[str, Codec] = CODECS,
 ) -> Encoding:
     """Each code has a mnemonic, and then its fields as `key` or `key:codec` unless they are as the record has them."""
-    load_dialect(dialect)
-    attribute_entries = _entries(f"#{dialect}.", attributes, codecs)
-    type_entries = _entries(f"!{dialect}.", types, codecs)
-    by_record: dict[TermRecord | None, list[_Entry]] = {}
+    attribute_entries = _entries(records, f"#{dialect}.", attributes, codecs)
+    type_entries = _entries(records, f"!{dialect}.", types, codecs)
+    by_record: dict[tuple[bool, str], list[_Entry]] = {}
     for entry in [*attribute_entries.values(), *type_entries.values()]:
-        by_record.setdefault(entry.record, []).append(entry)
+        by_record.setdefault((entry.record.is_type, entry.record.mnemonic), []).append(entry)
 
     def write(term: Term, w: FieldWriter) -> bool:
         if not isinstance(term, (DialectAttr, DialectType)):
             return False
         present = {key for key, value in term.parameters.items() if value is not None}
-        for entry in by_record.get(record_of(term), []):
+        for entry in by_record.get((isinstance(term, Type), term.mnemonic), []):
             if present <= entry.fields.keys():
                 w.varint(entry.code)
                 for key, codec in entry.fields.items():

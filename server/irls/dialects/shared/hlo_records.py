@@ -11,8 +11,9 @@ from irls.dialects.shared.clauses import keyword_among, sized_integer
 from irls.ir.terms.attributes import DialectAttr, dialect_attr, float_attr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
 from irls.ir.terms.types import DYNAMIC, F64, DialectType, dialect_type, extent_text
-from irls.specs.extension import ATTRIBUTE_SYNTAXES, TYPE_SYNTAXES
+from irls.specs.extension import Extension, Hook
 from irls.specs.formats.parameters import joined
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, TYPE_SYNTAX
 from irls.syntax.terms import TermParser
 
 _PLACEHOLDER: Final = re.compile(r"\$(\w+)")
@@ -82,9 +83,6 @@ DOUBLE: Final = Kind("double", lambda p: p.float_bits(), lambda bits: (stripped(
 TYPE: Final = Kind("type", lambda p: p.type(), lambda value: (value,))
 ATTRIBUTE: Final = Kind("attribute", lambda p: p.attribute(), lambda value: (value,))
 
-# By name with sigil, such as `#stablehlo.gather`.
-RECORDS: Final[dict[str, "TermRecord"]] = {}
-
 
 class TermRecord:
     """With a `template` such as `<$shape$element>`, its text has that form. Otherwise it is `<key = value, ...>`."""
@@ -95,11 +93,12 @@ class TermRecord:
         self.fields = fields
         # Text and the names of fields, in turn. The text before an optional field goes with it.
         self.template = None if template is None else _PLACEHOLDER.split(template)
-        RECORDS[name] = self
-        if self.is_type:
-            TYPE_SYNTAXES.add(name[1:])(lambda p: self.type(self.parse(p)))
-        else:
-            ATTRIBUTE_SYNTAXES.add(name[1:])(lambda p, _: self.attribute(self.parse(p)))
+
+    def made(self, term: object) -> bool:
+        """Whether `term` is of this kind."""
+        if not isinstance(term, (DialectType, DialectAttr)):
+            return False
+        return (isinstance(term, Type), term.dialect, term.mnemonic) == (self.is_type, self.dialect, self.mnemonic)
 
     def type(self, values: dict[str, Any]) -> Type:
         return dialect_type(self.dialect, self.mnemonic, self.pieces(values), self._complete(values))
@@ -154,6 +153,29 @@ class TermRecord:
         return values
 
 
+# By name with sigil, such as `#stablehlo.gather`. The dialect's encoding and its pack are made from these.
+TERM_RECORD: Final[Hook[TermRecord]] = Hook("syntax")
+
+
+def register(extension: Extension, record: TermRecord) -> TermRecord:
+    name = f"{record.dialect}.{record.mnemonic}"
+    extension.add(TERM_RECORD, ("!" if record.is_type else "#") + name)(record)
+    if record.is_type:
+        extension.add(TYPE_SYNTAX, name)(lambda p: record.type(record.parse(p)))
+    else:
+        extension.add(ATTRIBUTE_SYNTAX, name)(lambda p, _: record.attribute(record.parse(p)))
+    return record
+
+
+def define(extension: Extension, name: str, fields: dict[str, Kind], template: str | None = None) -> TermRecord:
+    return register(extension, TermRecord(name, fields, template))
+
+
+def define_enum(extension: Extension, name: str, kind: Kind) -> TermRecord:
+    """An attribute such as `#stablehlo<precision HIGH>`."""
+    return define(extension, name, {"value": kind}, " $value")
+
+
 def expect_text(p: TermParser, text: str) -> None:
     for token in _TOKEN.findall(text):
         if token.isidentifier():
@@ -162,28 +184,17 @@ def expect_text(p: TermParser, text: str) -> None:
             p.expect(token)
 
 
-def enum_record(name: str, kind: Kind) -> TermRecord:
-    """An attribute such as `#stablehlo<precision HIGH>`."""
-    return TermRecord(name, {"value": kind}, " $value")
-
-
 def bare(record: TermRecord) -> Kind:
     """An attribute that can only be of `record`, so that its name is left out."""
 
     def parse(p: TermParser) -> Attribute:
         start = p.pos
         found = p.attribute() if p.at("#") else record.attribute(record.parse(p))
-        if record_of(found) is not record:
+        if not record.made(found):
             raise p.error(f"expected a `#{record.dialect}.{record.mnemonic}`", start)
         return found
 
     return Kind("attribute", parse, lambda value: (stripped(value),))
-
-
-def record_of(term: object) -> TermRecord | None:
-    if isinstance(term, (DialectType, DialectAttr)):
-        return RECORDS.get(f"{'!' if isinstance(term, Type) else '#'}{term.dialect}.{term.mnemonic}")
-    return None
 
 
 def fields_of(keys: str, kind: Kind) -> dict[str, Kind]:

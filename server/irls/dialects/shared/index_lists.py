@@ -6,8 +6,8 @@ from irls.dialects.shared.clauses import required, sized_integer, write_list
 from irls.ir.core import Value
 from irls.ir.terms.attributes import DenseArrayAttr, dense_array_attr
 from irls.ir.terms.types import DYNAMIC, I64
-from irls.specs.extension import NotPrintable, OpPrinter
 from irls.specs.op_parser import OpParser, Use
+from irls.specs.syntax_hooks import NotPrintable, OpPrinter
 
 
 def parse_index_list(

@@ -15,14 +15,14 @@ from irls.ir.terms.attributes import (
     string_attr,
 )
 from irls.ir.terms.term import Attribute
-from irls.specs.extension import OpPrinter
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import OpPrinter
 
 # In the order of their enum's values.
 ITERATOR_KINDS: Final = ("parallel", "reduction")
 
 
-def iterator_kind(attribute: Attribute) -> str | None:
+def _iterator_kind(attribute: Attribute) -> str | None:
     value = attribute.parameters.get("value") if isinstance(attribute, DialectAttr) else None
     return ITERATOR_KINDS[value] if isinstance(value, int) and value < len(ITERATOR_KINDS) else None
 
@@ -44,5 +44,5 @@ def parse_trait_dictionary(p: OpParser, op: OpState, dialect: str) -> None:
 def print_trait_dictionary(out: OpPrinter, op: Op, keys: Sequence[str]) -> None:
     entries = {key: required(op.get(key), Attribute) for key in keys if op.get(key) is not None}
     iterators = required(op.get("iterator_types"), ArrayAttr).elements
-    entries["iterator_types"] = array_attr(tuple([string_attr(required(iterator_kind(i), str)) for i in iterators]))
+    entries["iterator_types"] = array_attr(tuple([string_attr(required(_iterator_kind(i), str)) for i in iterators]))
     out.write(" ", dictionary_attr(entries))

@@ -6,8 +6,8 @@ from irls.dialects.shared.clauses import attribute_of_kind, keyword_among, requi
 from irls.ir.core import Op
 from irls.ir.terms.attributes import FALSE, TRUE, IntegerAttr
 from irls.ir.terms.types import I32
-from irls.specs.extension import OpPrinter
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import OpPrinter
 
 PREFETCH_KEYS: Final = ("isWrite", "localityHint", "isDataCache")
 

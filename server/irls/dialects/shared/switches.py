@@ -8,8 +8,8 @@ from irls.ir.terms.attributes import DenseElementsAttr
 from irls.ir.terms.dense import dense_from_values
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import IntegerType, vector_type
-from irls.specs.extension import OpPrinter, Shown, Slot
 from irls.specs.op_parser import OpParser
+from irls.specs.syntax_hooks import OpPrinter, Shown, Slot
 
 
 def parse_operand_group(p: OpParser, operands: Slot) -> None:

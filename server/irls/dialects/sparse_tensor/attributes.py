@@ -15,10 +15,14 @@ from irls.ir.terms.affine import (
 from irls.ir.terms.attributes import DialectAttr, FloatAttr, IntegerAttr, dialect_attr
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import dialect_type
-from irls.specs.extension import ATTRIBUTE_SYNTAXES, TYPE_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined
+from irls.specs.syntax_hooks import ALIAS_STEM, ATTRIBUTE_SYNTAX, TYPE_SYNTAX
 from irls.syntax.affine import AffineReader
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
+EXTENSION.put(ALIAS_STEM, {"sparse_tensor.encoding": "sparse"})
 
 _FORMATS: Final = ("dense", "batch", "compressed", "singleton", "loose_compressed", "structured")
 _PROPERTIES: Final = ("nonunique", "nonordered", "soa")
@@ -32,7 +36,7 @@ def _slice(offset: int, size: int, stride: int) -> DialectAttr:
     return dialect_attr("sparse_tensor", "slice", (f"({text})",), {"offset": offset, "size": size, "stride": stride})
 
 
-@ATTRIBUTE_SYNTAXES.add("sparse_tensor.slice")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "sparse_tensor.slice")
 def parse_slice(p: TermParser, type_: Type | None) -> Attribute:
     numbers: list[int] = []
     for opener, least in (("(", 0), (",", 1), (",", 1)):
@@ -169,7 +173,7 @@ def _number(p: TermParser) -> Attribute:
     return value
 
 
-@ATTRIBUTE_SYNTAXES.add("sparse_tensor.encoding")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "sparse_tensor.encoding")
 def parse_encoding(p: TermParser, type_: Type | None) -> Attribute:
     start = p.pos
     p.expect("<")
@@ -193,7 +197,7 @@ def parse_encoding(p: TermParser, type_: Type | None) -> Attribute:
     return _encoding(mapping, tuple(levels.formats), levels.all_slices(), options)
 
 
-@TYPE_SYNTAXES.add("sparse_tensor.storage_specifier")
+@EXTENSION.add(TYPE_SYNTAX, "sparse_tensor.storage_specifier")
 def parse_storage_specifier(p: TermParser) -> Type:
     """It keeps only as much of the encoding as decides which fields the storage has."""
     p.expect("<")

@@ -19,26 +19,29 @@ from irls.dialects.shared.clauses import (
     write_list,
     write_region,
 )
-from irls.dialects.sparse_tensor import attributes  # noqa: F401
+from irls.dialects.sparse_tensor import attributes
 from irls.ir.core import Op, Value
 from irls.ir.terms.attributes import ArrayAttr, IntegerAttr, array_attr, integer_attr
 from irls.ir.terms.term import Attribute, Pieces, Type
 from irls.ir.terms.types import INDEX, DialectType, dialect_type
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
-    TERM_DIRECTIVE_PRINTERS,
-    TERM_DIRECTIVES,
+from irls.specs.extension import Extension
+from irls.specs.formats.parameters import parse_integer
+from irls.specs.op_parser import Argument, OpParser, OpState, Steps, Use
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
+    TERM_DIRECTIVE,
+    TERM_DIRECTIVE_PRINTER,
     NotPrintable,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.formats.parameters import parse_integer
-from irls.specs.op_parser import Argument, OpParser, OpState, Steps, Use
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension(attributes.EXTENSION)
 
 _YIELD: Final = "sparse_tensor.yield"
 _USED_LEVELS: Final = "crdUsedLvls"
@@ -55,24 +58,24 @@ def _level_range(p: TermParser) -> tuple[int, int]:
     return low, high
 
 
-@TERM_DIRECTIVES.add("sparse_tensor.LevelRange")
+@EXTENSION.add(TERM_DIRECTIVE, "sparse_tensor.LevelRange")
 def parse_levels_of_type(p: TermParser, values: list[object]) -> None:
     values[:] = _level_range(p)
 
 
-@TERM_DIRECTIVE_PRINTERS.add("sparse_tensor.LevelRange")
+@EXTENSION.add(TERM_DIRECTIVE_PRINTER, "sparse_tensor.LevelRange")
 def level_range_text(values: list[object]) -> Pieces:
     low, high = values
     return (str(low) if isinstance(low, int) and high == low + 1 else f"{low} to {high}",)
 
 
-@DIRECTIVES.add("sparse_tensor.LevelRange")
+@EXTENSION.add(DIRECTIVE, "sparse_tensor.LevelRange")
 def parse_levels_of_op(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     for slot, level in zip(slots, _level_range(p), strict=True):
         slot.attribute = integer_attr(level, INDEX)
 
 
-@DIRECTIVE_PRINTERS.add("sparse_tensor.LevelRange")
+@EXTENSION.add(DIRECTIVE_PRINTER, "sparse_tensor.LevelRange")
 def print_levels_of_op(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(*level_range_text([required(level.attribute, IntegerAttr).value for level in shown]))
 
@@ -124,7 +127,7 @@ def _loop_header(p: OpParser, op: OpState, spaces: list[Use], enclosed: bool) ->
     return carried + coordinates
 
 
-@OP_SYNTAXES.add("sparse_tensor.iterate")
+@EXTENSION.add(OP_SYNTAX, "sparse_tensor.iterate")
 def parse_iterate(p: OpParser, op: OpState) -> Steps:
     iterator = p.argument()
     p.expect_keyword("in")
@@ -135,7 +138,7 @@ def parse_iterate(p: OpParser, op: OpState) -> Steps:
     p.attr_dict(op)
 
 
-@OP_SYNTAXES.add("sparse_tensor.coiterate")
+@EXTENSION.add(OP_SYNTAX, "sparse_tensor.coiterate")
 def parse_coiterate(p: OpParser, op: OpState) -> Steps:
     spaces = p.operands_in("(", ")")
     arguments = _loop_header(p, op, spaces, True)
@@ -180,7 +183,7 @@ def _print_bindings(out: OpPrinter, op: Op, initial: Sequence[Value], iterators:
         write_assignments(out, carried, initial)
 
 
-@OP_PRINTERS.add("sparse_tensor.iterate")
+@EXTENSION.add(OP_PRINTER, "sparse_tensor.iterate")
 def print_iterate(out: OpPrinter, op: Op) -> None:
     if not op.operands or not op.regions or not entry_arguments(op.regions[0]):
         raise NotPrintable
@@ -194,7 +197,7 @@ def print_iterate(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, (_USED_LEVELS,))
 
 
-@OP_PRINTERS.add("sparse_tensor.coiterate")
+@EXTENSION.add(OP_PRINTER, "sparse_tensor.coiterate")
 def print_coiterate(out: OpPrinter, op: Op) -> None:
     spaces, initial = operand_groups(op)
     cases = [_bits(case) for case in required(op.get("cases"), ArrayAttr).elements]

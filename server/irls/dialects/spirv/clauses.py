@@ -7,8 +7,8 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import IntegerAttr, StringAttr
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I32, NONE, DialectType
-from irls.specs.extension import OpPrinter
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import OpPrinter
 
 
 def parse_quoted_value(p: OpParser, mnemonic: str) -> int:

@@ -24,8 +24,11 @@ from irls.dialects.spirv.types import parameters_of, pointer_type
 from irls.ir.core import Op, Value
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import VectorType
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 _ACCESS_KEYS: Final = ("memory_access", "alignment")
 
@@ -57,7 +60,7 @@ def _print_access(out: OpPrinter, op: Op, opener: str = " [", prefix: str = "") 
         write_list(out, opener, [quoted_enum(op, f"{prefix}memory_access"), *numbers], "]")
 
 
-@OP_SYNTAXES.add("spirv.Load")
+@EXTENSION.add(OP_SYNTAX, "spirv.Load")
 def parse_load(p: OpParser, op: OpState) -> None:
     storage_class = _parse_storage_class(p)
     pointer = p.operand()
@@ -67,7 +70,7 @@ def parse_load(p: OpParser, op: OpState) -> None:
     add_operand(op, pointer, pointer_type(op.result_types[0], storage_class))
 
 
-@OP_PRINTERS.add("spirv.Load")
+@EXTENSION.add(OP_PRINTER, "spirv.Load")
 def print_load(out: OpPrinter, op: Op) -> None:
     _print_pointer(out, op.operands[0])
     _print_access(out, op)
@@ -75,7 +78,7 @@ def print_load(out: OpPrinter, op: Op) -> None:
     out.write(" : ", op.results[0].type)
 
 
-@OP_SYNTAXES.add("spirv.Store")
+@EXTENSION.add(OP_SYNTAX, "spirv.Store")
 def parse_store(p: OpParser, op: OpState) -> None:
     storage_class = _parse_storage_class(p)
     uses = counted_operands(p, 2)
@@ -84,7 +87,7 @@ def parse_store(p: OpParser, op: OpState) -> None:
     p.add_operands(op, uses, [pointer_type(stored, storage_class), stored])
 
 
-@OP_SYNTAXES.add("spirv.INTEL.SubgroupBlockWrite")
+@EXTENSION.add(OP_SYNTAX, "spirv.INTEL.SubgroupBlockWrite")
 def parse_block_write(p: OpParser, op: OpState) -> None:
     storage_class = _parse_storage_class(p)
     uses = counted_operands(p, 2)
@@ -93,7 +96,7 @@ def parse_block_write(p: OpParser, op: OpState) -> None:
     p.add_operands(op, uses, [pointer_type(pointee, storage_class), stored])
 
 
-@OP_PRINTERS.add("spirv.Store", "spirv.INTEL.SubgroupBlockWrite")
+@EXTENSION.add(OP_PRINTER, "spirv.Store", "spirv.INTEL.SubgroupBlockWrite")
 def print_store(out: OpPrinter, op: Op) -> None:
     pointer, stored = op.operands
     _print_pointer(out, pointer)
@@ -102,7 +105,7 @@ def print_store(out: OpPrinter, op: Op) -> None:
     out.write(" : ", stored.type)
 
 
-@OP_SYNTAXES.add("spirv.CopyMemory")
+@EXTENSION.add(OP_SYNTAX, "spirv.CopyMemory")
 def parse_copy(p: OpParser, op: OpState) -> None:
     target_class, target = _parse_storage_class(p), operand_then_comma(p)
     source_class, source = _parse_storage_class(p), p.operand()
@@ -114,7 +117,7 @@ def parse_copy(p: OpParser, op: OpState) -> None:
     p.add_operands(op, [target, source], [pointer_type(copied, target_class), pointer_type(copied, source_class)])
 
 
-@OP_PRINTERS.add("spirv.CopyMemory")
+@EXTENSION.add(OP_PRINTER, "spirv.CopyMemory")
 def print_copy(out: OpPrinter, op: Op) -> None:
     target, source = op.operands
     _print_pointer(out, target)
@@ -126,7 +129,7 @@ def print_copy(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, (*_ACCESS_KEYS, *[f"source_{key}" for key in _ACCESS_KEYS]))
 
 
-@OP_SYNTAXES.add("spirv.Variable")
+@EXTENSION.add(OP_SYNTAX, "spirv.Variable")
 def parse_variable(p: OpParser, op: OpState) -> None:
     initial = []
     if p.accept_keyword("init"):
@@ -141,7 +144,7 @@ def parse_variable(p: OpParser, op: OpState) -> None:
     set_attribute(p, op, "storage_class", enum_case(p, "spirv.storage_class", storage_class))
 
 
-@OP_PRINTERS.add("spirv.Variable")
+@EXTENSION.add(OP_PRINTER, "spirv.Variable")
 def print_variable(out: OpPrinter, op: Op) -> None:
     if op.operands:
         write_list(out, " init(", op.operands, ")")

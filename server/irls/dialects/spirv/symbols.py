@@ -1,5 +1,7 @@
 """The modules of the `spirv` dialect, and the ops that stand directly in one."""
 
+from typing import Final
+
 from irls.dialects.shared.clauses import (
     attribute_of_kind,
     colon_type,
@@ -35,8 +37,11 @@ from irls.ir.terms.attributes import ArrayAttr, IntegerAttr, SymbolRefAttr, Type
 from irls.ir.terms.lookalike_types import graph_type
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I64
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 
 def _parse_reference(p: OpParser) -> Attribute:
@@ -54,7 +59,7 @@ def _parse_more_references(p: OpParser, *first: Attribute) -> ArrayAttr:
     return array_attr(tuple(references))
 
 
-@OP_SYNTAXES.add("spirv.module")
+@EXTENSION.add(OP_SYNTAX, "spirv.module")
 def parse_module(p: OpParser, op: OpState) -> Steps:
     if p.peek() == "@":
         parse_name(p, op)
@@ -68,7 +73,7 @@ def parse_module(p: OpParser, op: OpState) -> Steps:
     yield body
 
 
-@OP_PRINTERS.add("spirv.module")
+@EXTENSION.add(OP_PRINTER, "spirv.module")
 def print_module(out: OpPrinter, op: Op) -> None:
     if op.get("sym_name") is not None:
         print_name(out, op)
@@ -80,7 +85,7 @@ def print_module(out: OpPrinter, op: Op) -> None:
     write_region(out, " ", op.regions[0])
 
 
-@OP_SYNTAXES.add("spirv.func", "spirv.ARM.Graph")
+@EXTENSION.add(OP_SYNTAX, "spirv.func", "spirv.ARM.Graph")
 def parse_function(p: OpParser, op: OpState) -> Steps:
     parse_name(p, op)
     signature = parse_signature(p)
@@ -94,7 +99,7 @@ def parse_function(p: OpParser, op: OpState) -> Steps:
     yield from parse_optional_body(p, op, signature.arguments)
 
 
-@OP_PRINTERS.add("spirv.func", "spirv.ARM.Graph")
+@EXTENSION.add(OP_PRINTER, "spirv.func", "spirv.ARM.Graph")
 def print_function(out: OpPrinter, op: Op) -> None:
     print_name(out, op)
     function = FunctionHandle(op)
@@ -104,7 +109,7 @@ def print_function(out: OpPrinter, op: Op) -> None:
     print_attributes_and_body(out, op, ("function_control",))
 
 
-@OP_SYNTAXES.add("spirv.EntryPoint", "spirv.ARM.GraphEntryPoint")
+@EXTENSION.add(OP_SYNTAX, "spirv.EntryPoint", "spirv.ARM.GraphEntryPoint")
 def parse_entry_point(p: OpParser, op: OpState) -> None:
     if op.name.name == "spirv.EntryPoint":
         op.attributes["execution_model"] = parse_quoted_enum(p, "execution_model")
@@ -112,14 +117,14 @@ def parse_entry_point(p: OpParser, op: OpState) -> None:
     op.attributes["interface"] = _parse_more_references(p)
 
 
-@OP_PRINTERS.add("spirv.EntryPoint", "spirv.ARM.GraphEntryPoint")
+@EXTENSION.add(OP_PRINTER, "spirv.EntryPoint", "spirv.ARM.GraphEntryPoint")
 def print_entry_point(out: OpPrinter, op: Op) -> None:
     if op.name == "spirv.EntryPoint":
         out.write(" ", quoted_enum(op, "execution_model"))
     write_list(out, " ", [required(op.get("fn"), SymbolRefAttr), *required(op.get("interface"), ArrayAttr).elements])
 
 
-@OP_SYNTAXES.add("spirv.ExecutionMode")
+@EXTENSION.add(OP_SYNTAX, "spirv.ExecutionMode")
 def parse_execution_mode(p: OpParser, op: OpState) -> None:
     op.attributes["fn"] = _parse_reference(p)
     op.attributes["execution_mode"] = parse_quoted_enum(p, "execution_mode")
@@ -129,14 +134,14 @@ def parse_execution_mode(p: OpParser, op: OpState) -> None:
     op.attributes["values"] = array_attr(tuple(values))
 
 
-@OP_PRINTERS.add("spirv.ExecutionMode")
+@EXTENSION.add(OP_PRINTER, "spirv.ExecutionMode")
 def print_execution_mode(out: OpPrinter, op: Op) -> None:
     out.write(" ", required(op.get("fn"), SymbolRefAttr))
     values = [number_text(value) for value in required(op.get("values"), ArrayAttr).elements]
     write_list(out, " ", [quoted_enum(op, "execution_mode"), *values])
 
 
-@OP_SYNTAXES.add("spirv.GlobalVariable")
+@EXTENSION.add(OP_SYNTAX, "spirv.GlobalVariable")
 def parse_global(p: OpParser, op: OpState) -> None:
     parse_name(p, op)
     if p.accept_keyword("initializer"):
@@ -146,7 +151,7 @@ def parse_global(p: OpParser, op: OpState) -> None:
     set_attribute(p, op, "type", type_attr(parse_variable_end(p, op)))
 
 
-@OP_PRINTERS.add("spirv.GlobalVariable")
+@EXTENSION.add(OP_PRINTER, "spirv.GlobalVariable")
 def print_global(out: OpPrinter, op: Op) -> None:
     print_name(out, op)
     initializer = op.get("initializer")
@@ -155,7 +160,7 @@ def print_global(out: OpPrinter, op: Op) -> None:
     print_variable_end(out, op, required(op.get("type"), TypeAttr).value, "sym_name", "initializer", "type")
 
 
-@OP_SYNTAXES.add("spirv.SpecConstant")
+@EXTENSION.add(OP_SYNTAX, "spirv.SpecConstant")
 def parse_specialization(p: OpParser, op: OpState) -> None:
     parse_name(p, op)
     if p.accept_keyword("spec_id"):
@@ -166,7 +171,7 @@ def parse_specialization(p: OpParser, op: OpState) -> None:
     op.attributes["default_value"] = p.attribute()
 
 
-@OP_PRINTERS.add("spirv.SpecConstant")
+@EXTENSION.add(OP_PRINTER, "spirv.SpecConstant")
 def print_specialization(out: OpPrinter, op: Op) -> None:
     print_name(out, op)
     number = op.get("spec_id")
@@ -175,7 +180,7 @@ def print_specialization(out: OpPrinter, op: Op) -> None:
     out.write(" = ", required(op.get("default_value"), Attribute))
 
 
-@OP_SYNTAXES.add("spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate")
+@EXTENSION.add(OP_SYNTAX, "spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate")
 def parse_composite_specialization(p: OpParser, op: OpState) -> None:
     parse_name(p, op)
     p.expect("(")
@@ -188,7 +193,7 @@ def parse_composite_specialization(p: OpParser, op: OpState) -> None:
     op.attributes["type"] = type_attr(colon_type(p))
 
 
-@OP_PRINTERS.add("spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate")
+@EXTENSION.add(OP_PRINTER, "spirv.SpecConstantComposite", "spirv.EXT.SpecConstantCompositeReplicate")
 def print_composite_specialization(out: OpPrinter, op: Op) -> None:
     print_name(out, op)
     listed = op.get("constituents")

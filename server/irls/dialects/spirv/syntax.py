@@ -21,11 +21,7 @@ from irls.dialects.shared.clauses import (
 )
 from irls.dialects.shared.enum_keywords import enum_case
 from irls.dialects.shared.switches import parse_destination, print_destination
-from irls.dialects.spirv import (
-    memory,  # noqa: F401
-    symbols,  # noqa: F401
-    targets,  # noqa: F401
-)
+from irls.dialects.spirv import memory, symbols, targets, types
 from irls.dialects.spirv.clauses import number_text, parse_i32, parse_quoted_enum, quoted_enum
 from irls.dialects.spirv.types import member_type, parameters_of, parse_enum_keyword, refers_to_enclosing_struct
 from irls.ir.core import Op
@@ -33,25 +29,28 @@ from irls.ir.terms.attributes import ArrayAttr, IntegerAttr, array_attr
 from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I1, NONE, OpaqueType, TensorType
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OP_PRINTERS, OP_SYNTAXES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension(memory.EXTENSION, symbols.EXTENSION, targets.EXTENSION, types.EXTENSION)
 
 _TERNARY: Final = ("spirv.GL.FClamp", "spirv.GL.SClamp", "spirv.GL.UClamp", "spirv.GL.Fma")
 _EXTENDED: Final = ("spirv.IAddCarry", "spirv.ISubBorrow", "spirv.SMulExtended", "spirv.UMulExtended")
 _CONTROL_KEYS: Final = {"spirv.mlir.loop": "loop_control", "spirv.mlir.selection": "selection_control"}
 
-DIRECTIVES.add("spirv.SwitchOpCases")(parse_switch_cases)
-DIRECTIVE_PRINTERS.add("spirv.SwitchOpCases")(print_switch_cases)
+EXTENSION.add(DIRECTIVE, "spirv.SwitchOpCases")(parse_switch_cases)
+EXTENSION.add(DIRECTIVE_PRINTER, "spirv.SwitchOpCases")(print_switch_cases)
 
 
-@DIRECTIVES.add("spirv.ImageOperands")
+@EXTENSION.add(DIRECTIVE, "spirv.ImageOperands")
 def parse_image_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.accept("["):
         slots[0].attribute = parse_quoted_enum(p, "image_operands")
         p.expect("]")
 
 
-@DIRECTIVE_PRINTERS.add("spirv.ImageOperands")
+@EXTENSION.add(DIRECTIVE_PRINTER, "spirv.ImageOperands")
 def print_image_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].attribute is not None:
         out.write(f"[{quoted_enum(op, 'image_operands')}]")
@@ -63,7 +62,7 @@ def _implied_type(value: Attribute) -> Type | None:
     return None if found is NONE or isinstance(found, TensorType) else found
 
 
-@OP_SYNTAXES.add("spirv.Constant")
+@EXTENSION.add(OP_SYNTAX, "spirv.Constant")
 def parse_constant(p: OpParser, op: OpState) -> None:
     value = op.attributes["value"] = p.attribute()
     implied = _implied_type(value)
@@ -72,7 +71,7 @@ def parse_constant(p: OpParser, op: OpState) -> None:
     op.result_types = [implied]
 
 
-@OP_PRINTERS.add("spirv.Constant")
+@EXTENSION.add(OP_PRINTER, "spirv.Constant")
 def print_constant(out: OpPrinter, op: Op) -> None:
     value = required(op.get("value"), Attribute)
     out.write(" ", value)
@@ -80,7 +79,7 @@ def print_constant(out: OpPrinter, op: Op) -> None:
         out.write(" : ", op.results[0].type)
 
 
-@OP_SYNTAXES.add(*_TERNARY)
+@EXTENSION.add(OP_SYNTAX, *_TERNARY)
 def parse_ternary(p: OpParser, op: OpState) -> None:
     if p.at("("):
         uses = p.operands_in("(", ")")
@@ -95,7 +94,7 @@ def parse_ternary(p: OpParser, op: OpState) -> None:
     p.add_operands_of(op, uses, op.result_types[0])
 
 
-@OP_PRINTERS.add(*_TERNARY)
+@EXTENSION.add(OP_PRINTER, *_TERNARY)
 def print_ternary(out: OpPrinter, op: Op) -> None:
     write_list(out, " ", op.operands)
     out.attr_dict(op)
@@ -115,7 +114,7 @@ def _member(p: OpParser, composite: Type, indices: list[int], start: int) -> Typ
     return composite
 
 
-@OP_SYNTAXES.add(*_EXTENDED)
+@EXTENSION.add(OP_SYNTAX, *_EXTENDED)
 def parse_extended(p: OpParser, op: OpState) -> None:
     p.attr_dict(op)
     uses = counted_operands(p, 2)
@@ -129,14 +128,14 @@ def parse_extended(p: OpParser, op: OpState) -> None:
     p.add_operands_of(op, uses, _member(p, pair, [0], start))
 
 
-@OP_PRINTERS.add(*_EXTENDED)
+@EXTENSION.add(OP_PRINTER, *_EXTENDED)
 def print_extended(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op)
     write_list(out, " ", op.operands)
     out.write(" : ", op.results[0].type)
 
 
-@OP_SYNTAXES.add("spirv.CompositeExtract")
+@EXTENSION.add(OP_SYNTAX, "spirv.CompositeExtract")
 def parse_extract(p: OpParser, op: OpState) -> None:
     use = p.operand()
     start = p.pos
@@ -149,7 +148,7 @@ def parse_extract(p: OpParser, op: OpState) -> None:
     op.result_types = [_member(p, composite, indices, start)]
 
 
-@OP_SYNTAXES.add("spirv.CompositeInsert")
+@EXTENSION.add(OP_SYNTAX, "spirv.CompositeInsert")
 def parse_insert(p: OpParser, op: OpState) -> None:
     uses = counted_operands(p, 2)
     op.attributes["indices"] = attribute_of_kind(p, ArrayAttr, "a list of indices")
@@ -159,7 +158,7 @@ def parse_insert(p: OpParser, op: OpState) -> None:
     p.add_operands(op, uses, [inserted, op.result_types[0]])
 
 
-@OP_PRINTERS.add("spirv.CompositeExtract", "spirv.CompositeInsert")
+@EXTENSION.add(OP_PRINTER, "spirv.CompositeExtract", "spirv.CompositeInsert")
 def print_member_access(out: OpPrinter, op: Op) -> None:
     write_list(out, " ", op.operands)
     out.write(required(op.get("indices"), ArrayAttr), " : ", op.operands[0].type)
@@ -167,7 +166,7 @@ def print_member_access(out: OpPrinter, op: Op) -> None:
         out.write(" into ", op.operands[1].type)
 
 
-@OP_SYNTAXES.add("spirv.BranchConditional")
+@EXTENSION.add(OP_SYNTAX, "spirv.BranchConditional")
 def parse_conditional_branch(p: OpParser, op: OpState) -> None:
     add_operand(op, p.operand(), I1)
     if p.accept("["):
@@ -184,7 +183,7 @@ def parse_conditional_branch(p: OpParser, op: OpState) -> None:
     set_segments(op, 1, *operands.sizes)
 
 
-@OP_PRINTERS.add("spirv.BranchConditional")
+@EXTENSION.add(OP_PRINTER, "spirv.BranchConditional")
 def print_conditional_branch(out: OpPrinter, op: Op) -> None:
     condition, *groups = operand_groups(op)
     write_list(out, " ", condition)
@@ -196,7 +195,7 @@ def print_conditional_branch(out: OpPrinter, op: Op) -> None:
         print_destination(out, block, group)
 
 
-@OP_SYNTAXES.add(*_CONTROL_KEYS)
+@EXTENSION.add(OP_SYNTAX, *_CONTROL_KEYS)
 def parse_structured(p: OpParser, op: OpState) -> Steps:
     key, control = _CONTROL_KEYS[op.name.name], "None"
     if p.accept_keyword("control"):
@@ -208,7 +207,7 @@ def parse_structured(p: OpParser, op: OpState) -> Steps:
     yield op.add_region()
 
 
-@OP_PRINTERS.add(*_CONTROL_KEYS)
+@EXTENSION.add(OP_PRINTER, *_CONTROL_KEYS)
 def print_structured(out: OpPrinter, op: Op) -> None:
     control = enum_text(op, _CONTROL_KEYS[op.name])
     out.write("" if control == "None" else f" control({control})")

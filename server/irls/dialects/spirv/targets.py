@@ -8,9 +8,12 @@ from irls.dialects.shared.enum_keywords import held_enum
 from irls.dialects.spirv.types import parse_enum_keyword
 from irls.ir.terms.attributes import dialect_attr
 from irls.ir.terms.term import Attribute, Pieces, Type
-from irls.specs.extension import ATTRIBUTE_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import parse_integer
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 _UNKNOWN: Final = "Unknown"
 _UNKNOWN_DEVICE: Final = 0x7FFFFFFF
@@ -25,7 +28,7 @@ def _parse_keyword_list(p: TermParser, mnemonic: str) -> tuple[str, ...]:
     return tuple(words)
 
 
-@ATTRIBUTE_SYNTAXES.add("spirv.vce")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "spirv.vce")
 def parse_requirements(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     version = parse_enum_keyword(p, "version")
@@ -56,7 +59,7 @@ def _parse_device(p: TermParser) -> Pieces:
     return (f", {':'.join(parts)}",)
 
 
-@ATTRIBUTE_SYNTAXES.add("spirv.target_env")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "spirv.target_env")
 def parse_target(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     triple = dialect_attribute(p, "spirv.vce")
@@ -73,7 +76,7 @@ def parse_target(p: TermParser, type_: Type | None) -> Attribute:
     return dialect_attr("spirv", "target_env", pieces, {"triple": triple, "limits": limits})
 
 
-@ATTRIBUTE_SYNTAXES.add("spirv.interface_var_abi")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "spirv.interface_var_abi")
 def parse_interface_variable(p: TermParser, type_: Type | None) -> Attribute:
     p.expect("<")
     p.expect("(")

@@ -11,9 +11,12 @@ from irls.ir.terms.attributes import UNIT, FloatAttr, IntegerAttr
 from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
 from irls.ir.terms.types import DYNAMIC, DialectType, FloatType, IntegerType, OpaqueType, VectorType, dialect_type
-from irls.specs.extension import TYPE_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined, parse_integer
+from irls.specs.syntax_hooks import TYPE_SYNTAX
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 _INTEGER_WIDTHS: Final = (1, 8, 16, 32, 64)
 # After the element type, in order: each parameter, and the attribute that holds its enum.
@@ -121,7 +124,7 @@ def _parse_stride(p: TermParser) -> str:
     return text
 
 
-@TYPE_SYNTAXES.add("spirv.array")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.array")
 def parse_array(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
@@ -133,14 +136,14 @@ def parse_array(p: TermParser) -> Type:
     return _holding("array", pieces, element, {"elementType": element, "numElements": count})
 
 
-@TYPE_SYNTAXES.add("spirv.rtarray")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.rtarray")
 def parse_runtime_array(p: TermParser) -> Type:
     p.expect("<")
     element = _parse_component(p)
     return _holding("rtarray", ("<", element, _parse_stride(p)), element, {"elementType": element})
 
 
-@TYPE_SYNTAXES.add("spirv.ptr")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.ptr")
 def parse_pointer(p: TermParser) -> Type:
     p.expect("<")
     pointee = _parse_component(p)
@@ -159,7 +162,7 @@ def _parse_keywords_to_end(p: TermParser, mnemonics: Sequence[str]) -> list[str]
     return words
 
 
-@TYPE_SYNTAXES.add("spirv.coopmatrix")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.coopmatrix")
 def parse_cooperative_matrix(p: TermParser) -> Type:
     p.expect("<")
     shape = _parse_extents(p, 2, "the numbers of rows and columns")
@@ -169,7 +172,7 @@ def parse_cooperative_matrix(p: TermParser) -> Type:
     return _holding("coopmatrix", pieces, element, {"shape": tuple(shape), "elementType": element})
 
 
-@TYPE_SYNTAXES.add("spirv.matrix")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.matrix")
 def parse_matrix(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
@@ -186,7 +189,7 @@ def parse_matrix(p: TermParser) -> Type:
     return dialect_type("spirv", "matrix", (f"<{count} x ", column, ">"), parameters)
 
 
-@TYPE_SYNTAXES.add("spirv.image")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.image")
 def parse_image(p: TermParser) -> Type:
     p.expect("<")
     element = _parse_component(p)
@@ -195,7 +198,7 @@ def parse_image(p: TermParser) -> Type:
     return _holding("image", ("<", element, f", {', '.join(words)}>"), element, parameters)
 
 
-@TYPE_SYNTAXES.add("spirv.sampled_image")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.sampled_image")
 def parse_sampled_image(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
@@ -206,7 +209,7 @@ def parse_sampled_image(p: TermParser) -> Type:
     return _holding("sampled_image", ("<", image, ">"), image, {"imageType": image})
 
 
-@TYPE_SYNTAXES.add("spirv.arm.tensor")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.arm.tensor")
 def parse_tensor(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos
@@ -276,7 +279,7 @@ def _parse_members(p: TermParser, name: str) -> tuple[list[Type], Pieces]:
     return [member for member, _, _ in members], joined([pieces for _, _, pieces in members])
 
 
-@TYPE_SYNTAXES.add("spirv.struct")
+@EXTENSION.add(TYPE_SYNTAX, "spirv.struct")
 def parse_struct(p: TermParser) -> Type:
     p.expect("<")
     start = p.pos

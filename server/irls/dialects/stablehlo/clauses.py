@@ -30,9 +30,12 @@ from irls.ir.terms.attributes import (
 from irls.ir.terms.dense import dense_from_values
 from irls.ir.terms.term import Attribute, stripped
 from irls.ir.terms.types import I1, I32, I64, tensor_type
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import bare_array_text, parse_bare_array
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 _FLOAT_FORMAT: Final = re.compile(r"e([0-9]{1,9})m([0-9]{1,9})")
 _WINDOW_KEYS: Final = ("stride", "pad", "lhs_dilate", "rhs_dilate", "reverse")
@@ -43,7 +46,7 @@ def _bracketed(numbers: Sequence[int]) -> str:
     return f"[{', '.join([str(number) for number in numbers])}]"
 
 
-@DIRECTIVES.add("stablehlo.LeadingOperands")
+@EXTENSION.add(DIRECTIVE, "stablehlo.LeadingOperands")
 def parse_leading_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """Operands that each have a comma after them."""
     while p.at_operand():
@@ -51,24 +54,24 @@ def parse_leading_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         p.expect(",")
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.LeadingOperands")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.LeadingOperands")
 def print_leading_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].values:
         out.join(shown[0].values)
         out.write(",")
 
 
-@DIRECTIVES.add("stablehlo.CallTarget")
+@EXTENSION.add(DIRECTIVE, "stablehlo.CallTarget")
 def parse_call_target(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = string_attr(p.symbol_name())
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.CallTarget")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.CallTarget")
 def print_call_target(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.symbol(required(shown[0].attribute, StringAttr).value)
 
 
-@DIRECTIVES.add("stablehlo.Ranges")
+@EXTENSION.add(DIRECTIVE, "stablehlo.Ranges")
 def parse_ranges(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """`[start:limit, start:limit:stride]`."""
     ranges: list[tuple[int, int, int]] = []
@@ -81,7 +84,7 @@ def parse_ranges(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slot.attribute = dense_array_attr(I64, tuple([numbers[index] for numbers in ranges]))
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.Ranges")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.Ranges")
 def print_ranges(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     starts, limits, strides = [required(part.attribute, DenseArrayAttr).values for part in shown]
     ranges = [
@@ -91,7 +94,7 @@ def print_ranges(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(f"[{', '.join(ranges)}]")
 
 
-@DIRECTIVES.add("stablehlo.FloatFormat")
+@EXTENSION.add(DIRECTIVE, "stablehlo.FloatFormat")
 def parse_float_format(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     found = _FLOAT_FORMAT.fullmatch(p.peek_keyword())
     if found is None:
@@ -101,13 +104,13 @@ def parse_float_format(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slot.attribute = integer_attr(int(digits), I32)
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.FloatFormat")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.FloatFormat")
 def print_float_format(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     exponent, mantissa = [required(part.attribute, IntegerAttr).value for part in shown]
     out.write(f"e{exponent}m{mantissa}")
 
 
-@DIRECTIVES.add("stablehlo.DotDimensions")
+@EXTENSION.add(DIRECTIVE, "stablehlo.DotDimensions")
 def parse_dot_dimensions(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     values: dict[str, Any] = {}
     for role in ("batching", "contracting") if p.at_keyword("batching_dims") else ("contracting",):
@@ -118,7 +121,7 @@ def parse_dot_dimensions(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = DOT.attribute(values)
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.DotDimensions")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.DotDimensions")
 def print_dot_dimensions(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     values = required(shown[0].attribute, DialectAttr).parameters
     clauses: list[str] = []
@@ -129,7 +132,7 @@ def print_dot_dimensions(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.join(clauses)
 
 
-@DIRECTIVES.add("stablehlo.Precision")
+@EXTENSION.add(DIRECTIVE, "stablehlo.Precision")
 def parse_precision(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """An optional `, precision = [...]`, and with a second slot an optional `, algorithm = <...>`."""
     keys = ["precision", "algorithm"][: len(slots)]
@@ -143,7 +146,7 @@ def parse_precision(p: OpParser, op: OpState, slots: list[Slot]) -> None:
             slots[1].attribute = r.bare(DOT_ALGORITHM).parse(p)
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.Precision")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.Precision")
 def print_precision(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].attribute is not None:
         elements = required(shown[0].attribute, ArrayAttr).elements
@@ -154,12 +157,12 @@ def print_precision(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
             out.write(", algorithm = ", stripped(algorithm.attribute))
 
 
-@DIRECTIVES.add("stablehlo.ConvolutionLayout")
+@EXTENSION.add(DIRECTIVE, "stablehlo.ConvolutionLayout")
 def parse_layout(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     slots[0].attribute = CONVOLUTION.attribute(parse_convolution_layout(p))
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.ConvolutionLayout")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.ConvolutionLayout")
 def print_layout(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write(convolution_layout(required(shown[0].attribute, DialectAttr).parameters))
 
@@ -176,7 +179,7 @@ def _parse_padding(p: OpParser) -> Attribute:
     return dense_from_values(tensor_type((len(numbers) // 2, 2), I64), numbers)
 
 
-@DIRECTIVES.add("stablehlo.Window")
+@EXTENSION.add(DIRECTIVE, "stablehlo.Window")
 def parse_window(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     unseen = dict(zip(_WINDOW_KEYS, slots, strict=True))
     while unseen and p.peek_keyword():
@@ -188,7 +191,7 @@ def parse_window(p: OpParser, op: OpState, slots: list[Slot]) -> None:
             break
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.Window")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.Window")
 def print_window(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     clauses: list[str] = []
     for key, part in zip(_WINDOW_KEYS, shown, strict=True):

@@ -2,10 +2,15 @@
 
 from typing import Final
 
+from irls.bytecode.encoding import ENCODING
 from irls.bytecode.field_reader import FieldReader
 from irls.dialects.shared.hlo_encoding import CODECS, Codec, flagged_codec, record_encoding
+from irls.dialects.stablehlo import terms
 from irls.ir.terms.attributes import ArrayAttr, array_attr
 from irls.ir.terms.term import Attribute
+from irls.specs.extension import Extension
+
+EXTENSION: Final = Extension()
 
 
 def _read_array(r: FieldReader) -> tuple[Attribute, ...]:
@@ -45,4 +50,6 @@ _CODECS: Final = CODECS | {
     "array": Codec(lambda w, elements: w.attribute(array_attr(elements)), _read_array),
 }
 
-ENCODING: Final = record_encoding("stablehlo", _ATTRIBUTES, {0: "token", 1: "future"}, _CODECS)
+EXTENSION.add(ENCODING, "stablehlo")(
+    record_encoding(terms.EXTENSION, "stablehlo", _ATTRIBUTES, {0: "token", 1: "future"}, _CODECS)
+)

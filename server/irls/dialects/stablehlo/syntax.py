@@ -1,5 +1,7 @@
 """The `stablehlo` dialect, as jaxlib parses and prints it."""
 
+from typing import Final
+
 from irls.dialects.shared.clauses import (
     assignments,
     bind_assignments,
@@ -14,10 +16,7 @@ from irls.dialects.shared.clauses import (
     write_region,
 )
 from irls.dialects.shared.hlo_records import expect_text
-from irls.dialects.stablehlo import (
-    clauses,  # noqa: F401
-    type_signatures,  # noqa: F401
-)
+from irls.dialects.stablehlo import clauses, terms, type_signatures
 from irls.ir import runs
 from irls.ir.build import new_op, set_arguments
 from irls.ir.core import Op
@@ -26,13 +25,16 @@ from irls.ir.terms.attributes import DenseArrayAttr, dense_array_attr
 from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I64, ShapedType, element_type, tensor_type
-from irls.specs.extension import OP_PRINTERS, OP_SYNTAXES, NotPrintable, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import bare_array_text
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps, Use
 from irls.specs.spec import OpSpec
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, NotPrintable, OpPrinter
+
+EXTENSION: Final = Extension(clauses.EXTENSION, terms.EXTENSION, type_signatures.EXTENSION)
 
 
-@OP_SYNTAXES.add("stablehlo.constant")
+@EXTENSION.add(OP_SYNTAX, "stablehlo.constant")
 def parse_constant(p: OpParser, op: OpState) -> None:
     if not p.accept("("):
         parse_typed_value(p, op)
@@ -58,13 +60,13 @@ def parse_typed_value(p: OpParser, op: OpState) -> None:
     op.result_types = [type_]
 
 
-@OP_PRINTERS.add("stablehlo.constant")
+@EXTENSION.add(OP_PRINTER, "stablehlo.constant")
 def print_constant(out: OpPrinter, op: Op) -> None:
     out.attr_dict(op, ("value",))
     out.write(" ", required(op.get("value"), Attribute))
 
 
-@OP_SYNTAXES.add("stablehlo.while")
+@EXTENSION.add(OP_SYNTAX, "stablehlo.while")
 def parse_while(p: OpParser, op: OpState) -> Steps:
     arguments, uses = assignments(p)
     if uses:
@@ -77,7 +79,7 @@ def parse_while(p: OpParser, op: OpState) -> Steps:
         yield op.add_region(arguments)
 
 
-@OP_PRINTERS.add("stablehlo.while")
+@EXTENSION.add(OP_PRINTER, "stablehlo.while")
 def print_while(out: OpPrinter, op: Op) -> None:
     condition, body = op.regions
     write_assignments(out, entry_arguments(condition), op.operands)
@@ -89,7 +91,7 @@ def print_while(out: OpPrinter, op: Op) -> None:
     write_region(out, " do ", body, arguments=False)
 
 
-@OP_SYNTAXES.add("stablehlo.reduce")
+@EXTENSION.add(OP_SYNTAX, "stablehlo.reduce")
 def parse_reduce(p: OpParser, op: OpState) -> Steps:
     inputs: list[Use] = []
     initial: list[Use] = []
@@ -150,7 +152,7 @@ def _applied_op(op: Op) -> Op | None:
     return body[0] if plain and wired and body[0].location is body[1].location is op.location else None
 
 
-@OP_PRINTERS.add("stablehlo.reduce")
+@EXTENSION.add(OP_PRINTER, "stablehlo.reduce")
 def print_reduce(out: OpPrinter, op: Op) -> None:
     count = len(op.operands) // 2
     arguments = entry_arguments(op.regions[0])

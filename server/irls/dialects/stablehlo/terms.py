@@ -5,8 +5,11 @@ from typing import Any, Final
 from irls.dialects.shared import hlo_records as r
 from irls.dialects.shared.clauses import keyword_among, sized_integer
 from irls.ir.terms.term import Attribute, Pieces, Type
-from irls.specs.extension import ATTRIBUTE_SYNTAXES
+from irls.specs.extension import Extension
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 FFT_TYPES: Final = r.enum_kind("FFT IFFT RFFT IRFFT")
 RNG_ALGORITHMS: Final = r.enum_kind("DEFAULT THREE_FRY PHILOX")
@@ -83,61 +86,69 @@ def _convolution_fields() -> dict[str, r.Kind]:
     return fields
 
 
-r.TermRecord("!stablehlo.token", {}, "")
-r.TermRecord("!stablehlo.future", {"types": r.list_of(r.TYPE, "<", ">")}, "$types")
+r.define(EXTENSION, "!stablehlo.token", {}, "")
+r.define(EXTENSION, "!stablehlo.future", {"types": r.list_of(r.TYPE, "<", ">")}, "$types")
 
-r.enum_record("#stablehlo.comparison_direction", r.COMPARISON_DIRECTIONS)
-r.enum_record("#stablehlo.comparison_type", r.COMPARISON_TYPES)
-r.enum_record("#stablehlo.fft_type", FFT_TYPES)
-r.enum_record("#stablehlo.rng_algorithm", RNG_ALGORITHMS)
-r.enum_record("#stablehlo.rng_distribution", RNG_DISTRIBUTIONS)
-r.enum_record("#stablehlo.transpose", TRANSPOSES)
-PRECISION: Final = r.enum_record("#stablehlo.precision", r.PRECISIONS)
-r.TermRecord("#stablehlo.result_accuracy_mode", {"value": ACCURACY_MODES}, "<$value>")
+r.define_enum(EXTENSION, "#stablehlo.comparison_direction", r.COMPARISON_DIRECTIONS)
+r.define_enum(EXTENSION, "#stablehlo.comparison_type", r.COMPARISON_TYPES)
+r.define_enum(EXTENSION, "#stablehlo.fft_type", FFT_TYPES)
+r.define_enum(EXTENSION, "#stablehlo.rng_algorithm", RNG_ALGORITHMS)
+r.define_enum(EXTENSION, "#stablehlo.rng_distribution", RNG_DISTRIBUTIONS)
+r.define_enum(EXTENSION, "#stablehlo.transpose", TRANSPOSES)
+PRECISION: Final = r.define_enum(EXTENSION, "#stablehlo.precision", r.PRECISIONS)
+r.define(EXTENSION, "#stablehlo.result_accuracy_mode", {"value": ACCURACY_MODES}, "<$value>")
 
-CONVOLUTION: Final = ConvolutionRecord("#stablehlo.conv", _convolution_fields())
-DOT: Final = r.TermRecord("#stablehlo.dot", DOT_DIMENSIONS)
-DOT_ALGORITHM: Final = r.TermRecord(
+CONVOLUTION: Final = r.register(EXTENSION, ConvolutionRecord("#stablehlo.conv", _convolution_fields()))
+DOT: Final = r.define(EXTENSION, "#stablehlo.dot", DOT_DIMENSIONS)
+DOT_ALGORITHM: Final = r.define(
+    EXTENSION,
     "#stablehlo.dot_algorithm",
     r.fields_of("lhs_precision_type rhs_precision_type accumulation_type", r.TYPE)
     | r.fields_of("lhs_component_count rhs_component_count num_primitive_operations", r.INTEGER)
     | {"allow_imprecise_accumulation": r.BOOLEAN},
 )
-r.TermRecord(
+r.define(
+    EXTENSION,
     "#stablehlo.gather",
     r.fields_of("offset_dims collapsed_slice_dims operand_batching_dims", r.DIMENSIONS)
     | r.fields_of("start_indices_batching_dims start_index_map", r.DIMENSIONS)
     | _INDEX_VECTOR,
 )
-r.TermRecord(
+r.define(
+    EXTENSION,
     "#stablehlo.scatter",
     r.fields_of("update_window_dims inserted_window_dims input_batching_dims", r.DIMENSIONS)
     | r.fields_of("scatter_indices_batching_dims scatter_dims_to_operand_dims", r.DIMENSIONS)
     | _INDEX_VECTOR,
 )
-r.TermRecord("#stablehlo.channel_handle", r.fields_of("handle type", r.INTEGER))
-r.TermRecord(
+r.define(EXTENSION, "#stablehlo.channel_handle", r.fields_of("handle type", r.INTEGER))
+r.define(
+    EXTENSION,
     "#stablehlo.output_operand_alias",
     {"output_tuple_indices": r.EXTENTS, "operand_index": r.INTEGER, "operand_tuple_indices": r.EXTENTS},
 )
-r.TermRecord(
+r.define(
+    EXTENSION,
     "#stablehlo.result_accuracy",
     r.fields_of("atol rtol", r.optional(r.DOUBLE, 0)) | {"ulps": r.optional(r.INTEGER, 0), "mode": r.ATTRIBUTE},
 )
-_BOUNDS: Final = r.TermRecord("#stablehlo.bounds", {"bounds": r.list_of(r.EXTENT, "<", ">")}, "$bounds")
+_BOUNDS: Final = r.define(EXTENSION, "#stablehlo.bounds", {"bounds": r.list_of(r.EXTENT, "<", ">")}, "$bounds")
 
-_SUB_AXIS: Final = r.TermRecord("#stablehlo.sub_axis_info", r.fields_of("pre_size size", r.INTEGER), "($pre_size)$size")
-_MESH_AXIS: Final = r.TermRecord("#stablehlo.mesh_axis", {"name": r.STRING, "size": r.INTEGER})
-r.TermRecord("#stablehlo.axis_ref", {"name": r.STRING, "sub_axis_info": r.optional(r.bare(_SUB_AXIS))})
-r.TermRecord(
+_SUB_AXIS: Final = r.define(
+    EXTENSION, "#stablehlo.sub_axis_info", r.fields_of("pre_size size", r.INTEGER), "($pre_size)$size"
+)
+_MESH_AXIS: Final = r.define(EXTENSION, "#stablehlo.mesh_axis", {"name": r.STRING, "size": r.INTEGER})
+r.define(EXTENSION, "#stablehlo.axis_ref", {"name": r.STRING, "sub_axis_info": r.optional(r.bare(_SUB_AXIS))})
+r.define(
+    EXTENSION,
     "#stablehlo.mesh",
     {"axes": r.list_of(r.bare(_MESH_AXIS)), "device_ids": r.optional(r.ATTRIBUTE)},
     "<axes=$axes, device_ids=$device_ids>",
 )
-r.TermRecord("#stablehlo.replica_group_mesh_axes", {"mesh": r.ATTRIBUTE, "axes": r.list_of(r.ATTRIBUTE)})
+r.define(EXTENSION, "#stablehlo.replica_group_mesh_axes", {"mesh": r.ATTRIBUTE, "axes": r.list_of(r.ATTRIBUTE)})
 
 
-@ATTRIBUTE_SYNTAXES.add("stablehlo.type_extensions")
+@EXTENSION.add(ATTRIBUTE_SYNTAX, "stablehlo.type_extensions")
 def parse_type_extensions(p: TermParser, _type: Type | None) -> Attribute:
     """The long spelling of `#stablehlo.bounds<...>`."""
     r.expect_text(p, "<bounds =")

@@ -1,13 +1,17 @@
 """The short ways in which StableHLO ops state their types. Each may also be a whole function type."""
 
 from collections.abc import Sequence
+from typing import Final
 
 from irls.dialects.shared.clauses import type_of_kind
 from irls.ir.core import Op
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import ComplexType, FunctionType, TensorType, TupleType
-from irls.specs.extension import DIRECTIVE_PRINTERS, DIRECTIVES, OpPrinter, Shown, Slot
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OpPrinter, Shown, Slot
+
+EXTENSION: Final = Extension()
 
 
 def _assign(p: OpParser, slots: list[Slot], types: Sequence[Type], start: int) -> None:
@@ -28,19 +32,19 @@ def _print_short(out: OpPrinter, op: Op, short: Sequence[Type], implied: Sequenc
         out.functional_type(op.form.operand_types, op.form.result_types)
 
 
-@DIRECTIVES.add("stablehlo.SharedType", "chlo.SharedType")
+@EXTENSION.add(DIRECTIVE, "stablehlo.SharedType")
 def parse_shared_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     start = p.pos
     type_ = p.type()
     _assign(p, slots, [type_] * (1 if isinstance(type_, FunctionType) else len(slots)), start)
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.SharedType", "chlo.SharedType", "stablehlo.SharedTypes")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.SharedType", "stablehlo.SharedTypes")
 def print_shared_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     _print_short(out, op, op.form.result_types, op.form.result_types * (len(op.operands) + 1))
 
 
-@DIRECTIVES.add("stablehlo.SharedTypes")
+@EXTENSION.add(DIRECTIVE, "stablehlo.SharedTypes")
 def parse_shared_types(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """For any number of operands."""
     operands, types, result = slots
@@ -55,7 +59,7 @@ def _part_type(type_: Type) -> Type | None:
     return None
 
 
-@DIRECTIVES.add("stablehlo.ComplexType")
+@EXTENSION.add(DIRECTIVE, "stablehlo.ComplexType")
 def parse_complex_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     start = p.pos
     type_ = p.type()
@@ -65,13 +69,13 @@ def parse_complex_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     _assign(p, slots, [type_] if part is None else [part, part, type_], start)
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.ComplexType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.ComplexType")
 def print_complex_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     result = op.form.result_types[0]
     _print_short(out, op, [result], [_part_type(result), _part_type(result), result])
 
 
-@DIRECTIVES.add("stablehlo.SelectTypes")
+@EXTENSION.add(DIRECTIVE, "stablehlo.SelectTypes")
 def parse_select_types(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     start = p.pos
     types = p.types()
@@ -80,26 +84,26 @@ def parse_select_types(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     _assign(p, slots, types[:1] + types[1:] * 3, start)
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.SelectTypes")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.SelectTypes")
 def print_select_types(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     predicate, result = op.form.operand_types[0], op.form.result_types[0]
     _print_short(out, op, [predicate, result], [predicate, result, result, result])
 
 
-@DIRECTIVES.add("stablehlo.TupleType")
+@EXTENSION.add(DIRECTIVE, "stablehlo.TupleType")
 def parse_tuple_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     type_ = type_of_kind(p, TupleType, "a tuple type")
     slots[0].types = list(type_.members)
     slots[1].types = [type_]
 
 
-@DIRECTIVES.add("stablehlo.PairedTypes")
+@EXTENSION.add(DIRECTIVE, "stablehlo.PairedTypes")
 def parse_paired_types(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """Each result has the type of its operand."""
     slots[0].types = p.types()
     slots[1].types = list(slots[0].types)
 
 
-@DIRECTIVE_PRINTERS.add("stablehlo.TupleType", "stablehlo.PairedTypes")
+@EXTENSION.add(DIRECTIVE_PRINTER, "stablehlo.TupleType", "stablehlo.PairedTypes")
 def print_result_types(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.join(op.form.result_types)

@@ -3,9 +3,15 @@
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.slices import kept_sizes
 from irls.analysis.static_values import add, compatible_shapes, merge_extents
-from irls.analysis.verifier.rules import Checks, Context, Invalid, show
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    FULLY_CHECKED,
+    OP_CHECK,
+    Context,
+    Invalid,
+    show,
+)
 from irls.dialects.shared.common_checks import (
     bad_cast,
     check_output_shape,
@@ -24,33 +30,46 @@ from irls.dialects.shared.common_checks import (
     expect_same_element,
     expect_shape,
 )
+from irls.dialects.shared.slices import kept_sizes
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.terms.types import DYNAMIC, INDEX, element_type, tensor_type
 from irls.ir.type_id import token
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("tensor")
-CHECKS.complete.update(CHECKS.names("empty extract insert splat cast collapse_shape extract_slice"))
-CHECKS.op("extract_slice insert_slice parallel_insert_slice")(check_slice_constants)
-CHECKS.op("empty")(check_size_constants)
+EXTENSION: Final = Extension()
+EXTENSION.mark(
+    FULLY_CHECKED,
+    "tensor.empty",
+    "tensor.extract",
+    "tensor.insert",
+    "tensor.splat",
+    "tensor.cast",
+    "tensor.collapse_shape",
+    "tensor.extract_slice",
+)
+EXTENSION.add(OP_CHECK, "tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice")(
+    check_slice_constants
+)
+EXTENSION.add(OP_CHECK, "tensor.empty")(check_size_constants)
 
 
-@CHECKS.form("empty splat")
+@EXTENSION.add(FORM_CHECK, "tensor.empty", "tensor.splat")
 def _dynamic_sizes(form: OpForm) -> None:
     expect_dynamic_sizes(form, "dynamicSizes")
 
 
-@CHECKS.form("extract")
+@EXTENSION.add(FORM_CHECK, "tensor.extract")
 def _extract(form: OpForm) -> None:
     expect_indices(form, "tensor")
 
 
-@CHECKS.form("insert")
+@EXTENSION.add(FORM_CHECK, "tensor.insert")
 def _insert(form: OpForm) -> None:
     expect_indices(form, "dest")
 
 
-@CHECKS.form("cast bitcast")
+@EXTENSION.add(FORM_CHECK, "tensor.cast", "tensor.bitcast")
 def _cast(form: OpForm) -> None:
     source, target = views.tensor(form.operand_types[0]), views.tensor(views.result_type(form))
     if form.name.name == "tensor.cast":
@@ -62,7 +81,7 @@ def _cast(form: OpForm) -> None:
         raise bad_cast(form, "their shapes conflict")
 
 
-@CHECKS.form("extract_slice insert_slice parallel_insert_slice")
+@EXTENSION.add(FORM_CHECK, "tensor.extract_slice", "tensor.insert_slice", "tensor.parallel_insert_slice")
 def _slice(form: OpForm) -> None:
     lists = check_slice_lists(form)
     if form.name.name == "tensor.extract_slice":
@@ -76,7 +95,7 @@ def _slice(form: OpForm) -> None:
         raise Invalid(message, "slice-type")
 
 
-@CHECKS.op("parallel_insert_slice")
+@EXTENSION.add(OP_CHECK, "tensor.parallel_insert_slice")
 def _parallel_insert(op: Op, context: Context) -> None:
     owner = views.parent(op)
     if owner.form.name.registered and not owner.has(token("InParallelOpInterface")):
@@ -84,18 +103,18 @@ def _parallel_insert(op: Op, context: Context) -> None:
         raise Invalid(message, "wrong-parent")
 
 
-@CHECKS.form("collapse_shape")
+@EXTENSION.add(FORM_CHECK, "tensor.collapse_shape")
 def _collapse(form: OpForm) -> None:
     check_reassociation(form, form.operand_types[0], views.result_type(form))
 
 
-@CHECKS.form("expand_shape")
+@EXTENSION.add(FORM_CHECK, "tensor.expand_shape")
 def _expand(form: OpForm) -> None:
     check_output_shape(form)
     check_reassociation(form, views.result_type(form), form.operand_types[0])
 
 
-@CHECKS.form("reshape")
+@EXTENSION.add(FORM_CHECK, "tensor.reshape")
 def _reshape(form: OpForm) -> None:
     check_reshape_operand(form)
     before = views.shaped(form.operand_types[0]).element_count()
@@ -104,7 +123,7 @@ def _reshape(form: OpForm) -> None:
         raise bad_cast(form, "their numbers of elements differ")
 
 
-@CHECKS.form("concat")
+@EXTENSION.add(FORM_CHECK, "tensor.concat")
 def _concat(form: OpForm) -> None:
     result = views.result_type(form)
     axis, rank = views.integer(form.get("dim")), views.rank(result)
@@ -124,7 +143,7 @@ def _concat(form: OpForm) -> None:
     expect_shape("the result", views.shape(result), joined, exact=False)
 
 
-@CHECKS.form("pad")
+@EXTENSION.add(FORM_CHECK, "tensor.pad")
 def _pad(form: OpForm) -> None:
     source, result = form.operand_types[0], views.result_type(form)
     low, high = expect_mixed_list(form, "static_low", "low"), expect_mixed_list(form, "static_high", "high")
@@ -141,23 +160,23 @@ def _pad(form: OpForm) -> None:
         expect_shape("the result", actual, padded)
 
 
-@CHECKS.form("generate")
+@EXTENSION.add(FORM_CHECK, "tensor.generate")
 def _generate(form: OpForm) -> None:
     expect_dynamic_sizes(form, "dynamicExtents")
 
 
-@CHECKS.op("pad generate")
+@EXTENSION.add(OP_CHECK, "tensor.pad", "tensor.generate")
 def _indexed_body(op: Op, context: Context) -> None:
     expect_arguments(op.regions[0], (INDEX,) * views.rank(views.result_type(op.form)))
 
 
-@CHECKS.op("yield")
+@EXTENSION.add(OP_CHECK, "tensor.yield")
 def _yield(op: Op, context: Context) -> None:
     owner = views.parent(op)
     expect_handed(op, op.form.operand_types, (views.shaped(views.result_type(owner.form)).element,), owner)
 
 
-@CHECKS.form("gather scatter")
+@EXTENSION.add(FORM_CHECK, "tensor.gather", "tensor.scatter")
 def _gather(form: OpForm) -> None:
     gathers = form.name.name == "tensor.gather"
     name = "gather_dims" if gathers else "scatter_dims"

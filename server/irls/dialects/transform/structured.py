@@ -1,5 +1,7 @@
 """The `transform.structured` and `transform.match.structured` ops."""
 
+from typing import Final
+
 from irls.dialects.shared.clauses import (
     add_operand,
     colon_type,
@@ -14,19 +16,22 @@ from irls.dialects.shared.index_lists import parse_index_list, print_index_list
 from irls.ir.core import Op
 from irls.ir.terms.attributes import IntegerAttr, dense_array_attr, integer_attr
 from irls.ir.terms.types import DYNAMIC, I64, FunctionType
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import OpParser, OpState
+
+EXTENSION: Final = Extension()
 
 
-@DIRECTIVES.add("transform.SemiFunctionType")
+@EXTENSION.add(DIRECTIVE, "transform.SemiFunctionType")
 def parse_semi_function_type(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """`(type) -> results`, or just `type` if the op may do without results."""
     if not p.at("(") and slots[-1].name != "false":
@@ -39,7 +44,7 @@ def parse_semi_function_type(p: OpParser, op: OpState, slots: list[Slot]) -> Non
     slots[1].types = p.result_types()
 
 
-@DIRECTIVE_PRINTERS.add("transform.SemiFunctionType")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.SemiFunctionType")
 def print_semi_function_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[1].types:
         out.functional_type(shown[0].types, shown[1].types)
@@ -47,7 +52,7 @@ def print_semi_function_type(out: OpPrinter, op: Op, shown: list[Shown]) -> None
         out.join(shown[0].types)
 
 
-@DIRECTIVES.add("transform.ContinuousTileSizeTypes", "transform.MultitileSizesTypes")
+@EXTENSION.add(DIRECTIVE, "transform.ContinuousTileSizeTypes", "transform.MultitileSizesTypes")
 def parse_size_types(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """`(target) -> result`, where the one result type serves for all results."""
     start = p.pos
@@ -59,12 +64,12 @@ def parse_size_types(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slot.types = list(signature.results)
 
 
-@DIRECTIVE_PRINTERS.add("transform.ContinuousTileSizeTypes", "transform.MultitileSizesTypes")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.ContinuousTileSizeTypes", "transform.MultitileSizesTypes")
 def print_size_types(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.functional_type(shown[0].types, shown[1].types)
 
 
-@DIRECTIVES.add("transform.PackedOrDynamicIndexList")
+@EXTENSION.add(DIRECTIVE, "transform.PackedOrDynamicIndexList")
 def parse_packed_or_listed(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     packed, values, numbers = slots
     if p.accept("*"):
@@ -76,7 +81,7 @@ def parse_packed_or_listed(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         values.uses, numbers.attribute = parse_index_list(p)
 
 
-@DIRECTIVE_PRINTERS.add("transform.PackedOrDynamicIndexList")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.PackedOrDynamicIndexList")
 def print_packed_or_listed(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     packed, values, numbers = shown
     if packed.values:
@@ -85,7 +90,7 @@ def print_packed_or_listed(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         print_index_list(out, values.values, numbers.attribute)
 
 
-@OP_SYNTAXES.add("transform.structured.split")
+@EXTENSION.add(OP_SYNTAX, "transform.structured.split")
 def parse_split(p: OpParser, op: OpState) -> None:
     target = p.operand()
     p.expect_keyword("after")
@@ -100,7 +105,7 @@ def parse_split(p: OpParser, op: OpState) -> None:
         add_operand(op, chunks, p.type())
 
 
-@OP_PRINTERS.add("transform.structured.split")
+@EXTENSION.add(OP_PRINTER, "transform.structured.split")
 def print_split(out: OpPrinter, op: Op) -> None:
     size = required(op.get("static_chunk_sizes"), IntegerAttr).value
     out.write(" ", *op.operands[:1], " after ", *(op.operands[1:] if size == DYNAMIC else (str(size),)))

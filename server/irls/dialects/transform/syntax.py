@@ -1,9 +1,11 @@
 """The transform dialect with its extensions: the ops and directives of the dialect proper."""
 
+from typing import Final
+
 from irls.base import limits
 from irls.dialects.shared.clauses import required, sized_integer, types_of, write_list
 from irls.dialects.shared.function_like import parse_function, print_function
-from irls.dialects.transform import structured  # noqa: F401
+from irls.dialects.transform import structured
 from irls.ir.core import Op
 from irls.ir.terms.attributes import (
     UNIT,
@@ -22,23 +24,28 @@ from irls.ir.terms.attributes import (
 )
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I64, INDEX
-from irls.specs.extension import (
-    DIRECTIVE_PRINTERS,
-    DIRECTIVES,
-    OP_PRINTERS,
-    OP_SYNTAXES,
+from irls.specs.extension import Extension
+from irls.specs.op_parser import OpParser, OpState
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
+    TAKES_NEW_OPS,
     NotPrintable,
     OpPrinter,
     Shown,
     Slot,
 )
-from irls.specs.op_parser import OpParser, OpState
 
-OP_SYNTAXES.add("transform.named_sequence")(parse_function)
-OP_PRINTERS.add("transform.named_sequence")(print_function)
+EXTENSION: Final = Extension(structured.EXTENSION)
+EXTENSION.mark(TAKES_NEW_OPS, "transform")
+
+EXTENSION.add(OP_SYNTAX, "transform.named_sequence")(parse_function)
+EXTENSION.add(OP_PRINTER, "transform.named_sequence")(print_function)
 
 
-@DIRECTIVES.add("transform.SequenceOpOperands")
+@EXTENSION.add(DIRECTIVE, "transform.SequenceOpOperands")
 def parse_sequence_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     root, _, extra, _ = slots
     if not p.at_operand():
@@ -54,7 +61,7 @@ def parse_sequence_operands(p: OpParser, op: OpState, slots: list[Slot]) -> None
     p.accept(")")
 
 
-@DIRECTIVE_PRINTERS.add("transform.SequenceOpOperands")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.SequenceOpOperands")
 def print_sequence_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     values = [*shown[0].values, *shown[2].values]
     if values:
@@ -63,7 +70,7 @@ def print_sequence_operands(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         write_list(out, " : (" if several else " : ", types_of(values), ")" if several else "")
 
 
-@DIRECTIVES.add("transform.ForeachMatchSymbols")
+@EXTENSION.add(DIRECTIVE, "transform.ForeachMatchSymbols")
 def parse_matchers(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     matchers: list[Attribute] = []
     actions: list[Attribute] = []
@@ -82,7 +89,7 @@ def _symbol(p: OpParser) -> Attribute:
     return symbol
 
 
-@DIRECTIVE_PRINTERS.add("transform.ForeachMatchSymbols")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.ForeachMatchSymbols")
 def print_matchers(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     matchers, actions = [required(argument.attribute, ArrayAttr).elements for argument in shown]
     for index, (matcher, action) in enumerate(zip(matchers, actions, strict=False)):
@@ -91,7 +98,7 @@ def print_matchers(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
         out.write(matcher, " -> ", action)
 
 
-@DIRECTIVES.add("transform.TransformMatchDims")
+@EXTENSION.add(DIRECTIVE, "transform.TransformMatchDims")
 def parse_match_dimensions(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """`all`, `except(0, 1)` or `0, 1`."""
     listed, inverted, everything = slots
@@ -109,14 +116,14 @@ def parse_match_dimensions(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     listed.attribute = dense_array_attr(I64, tuple(positions))
 
 
-@DIRECTIVE_PRINTERS.add("transform.TransformMatchDims")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.TransformMatchDims")
 def print_match_dimensions(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     listed, inverted, everything = shown
     positions = ", ".join([str(position) for position in required(listed.attribute, DenseArrayAttr).values])
     out.write("all" if everything.attribute else f"except({positions})" if inverted.attribute else positions)
 
 
-@DIRECTIVES.add("transform.ApplyRegisteredPassOptions")
+@EXTENSION.add(DIRECTIVE, "transform.ApplyRegisteredPassOptions")
 def parse_pass_options(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     """A dictionary in which values may stand for attributes. Each is stored as its position among the operands."""
     options, operands = slots
@@ -161,7 +168,7 @@ def _operand_index(value: Attribute) -> int | None:
     return None
 
 
-@DIRECTIVE_PRINTERS.add("transform.ApplyRegisteredPassOptions")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.ApplyRegisteredPassOptions")
 def print_pass_options(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     out.write("{")
     for position, (key, value) in enumerate(required(shown[0].attribute, DictionaryAttr).entries.items()):
@@ -184,7 +191,7 @@ def _print_option_value(out: OpPrinter, value: Attribute, operands: Shown, depth
         out.write(value if index is None else operands.values[index])
 
 
-@DIRECTIVES.add("transform.AlternativesOpSelectedRegion")
+@EXTENSION.add(DIRECTIVE, "transform.AlternativesOpSelectedRegion")
 def parse_selected_region(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     if p.peek() == "%":
         slots[1].uses = [p.operand()]
@@ -192,7 +199,7 @@ def parse_selected_region(p: OpParser, op: OpState, slots: list[Slot]) -> None:
         slots[0].attribute = integer_attr(sized_integer(p), INDEX)
 
 
-@DIRECTIVE_PRINTERS.add("transform.AlternativesOpSelectedRegion")
+@EXTENSION.add(DIRECTIVE_PRINTER, "transform.AlternativesOpSelectedRegion")
 def print_selected_region(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
     if shown[0].attribute is not None:
         out.without_type(shown[0].attribute)

@@ -4,7 +4,14 @@ from typing import Final
 
 from irls.analysis import views
 from irls.analysis.static_values import list_text, product
-from irls.analysis.verifier.rules import Checks, Context, Invalid, count, show
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    OP_CHECK,
+    Context,
+    Invalid,
+    count,
+    show,
+)
 from irls.dialects.shared.common_checks import (
     bad_cast,
     expect_axes,
@@ -22,9 +29,10 @@ from irls.ir.forms import OpForm
 from irls.ir.runs import ops_in
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import DYNAMIC, I1, FloatType, VectorType, element_type, vector_type
+from irls.specs.extension import Extension
 
-CHECKS: Final = Checks("vector")
-memory_checks.register(CHECKS)
+EXTENSION: Final = Extension(memory_checks.EXTENSION)
+
 
 # An extent, and whether it is scalable.
 Axis = tuple[int, bool]
@@ -51,7 +59,7 @@ def _check_kind(form: OpForm, element: Type) -> None:
         raise Invalid(f"`{kind}` cannot combine values of type {show(element)}", "type-relation")
 
 
-@CHECKS.form("broadcast")
+@EXTENSION.add(FORM_CHECK, "vector.broadcast")
 def _broadcast(form: OpForm) -> None:
     source, result = form.operand_types[0], views.result_type(form)
     before, after = _axes(source), _axes(result)
@@ -63,7 +71,7 @@ def _broadcast(form: OpForm) -> None:
             raise bad_cast(form, "only a dimension of size 1 can stretch")
 
 
-@CHECKS.form("shape_cast")
+@EXTENSION.add(FORM_CHECK, "vector.shape_cast")
 def _shape_cast(form: OpForm) -> None:
     source, result = views.vector(form.operand_types[0]), views.vector(views.result_type(form))
     expect_same_element(source, result)
@@ -71,7 +79,7 @@ def _shape_cast(form: OpForm) -> None:
         raise bad_cast(form, "their numbers of elements differ")
 
 
-@CHECKS.form("bitcast")
+@EXTENSION.add(FORM_CHECK, "vector.bitcast")
 def _bitcast(form: OpForm) -> None:
     source, result = views.vector(form.operand_types[0]), views.vector(views.result_type(form))
     before, after = views.shape(source), views.shape(result)
@@ -81,7 +89,7 @@ def _bitcast(form: OpForm) -> None:
         raise bad_cast(form, "their last dimensions differ in width")
 
 
-@CHECKS.form("transpose")
+@EXTENSION.add(FORM_CHECK, "vector.transpose")
 def _transpose(form: OpForm) -> None:
     source, order = form.operand_types[0], views.integers(form, "permutation")
     axes = _axes(source)
@@ -89,7 +97,7 @@ def _transpose(form: OpForm) -> None:
     expect_type("the result", views.result_type(form), _vector([axes[axis] for axis in order], element_type(source)))
 
 
-@CHECKS.form("extract insert")
+@EXTENSION.add(FORM_CHECK, "vector.extract", "vector.insert")
 def _position(form: OpForm) -> None:
     extracts = form.name.name == "vector.extract"
     whole = form.operand_types[0 if extracts else 1]
@@ -108,7 +116,7 @@ def _position(form: OpForm) -> None:
         expect_count("dimensions of the inserted value", len(_axes(part)), len(rest))
 
 
-@CHECKS.form("extract_strided_slice")
+@EXTENSION.add(FORM_CHECK, "vector.extract_strided_slice")
 def _extract_slice(form: OpForm) -> None:
     source = form.operand_types[0]
     axes = _axes(source)
@@ -120,7 +128,7 @@ def _extract_slice(form: OpForm) -> None:
     expect_type("the result", views.result_type(form), _vector(taken + axes[len(sizes) :], element_type(source)))
 
 
-@CHECKS.form("insert_strided_slice")
+@EXTENSION.add(FORM_CHECK, "vector.insert_strided_slice")
 def _insert_slice(form: OpForm) -> None:
     part, whole = views.shape(form.operand_types[0]), form.operand_types[1]
     offsets, strides = views.integers(form, "offsets"), views.integers(form, "strides")
@@ -140,7 +148,7 @@ def _check_window(whole: Type, offsets: tuple[int, ...], sizes: tuple[int, ...],
             raise Invalid(message, "out-of-bounds")
 
 
-@CHECKS.form("shuffle")
+@EXTENSION.add(FORM_CHECK, "vector.shuffle")
 def _shuffle(form: OpForm) -> None:
     left, right = views.shape(form.operand_types[0]), views.shape(form.operand_types[1])
     mask = views.integers(form, "mask")
@@ -153,21 +161,21 @@ def _shuffle(form: OpForm) -> None:
             raise Invalid(f"index {index} is outside the {available} that the vectors have", "out-of-bounds")
 
 
-@CHECKS.form("reduction")
+@EXTENSION.add(FORM_CHECK, "vector.reduction")
 def _reduction(form: OpForm) -> None:
     if views.rank(form.operand_types[0]) > 1:
         raise Invalid(f"the vector must have rank 0 or 1, but is {show(form.operand_types[0])}", "type-constraint")
     _check_kind(form, views.result_type(form))
 
 
-@CHECKS.form("multi_reduction")
+@EXTENSION.add(FORM_CHECK, "vector.multi_reduction")
 def _multi_reduction(form: OpForm) -> None:
     source, reduced = form.operand_types[0], views.integers(form, "reduction_dims")
     kept = [axis for index, axis in enumerate(_axes(source)) if index not in reduced]
     expect_type("the result", views.result_type(form), _vector_or_scalar(kept, element_type(source)))
 
 
-@CHECKS.form("scan")
+@EXTENSION.add(FORM_CHECK, "vector.scan")
 def _scan(form: OpForm) -> None:
     shape, axis = views.shape(form.operand_types[0]), views.integer(form.get("reduction_dim"))
     expect_axes("reduction_dim", (axis,), len(shape))
@@ -175,7 +183,7 @@ def _scan(form: OpForm) -> None:
     _check_kind(form, element_type(form.operand_types[0]))
 
 
-@CHECKS.form("outerproduct")
+@EXTENSION.add(FORM_CHECK, "vector.outerproduct")
 def _outer_product(form: OpForm) -> None:
     left, right, result = _axes(form.operand_types[0]), _axes(form.operand_types[1]), views.result_type(form)
     if len(left) != 1 or len(right) > 1:
@@ -186,7 +194,7 @@ def _outer_product(form: OpForm) -> None:
     _check_kind(form, element_type(result))
 
 
-@CHECKS.form("contract")
+@EXTENSION.add(FORM_CHECK, "vector.contract")
 def _contract(form: OpForm) -> None:
     maps = [views.map_of(map_) for map_ in views.elements(form.get("indexing_maps"))]
     loops = len(views.elements(form.get("iterator_types")))
@@ -204,18 +212,18 @@ def _contract(form: OpForm) -> None:
     _check_kind(form, element_type(views.result_type(form)))
 
 
-@CHECKS.form("deinterleave")
+@EXTENSION.add(FORM_CHECK, "vector.deinterleave")
 def _deinterleave(form: OpForm) -> None:
     if product(views.shape(form.operand_types[0])[-1:]) % 2:
         raise Invalid(f"the last dimension of {show(form.operand_types[0])} must be even", "type-constraint")
 
 
-@CHECKS.form("create_mask")
+@EXTENSION.add(FORM_CHECK, "vector.create_mask")
 def _create_mask(form: OpForm) -> None:
     expect_count("operands", len(form.operand_types), max(views.rank(views.result_type(form)), 1))
 
 
-@CHECKS.form("constant_mask")
+@EXTENSION.add(FORM_CHECK, "vector.constant_mask")
 def _constant_mask(form: OpForm) -> None:
     sizes, axes = views.integers(form, "mask_dim_sizes"), _axes(views.result_type(form)) or [(1, False)]
     expect_count("mask sizes", len(sizes), len(axes))
@@ -227,7 +235,7 @@ def _constant_mask(form: OpForm) -> None:
         raise Invalid("if one mask size is 0, all must be")
 
 
-@CHECKS.op("mask")
+@EXTENSION.add(OP_CHECK, "vector.mask")
 def _mask(op: Op, context: Context) -> None:
     masked = [inner for inner in ops_in(op.regions[0]) if inner.name != "vector.yield"]
     if not masked or any([inner.form.opaque for inner in masked]):
@@ -238,7 +246,7 @@ def _mask(op: Op, context: Context) -> None:
         expect_type("the mask", op.form.operand_types[0], views.vector(form.operand_types[0]).with_element(I1))
 
 
-@CHECKS.op("yield")
+@EXTENSION.add(OP_CHECK, "vector.yield")
 def _yield(op: Op, context: Context) -> None:
     owner = views.parent(op)
     if owner.name == "vector.mask":

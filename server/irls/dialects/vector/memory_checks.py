@@ -1,9 +1,15 @@
 """Checks for the `vector` dialect's loads and stores."""
 
+from typing import Final
+
 from irls.analysis import views
 from irls.analysis.layouts import strided
 from irls.analysis.static_values import product
-from irls.analysis.verifier.rules import Checks, Invalid, show
+from irls.analysis.verifier.rules import (
+    FORM_CHECK,
+    Invalid,
+    show,
+)
 from irls.dialects.shared.common_checks import (
     expect_count,
     expect_indices,
@@ -15,8 +21,12 @@ from irls.ir.forms import OpForm
 from irls.ir.terms.affine import affine_constant
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import I1, TensorType, VectorType, element_type, vector_type
+from irls.specs.extension import Extension
+
+EXTENSION: Final = Extension()
 
 
+@EXTENSION.add(FORM_CHECK, "vector.transfer_read", "vector.transfer_write")
 def _transfer(form: OpForm) -> None:
     reads = form.name.name == "vector.transfer_read"
     base = views.shaped(views.operand_type(form, "base"))
@@ -61,6 +71,7 @@ def _moved(form: OpForm) -> VectorType:
     return views.vector(views.operand_type(form, "valueToStore") if stores else views.result_type(form))
 
 
+@EXTENSION.add(FORM_CHECK, "vector.load", "vector.store")
 def _load_or_store(form: OpForm) -> None:
     base, moved = views.memref(views.operand_type(form, "base")), _moved(form)
     expect_indices(form, "base")
@@ -76,6 +87,15 @@ def _load_or_store(form: OpForm) -> None:
         raise Invalid(f"the last dimension of {show(base)} must have stride 1", "type-constraint")
 
 
+@EXTENSION.add(
+    FORM_CHECK,
+    "vector.maskedload",
+    "vector.maskedstore",
+    "vector.expandload",
+    "vector.compressstore",
+    "vector.gather",
+    "vector.scatter",
+)
 def _masked(form: OpForm) -> None:
     name, moved = form.name.name, _moved(form)
     indexed = name in ("vector.gather", "vector.scatter")
@@ -88,9 +108,3 @@ def _masked(form: OpForm) -> None:
         expect_shape("the indices", views.shape(views.operand_type(form, "indices")), views.shape(moved))
     if name.endswith(("load", "gather")):
         expect_type("the pass-through value", views.operand_type(form, "pass_thru"), moved)
-
-
-def register(checks: Checks) -> None:
-    checks.form("transfer_read transfer_write")(_transfer)
-    checks.form("load store")(_load_or_store)
-    checks.form("maskedload maskedstore expandload compressstore gather scatter")(_masked)

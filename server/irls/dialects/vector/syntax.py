@@ -1,4 +1,4 @@
-"""The `vector` dialect."""
+"""The syntax that the `vector` dialect leaves to C++."""
 
 from collections.abc import Sequence
 from typing import Final
@@ -26,8 +26,11 @@ from irls.ir.terms.affine import AffineDim, AffineMapAttr, affine_constant, affi
 from irls.ir.terms.attributes import FALSE, ArrayAttr, DenseArrayAttr, array_attr
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import I1, INDEX, MemRefType, ShapedType, TensorType, VectorType, vector_type
-from irls.specs.extension import INFERENCES, OP_PRINTERS, OP_SYNTAXES, OpPrinter
+from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps, Use
+from irls.specs.syntax_hooks import INFERENCE, OP_PRINTER, OP_SYNTAX, OpPrinter
+
+EXTENSION: Final = Extension()
 
 _CONTRACTION_KEYS: Final = ("indexing_maps", "iterator_types", "kind")
 
@@ -36,7 +39,7 @@ def _extents(vector: VectorType) -> tuple[int, ...]:
     return vector.shape or ()
 
 
-@OP_SYNTAXES.add("vector.contract")
+@EXTENSION.add(OP_SYNTAX, "vector.contract")
 def parse_contract(p: OpParser, op: OpState) -> None:
     parse_trait_dictionary(p, op, "vector")
     uses = counted_operands(p, 3)
@@ -48,7 +51,7 @@ def parse_contract(p: OpParser, op: OpState) -> None:
     p.add_operands(op, uses, types + op.result_types)
 
 
-@OP_PRINTERS.add("vector.contract")
+@EXTENSION.add(OP_PRINTER, "vector.contract")
 def print_contract(out: OpPrinter, op: Op) -> None:
     print_trait_dictionary(out, op, _CONTRACTION_KEYS)
     write_list(out, " ", op.operands)
@@ -56,7 +59,7 @@ def print_contract(out: OpPrinter, op: Op) -> None:
     out.write(" : ", op.operands[0].type, ", ", op.operands[1].type, " into ", op.results[0].type)
 
 
-@OP_SYNTAXES.add("vector.outerproduct")
+@EXTENSION.add(OP_SYNTAX, "vector.outerproduct")
 def parse_outer_product(p: OpParser, op: OpState) -> None:
     uses = counted_operands(p, 2)
     if p.accept(","):
@@ -72,7 +75,7 @@ def parse_outer_product(p: OpParser, op: OpState) -> None:
     p.add_operands(op, uses, [left, right, *op.result_types][: len(uses)])
 
 
-@OP_PRINTERS.add("vector.outerproduct")
+@EXTENSION.add(OP_PRINTER, "vector.outerproduct")
 def print_outer_product(out: OpPrinter, op: Op) -> None:
     write_list(out, " ", op.operands)
     out.attr_dict(op)
@@ -124,7 +127,7 @@ def _finish_transfer(
     return base, [transfer_mask_type(vector, permutation)]
 
 
-@OP_SYNTAXES.add("vector.transfer_read")
+@EXTENSION.add(OP_SYNTAX, "vector.transfer_read")
 def parse_transfer_read(p: OpParser, op: OpState) -> None:
     source = p.operand()
     indices = p.operands_in("[", "]")
@@ -142,7 +145,7 @@ def parse_transfer_read(p: OpParser, op: OpState) -> None:
     op.result_types = [vector]
 
 
-@OP_SYNTAXES.add("vector.transfer_write")
+@EXTENSION.add(OP_SYNTAX, "vector.transfer_write")
 def parse_transfer_write(p: OpParser, op: OpState) -> None:
     uses = [operand_then_comma(p), p.operand()]
     indices = p.operands_in("[", "]")
@@ -167,7 +170,7 @@ def _print_transfer_attributes(out: OpPrinter, op: Op, base: Type, vector: Type)
     out.attr_dict(op, elided)
 
 
-@OP_PRINTERS.add("vector.transfer_read")
+@EXTENSION.add(OP_PRINTER, "vector.transfer_read")
 def print_transfer_read(out: OpPrinter, op: Op) -> None:
     _, indices, padding, masks = operand_groups(op)
     base, vector = op.operands[0], op.results[0].type
@@ -178,7 +181,7 @@ def print_transfer_read(out: OpPrinter, op: Op) -> None:
     out.write(" : ", base.type, ", ", vector)
 
 
-@OP_PRINTERS.add("vector.transfer_write")
+@EXTENSION.add(OP_PRINTER, "vector.transfer_write")
 def print_transfer_write(out: OpPrinter, op: Op) -> None:
     _, _, indices, masks = operand_groups(op)
     vector, base = op.operands[:2]
@@ -190,7 +193,7 @@ def print_transfer_write(out: OpPrinter, op: Op) -> None:
     out.write(" : ", vector.type, ", ", base.type)
 
 
-@OP_SYNTAXES.add("vector.mask")
+@EXTENSION.add(OP_SYNTAX, "vector.mask")
 def parse_mask(p: OpParser, op: OpState) -> Steps:
     mask = p.operand()
     passed = [p.operand()] if p.accept(",") else []
@@ -214,7 +217,7 @@ def _yield_masked_results(p: OpParser, region: Region) -> None:
     runs.splice(region, runs.last_item(region), 0, [new_op(form, results)])
 
 
-@OP_PRINTERS.add("vector.mask")
+@EXTENSION.add(OP_PRINTER, "vector.mask")
 def print_mask(out: OpPrinter, op: Op) -> None:
     write_list(out, " ", op.operands)
     write_region(out, " ", op.regions[0])
@@ -230,7 +233,7 @@ def _first_vector(p: OpParser, op: OpState) -> VectorType:
     return vector
 
 
-@INFERENCES.add("vector.to_elements")
+@EXTENSION.add(INFERENCE, "vector.to_elements")
 def infer_to_elements(p: OpParser, op: OpState) -> None:
     vector = _first_vector(p, op)
     count = vector.element_count() or 0
@@ -239,7 +242,7 @@ def infer_to_elements(p: OpParser, op: OpState) -> None:
     op.result_types = [vector.element] * count
 
 
-@INFERENCES.add("vector.shuffle")
+@EXTENSION.add(INFERENCE, "vector.shuffle")
 def infer_shuffle(p: OpParser, op: OpState) -> None:
     vector = _first_vector(p, op)
     mask = op.attributes.get("mask")

@@ -2,14 +2,19 @@
 
 from typing import Final
 
+from irls.bytecode.encoding import ENCODING
 from irls.bytecode.field_reader import FieldReader
 from irls.bytecode.field_writer import FieldWriter
 from irls.dialects.shared.hlo_encoding import CODECS, Codec, flagged_codec, list_codec, record_encoding
+from irls.dialects.vhlo import syntax
 from irls.dialects.vhlo.syntax import builtin_scalar, builtin_tensor, versioned
 from irls.ir.terms.attributes import DenseElementsAttr, FloatAttr, IntegerAttr, float_attr, integer_attr
 from irls.ir.terms.dense import dense_from_bytes, is_packed, scalar_width
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import FloatType
+from irls.specs.extension import Extension
+
+EXTENSION: Final = Extension()
 
 
 def _write_type(w: FieldWriter, builtin: Type) -> None:
@@ -110,4 +115,4 @@ _CODECS: Final = CODECS | {
     "pairs": list_codec(Codec(_write_pair, lambda r: (r.attribute(), r.attribute()))),
 }
 
-ENCODING: Final = record_encoding("vhlo", _ATTRIBUTES, _TYPES, _CODECS)
+EXTENSION.add(ENCODING, "vhlo")(record_encoding(syntax.EXTENSION, "vhlo", _ATTRIBUTES, _TYPES, _CODECS))

@@ -18,11 +18,14 @@ from irls.ir.terms.types import (
     integer_type,
     tensor_type,
 )
-from irls.specs.extension import OP_SYNTAXES
+from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined
 from irls.specs.op_parser import OpParser, OpState, Steps
+from irls.specs.syntax_hooks import OP_SYNTAX
 from irls.syntax import numbers
 from irls.syntax.terms import TermParser
+
+EXTENSION: Final = Extension()
 
 # By mnemonic. `tf31` is how the dialect spells `tf32`.
 _SCALARS: Final[dict[str, Type]] = {
@@ -32,7 +35,7 @@ _SCALARS: Final[dict[str, Type]] = {
     **{f"{prefix}{width}_v1": integer_type(width, prefix) for prefix in ("i", "ui") for width in (2, 4, 8, 16, 32, 64)},
     **{f"{name}_v1": type_ for name, type_ in FLOAT_TYPES.items() if name not in ("tf32", "f80", "f128")},
 }
-_VERSIONED: Final = {type_: r.TermRecord(f"!vhlo.{name}", {}, "").type({}) for name, type_ in _SCALARS.items()}
+_VERSIONED: Final = {type_: r.define(EXTENSION, f"!vhlo.{name}", {}, "").type({}) for name, type_ in _SCALARS.items()}
 
 
 def builtin_scalar(type_: object) -> Type | None:
@@ -41,10 +44,10 @@ def builtin_scalar(type_: object) -> Type | None:
 
 def builtin_tensor(type_: Type) -> TensorType | None:
     """The builtin type of a versioned tensor of numbers."""
-    if not isinstance(type_, DialectType) or r.record_of(type_) is not _TENSOR:
+    if not isinstance(type_, DialectType) or not _TENSOR.made(type_):
         return None
     shape, element = type_.parameters["shape"], type_.parameters["element"]
-    is_complex = r.record_of(element) is _COMPLEX
+    is_complex = _COMPLEX.made(element)
     scalar = builtin_scalar(
         element.parameters["element"] if is_complex and isinstance(element, DialectType) else element
     )
@@ -118,63 +121,75 @@ _ELEMENT: Final = {"element": r.TYPE}
 _STORAGE: Final = r.fields_of("storage expressed", r.TYPE) | r.fields_of("min max flags", r.INTEGER)
 
 for _name in ("token", "witness", "none", "f8E5M3FNU"):
-    r.TermRecord(f"!vhlo.{_name}_v1", {}, "")
-_COMPLEX: Final = r.TermRecord("!vhlo.complex_v1", _ELEMENT, "<$element>")
-_TENSOR: Final = r.TermRecord(
+    r.define(EXTENSION, f"!vhlo.{_name}_v1", {}, "")
+_COMPLEX: Final = r.define(EXTENSION, "!vhlo.complex_v1", _ELEMENT, "<$element>")
+_TENSOR: Final = r.define(
+    EXTENSION,
     "!vhlo.tensor_v1",
     {"shape": r.SHAPE, "element": r.TYPE, "encoding": r.optional(r.ATTRIBUTE)},
     "<$shape$element, $encoding>",
 )
-r.TermRecord("!vhlo.unranked_tensor_v1", _ELEMENT, "<$element>")
-r.TermRecord("!vhlo.buffer_v1", {"shape": r.SHAPE, "element": r.TYPE}, "<$shape$element>")
-r.TermRecord("!vhlo.tuple_v1", {"types": r.list_of(r.TYPE, "<", ">")}, "$types")
-r.TermRecord("!vhlo.future_v1", {"types": r.list_of(r.TYPE, "<", ">")}, "$types")
-_FUNCTION: Final = r.TermRecord("!vhlo.func_v1", r.fields_of("inputs results", _TYPES), "<($inputs) -> $results>")
-r.TermRecord(
+r.define(EXTENSION, "!vhlo.unranked_tensor_v1", _ELEMENT, "<$element>")
+r.define(EXTENSION, "!vhlo.buffer_v1", {"shape": r.SHAPE, "element": r.TYPE}, "<$shape$element>")
+r.define(EXTENSION, "!vhlo.tuple_v1", {"types": r.list_of(r.TYPE, "<", ">")}, "$types")
+r.define(EXTENSION, "!vhlo.future_v1", {"types": r.list_of(r.TYPE, "<", ">")}, "$types")
+_FUNCTION: Final = r.define(
+    EXTENSION, "!vhlo.func_v1", r.fields_of("inputs results", _TYPES), "<($inputs) -> $results>"
+)
+r.define(
+    EXTENSION,
     "!vhlo.quant_v1",
     _STORAGE | {"scale": r.DOUBLE, "zero_point": r.INTEGER},
     "<$storage:$expressed, $scale:$zero_point, $min:$max, $flags>",
 )
-r.TermRecord(
+r.define(
+    EXTENSION,
     "!vhlo.quant_per_axis_v1",
     _STORAGE | {"dimension": r.INTEGER, "scales": r.list_of(r.DOUBLE), "zero_points": r.list_of(r.INTEGER)},
     "<$storage:$expressed, $dimension, $scales, $zero_points, $min:$max, $flags>",
 )
 
 _API_VERSIONS: Final = ("UNSPECIFIED", "ORIGINAL", "STATUS_RETURNING", "STATUS_RETURNING_UNIFIED", "TYPED_FFI")
-r.enum_record("#vhlo.api_version_v1", r.enum_kind(" ".join([f"API_VERSION_{name}" for name in _API_VERSIONS])))
-r.enum_record("#vhlo.comparison_direction_v1", r.COMPARISON_DIRECTIONS)
-r.enum_record("#vhlo.comparison_type_v1", r.COMPARISON_TYPES)
-r.enum_record("#vhlo.fft_type_v1", stablehlo.FFT_TYPES)
-r.enum_record("#vhlo.precision_v1", r.PRECISIONS)
-r.enum_record("#vhlo.result_accuracy_mode_v1", stablehlo.ACCURACY_MODES)
-r.enum_record("#vhlo.rng_algorithm_v1", stablehlo.RNG_ALGORITHMS)
-r.enum_record("#vhlo.rng_distribution_v1", stablehlo.RNG_DISTRIBUTIONS)
-r.enum_record("#vhlo.transpose_v1", stablehlo.TRANSPOSES)
+r.define_enum(
+    EXTENSION, "#vhlo.api_version_v1", r.enum_kind(" ".join([f"API_VERSION_{name}" for name in _API_VERSIONS]))
+)
+r.define_enum(EXTENSION, "#vhlo.comparison_direction_v1", r.COMPARISON_DIRECTIONS)
+r.define_enum(EXTENSION, "#vhlo.comparison_type_v1", r.COMPARISON_TYPES)
+r.define_enum(EXTENSION, "#vhlo.fft_type_v1", stablehlo.FFT_TYPES)
+r.define_enum(EXTENSION, "#vhlo.precision_v1", r.PRECISIONS)
+r.define_enum(EXTENSION, "#vhlo.result_accuracy_mode_v1", stablehlo.ACCURACY_MODES)
+r.define_enum(EXTENSION, "#vhlo.rng_algorithm_v1", stablehlo.RNG_ALGORITHMS)
+r.define_enum(EXTENSION, "#vhlo.rng_distribution_v1", stablehlo.RNG_DISTRIBUTIONS)
+r.define_enum(EXTENSION, "#vhlo.transpose_v1", stablehlo.TRANSPOSES)
 
 _ENTRY: Final = r.Kind("pair", _parse_entry, lambda entry: (entry[0], " = ", entry[1]))
-r.TermRecord("#vhlo.array_v1", {"value": r.list_of(r.ATTRIBUTE)}, "<$value>")
-r.TermRecord("#vhlo.bool_v1", {"value": r.BOOLEAN}, "<$value>")
-r.TermRecord("#vhlo.dict_v1", {"value": r.list_of(_ENTRY, "{", "}")}, "<$value>")
-r.TermRecord("#vhlo.float_v1", {"value": r.Kind("float", _parse_float, _float_pieces)}, "<$value>")
-r.TermRecord("#vhlo.integer_v1", {"value": _builtin_value("integer", IntegerAttr, "an integer")}, "<$value>")
-r.TermRecord("#vhlo.tensor_v1", {"value": _builtin_value("tensor", DenseElementsAttr, "dense elements")}, "<$value>")
-_STRING: Final = r.TermRecord("#vhlo.string_v1", {"value": r.STRING}, "<$value>")
-_TYPE_VALUE: Final = r.TermRecord("#vhlo.type_v1", {"value": r.TYPE}, "<$value>")
-r.TermRecord("#vhlo.type_extensions_v1", {"bounds": r.EXTENTS})
-r.TermRecord(
+r.define(EXTENSION, "#vhlo.array_v1", {"value": r.list_of(r.ATTRIBUTE)}, "<$value>")
+r.define(EXTENSION, "#vhlo.bool_v1", {"value": r.BOOLEAN}, "<$value>")
+r.define(EXTENSION, "#vhlo.dict_v1", {"value": r.list_of(_ENTRY, "{", "}")}, "<$value>")
+r.define(EXTENSION, "#vhlo.float_v1", {"value": r.Kind("float", _parse_float, _float_pieces)}, "<$value>")
+r.define(EXTENSION, "#vhlo.integer_v1", {"value": _builtin_value("integer", IntegerAttr, "an integer")}, "<$value>")
+r.define(
+    EXTENSION, "#vhlo.tensor_v1", {"value": _builtin_value("tensor", DenseElementsAttr, "dense elements")}, "<$value>"
+)
+_STRING: Final = r.define(EXTENSION, "#vhlo.string_v1", {"value": r.STRING}, "<$value>")
+_TYPE_VALUE: Final = r.define(EXTENSION, "#vhlo.type_v1", {"value": r.TYPE}, "<$value>")
+r.define(EXTENSION, "#vhlo.type_extensions_v1", {"bounds": r.EXTENTS})
+r.define(
+    EXTENSION,
     "#vhlo.output_operand_alias_v1",
     {"outputTupleIndices": r.EXTENTS, "operandIndex": r.INTEGER, "operandTupleIndices": r.EXTENTS},
 )
-r.TermRecord("#vhlo.result_accuracy_v1", r.fields_of("atol rtol", r.DOUBLE) | {"ulps": r.INTEGER, "mode": r.ATTRIBUTE})
-r.TermRecord("#vhlo.sub_axis_info_v1", r.fields_of("pre_size size", r.INTEGER))
-r.TermRecord("#vhlo.axis_ref_v1", {"name": r.ATTRIBUTE, "sub_axis_info": r.optional(r.ATTRIBUTE)})
-r.TermRecord("#vhlo.mesh_axis_v1", {"name": r.ATTRIBUTE, "size": r.INTEGER})
-r.TermRecord("#vhlo.mesh_v1", {"axes": r.ATTRIBUTE, "device_ids": r.optional(r.ATTRIBUTE)})
-r.TermRecord("#vhlo.replica_group_mesh_axes_v1", r.fields_of("mesh axes", r.ATTRIBUTE))
+r.define(
+    EXTENSION, "#vhlo.result_accuracy_v1", r.fields_of("atol rtol", r.DOUBLE) | {"ulps": r.INTEGER, "mode": r.ATTRIBUTE}
+)
+r.define(EXTENSION, "#vhlo.sub_axis_info_v1", r.fields_of("pre_size size", r.INTEGER))
+r.define(EXTENSION, "#vhlo.axis_ref_v1", {"name": r.ATTRIBUTE, "sub_axis_info": r.optional(r.ATTRIBUTE)})
+r.define(EXTENSION, "#vhlo.mesh_axis_v1", {"name": r.ATTRIBUTE, "size": r.INTEGER})
+r.define(EXTENSION, "#vhlo.mesh_v1", {"axes": r.ATTRIBUTE, "device_ids": r.optional(r.ATTRIBUTE)})
+r.define(EXTENSION, "#vhlo.replica_group_mesh_axes_v1", r.fields_of("mesh axes", r.ATTRIBUTE))
 
 
-@OP_SYNTAXES.add("vhlo.func_v1")
+@EXTENSION.add(OP_SYNTAX, "vhlo.func_v1")
 def parse_function(p: OpParser, op: OpState) -> Steps:
     op.attributes["sym_name"] = _STRING.attribute({"value": p.symbol_name()})
     arguments = p.arguments_in_parentheses(typed=True)

@@ -1,40 +1,32 @@
-"""Code actions on offsets, sizes and strides: fold constant operands, and mend a subview's type.
+"""Code actions on lists such as `[%i, 4]`: fold their constant operands, and mend a result type that they contradict.
 
-They change single tokens, so the op keeps its layout, comments and aliases.
+An op's dialect says which apply. They change single tokens, so the op keeps its layout, comments and aliases.
 """
 
 import itertools
 from collections.abc import Sequence
 
 from irls.analysis import views
-from irls.analysis.layouts import cast_conflict
-from irls.analysis.slices import (
-    LISTS,
-    SLICED_OPERAND,
-    StaticSlice,
-    kept_sizes,
-    mixed_list,
-    right_subview_type,
-    slice_entries,
-    slice_fault,
-    sliced_shape,
-    static_slice,
-    subview_axes,
-    subview_type,
+from irls.analysis.fact_hooks import (
+    FOLDABLE_BOUNDS,
+    FOLDABLE_LISTS,
+    GIVES_FUNCTION_RESULTS,
+    RESULT_TYPE_FIX,
+    FoldableLists,
+    ResultTypeFix,
 )
-from irls.analysis.static_values import MixedEntry, add, constant, split
+from irls.analysis.static_values import MixedEntry, constant, split
 from irls.analysis.verifier.rules import Unjudged
 from irls.base.diagnostic import Span
 from irls.ide.cursor import Token, tokens
 from irls.ide.edits import Action, Edit
 from irls.ir.core import NO_TEXT, Op, Value
 from irls.ir.terms.term import Type
-from irls.ir.terms.types import DYNAMIC, MemRefType, tensor_type
+from irls.ir.terms.types import DYNAMIC
 from irls.printer.terms import term_text
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS
+from irls.specs.spec import find_for
 from irls.workspace.document import Document
-
-_INSERTS = ("tensor.insert_slice", "tensor.parallel_insert_slice")
 
 
 class _OpText:
@@ -120,17 +112,20 @@ class _OpText:
 
 
 def static_actions(document: Document, op: Op) -> list[Action]:
-    if op.form.opaque or op.at == NO_TEXT or not (op.name in SLICED_OPERAND or op.name in ("tensor.pad", "scf.forall")):
+    lists, bounds = find_for(op.form, FOLDABLE_LISTS), find_for(op.form, FOLDABLE_BOUNDS)
+    fix = find_for(op.form, RESULT_TYPE_FIX)
+    if op.at == NO_TEXT or not (lists or bounds or fix):
         return []
     errors = [found for found in document.part_of(op).checker.findings.get(op, []) if found.severity == "error"]
     try:
         if not errors:
-            edits = (_fold_bounds if op.name == "scf.forall" else _fold)(_OpText(document, op))
+            text = _OpText(document, op)
+            edits = _fold(text, lists) if lists else _fold_bounds(text, bounds) if bounds else ()
             return [Action("Fold constant operands into the static lists", edits)] if edits else []
         for finding in errors:
-            if finding.code == "subview-type":
-                right = right_subview_type(op.form)
-                edits = _mend_subview(_OpText(document, op), right)
+            if fix is not None and finding.code == fix.code:
+                right = fix.right_type(op.form)
+                edits = _mend_result(_OpText(document, op), right, fix)
                 title = f"Change the result type to {term_text(right)}"
                 return [Action(title, edits, "quickfix", document.diagnostic(finding))]
     except Unjudged:
@@ -138,7 +133,7 @@ def static_actions(document: Document, op: Op) -> list[Action]:
     return []
 
 
-def _mend_subview(text: _OpText, right: MemRefType) -> tuple[Edit, ...]:
+def _mend_result(text: _OpText, right: Type, fix: ResultTypeFix) -> tuple[Edit, ...]:
     """Uses that expect the old type get a cast if one is valid, and else the new type."""
     result = text.op.results[0]
     span = text.result_span()
@@ -147,12 +142,12 @@ def _mend_subview(text: _OpText, right: MemRefType) -> tuple[Edit, ...]:
         for user in dict.fromkeys(result.users)
         if any(value is result and type_ is result.type for value, type_ in _stated_operands(user))
     ]
-    if stale and not cast_conflict(right, views.memref(result.type)):
-        return tuple(_retype_result(text, right))
+    if stale and fix.can_cast(right, result.type):
+        return tuple(_retype_result(text, right, fix.cast))
     edits = [Edit(span, term_text(right))]
     spelt = [token.text for token in text.tokens if span.start <= token.start < span.end]
     # A function's result type must follow what it returns.
-    functions = [views.parent(user) for user in stale if user.name == "func.return"]
+    functions = [views.parent(user) for user in stale if find_for(user.form, GIVES_FUNCTION_RESULTS)]
     for user in dict.fromkeys(stale + functions):
         edits += _retype_uses(_OpText(text.document, user), result, spelt, term_text(right))
     return tuple(sorted(edits, key=lambda edit: edit.span))
@@ -175,10 +170,10 @@ def _retype_uses(text: _OpText, value: Value, spelt: list[str], new: str) -> lis
     return [Edit(Span(text.tokens[place].start, text.tokens[place + len(spelt) - 1].end), new) for place in places]
 
 
-def _fold_bounds(text: _OpText) -> tuple[Edit, ...]:
+def _fold_bounds(text: _OpText, groups: tuple[str, str, str]) -> tuple[Edit, ...]:
     """A step that is not positive stays an operand."""
     op = text.op
-    lower, upper, steps = [views.operands(op, f"dynamic{name}") for name in ("LowerBound", "UpperBound", "Step")]
+    lower, upper, steps = [views.operands(op, name) for name in groups]
     words = [token.text for token in text.tokens]
     if text.is_generic:
         return ()
@@ -192,10 +187,9 @@ def _fold_bounds(text: _OpText) -> tuple[Edit, ...]:
     return tuple(edits)
 
 
-def _fold(text: _OpText) -> tuple[Edit, ...]:
+def _fold(text: _OpText, foldable: FoldableLists) -> tuple[Edit, ...]:
     op = text.op
-    pads = op.name == "tensor.pad"
-    lists = [mixed_list(op, f"static_{side}", side) for side in ("low", "high")] if pads else slice_entries(op)
+    lists = [views.mixed_list(op, f"static_{name}", name) for name in foldable.names]
     before = [list(entries) for entries in lists]
     for entries in lists:
         for axis, entry in enumerate(entries):
@@ -203,12 +197,12 @@ def _fold(text: _OpText) -> tuple[Edit, ...]:
             if isinstance(entry, int) or number is None or number == DYNAMIC:
                 continue
             entries[axis] = number
-            if _padded_shape(op, lists) is None if pads else not _is_valid_slice(op, lists):
+            if not foldable.accepts(op, lists):
                 entries[axis] = entry
     if lists == before:
         return ()
     if text.is_generic:
-        edits = _generic_edits(text, ("low", "high") if pads else LISTS, before, lists)
+        edits = _generic_edits(text, foldable.names, before, lists)
     else:
         edits = [
             Edit(Span(spelt[0].start, spelt[-1].end), str(new))
@@ -216,11 +210,11 @@ def _fold(text: _OpText) -> tuple[Edit, ...]:
             for old, new, spelt in zip(old_entries, entries, written, strict=False)
             if old is not new
         ]
-    new = _folded_type(op, lists)
-    if op.name in _INSERTS and new is not op.form.operand_types[0]:
-        edits += _retype_source(text, new)
-    elif op.name not in _INSERTS and new is not views.result_type(op.form):
-        edits += _retype_result(text, new)
+    new = foldable.folded_type(op, lists)
+    if foldable.types_source and new is not op.form.operand_types[0]:
+        edits += _retype_source(text, new, foldable.cast)
+    elif not foldable.types_source and new is not views.result_type(op.form):
+        edits += _retype_result(text, new, foldable.cast)
     return tuple(sorted(edits, key=lambda edit: edit.span))
 
 
@@ -244,48 +238,6 @@ def _generic_edits(
     return [*edits, Edit(Span(types[-1 - 2 * sum(folded)].end, types[-1].end), "")]
 
 
-def _static(lists: list[list[MixedEntry]]) -> StaticSlice:
-    return StaticSlice(*[split(entries)[0] for entries in lists])
-
-
-def _is_valid_slice(op: Op, lists: list[list[MixedEntry]]) -> bool:
-    return slice_fault(_static(lists), sliced_shape(op.form)) is None
-
-
-def _padded_shape(op: Op, lists: list[list[MixedEntry]]) -> tuple[int, ...] | None:
-    """None if the paddings contradict the result's type."""
-    shape = []
-    low, high = [split(entries)[0] for entries in lists]
-    stated = views.shape(views.result_type(op.form))
-    for extent, before, after, known in zip(views.shape(op.form.operand_types[0]), low, high, stated, strict=True):
-        total = add(add(extent, before), after)
-        if DYNAMIC < min(before, after, total) < 0 or (DYNAMIC not in (total, known) and total != known):
-            return None
-        shape.append(known if total == DYNAMIC else total)
-    return tuple(shape)
-
-
-def _folded_type(op: Op, lists: list[list[MixedEntry]]) -> Type:
-    """The type of the slice, or of the padded tensor, under the new lists."""
-    old = op.form.operand_types[0] if op.name in _INSERTS else views.result_type(op.form)
-    if op.name == "memref.reinterpret_cast":
-        return old
-    if op.name == "memref.subview":
-        source = views.memref(op.form.operand_types[0])
-        axes = subview_axes(source, static_slice(op.form), views.memref(old))
-        if axes is None:
-            raise Unjudged
-        return subview_type(source, _static(lists), axes)
-    if op.name == "tensor.pad":
-        shape = _padded_shape(op, lists)
-    else:
-        axes = kept_sizes(static_slice(op.form).sizes, views.shape(old))
-        shape = None if axes is None else tuple(_static(lists).sizes[axis] for axis in axes)
-    if shape is None:
-        raise Unjudged
-    return tensor_type(shape, views.tensor(old).element, views.tensor(old).encoding)
-
-
 def _fresh_name(text: _OpText) -> str:
     part = text.document.part_of(text.op)
     everything = text.document.buffer.text(part.start, part.end)
@@ -293,14 +245,13 @@ def _fresh_name(text: _OpText) -> str:
     return next(name for name in names if name not in everything)
 
 
-def _retype_result(text: _OpText, new: Type) -> list[Edit]:
+def _retype_result(text: _OpText, new: Type, cast_op: str) -> list[Edit]:
     """The result's name passes to a cast, so its uses stay as they are."""
     span, result = text.result_span(), text.op.results[0]
     edits = [Edit(span, term_text(new))]
     if result.users:
         name, end = _fresh_name(text), text.tokens[-1].end
-        dialect = text.op.form.name.dialect
-        cast = f"{result.name} = {dialect}.cast {name} : {term_text(new)} to {text.spelling(span)}"
+        cast = f"{result.name} = {cast_op} {name} : {term_text(new)} to {text.spelling(span)}"
         edits += [Edit(text.tokens[0].span, name)]
         if end == span.end:
             edits[0] = Edit(span, term_text(new) + text.line_break() + cast)
@@ -309,10 +260,10 @@ def _retype_result(text: _OpText, new: Type) -> list[Edit]:
     return sorted(edits, key=lambda edit: edit.span)
 
 
-def _retype_source(text: _OpText, new: Type) -> list[Edit]:
+def _retype_source(text: _OpText, new: Type, cast_op: str) -> list[Edit]:
     span, name, source = text.source_span(), _fresh_name(text), text.uses()[0]
     # Nothing but insertions may stand in the op that holds a parallel one.
     anchor = text if text.op.results else _OpText(text.document, views.parent(text.op))
     start = anchor.tokens[0].start
-    cast = f"{name} = tensor.cast {source.text} : {text.spelling(span)} to {term_text(new)}"
+    cast = f"{name} = {cast_op} {source.text} : {text.spelling(span)} to {term_text(new)}"
     return [Edit(Span(start, start), cast + anchor.line_break()), Edit(source.span, name), Edit(span, term_text(new))]

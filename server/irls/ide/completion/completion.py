@@ -1,4 +1,4 @@
-"""Completion. The place decides what kind of thing is offered, and the order says what fits best."""
+"""Completion. What precedes the cursor decides whether ops, values, types or keywords are offered, best fit first."""
 
 import re
 from collections.abc import Iterable, Iterator

@@ -1,10 +1,11 @@
-"""An op's custom syntax as a flat list of slots, from which snippets and signatures are made."""
+"""An op's custom syntax as a flat list of literals and placeholders, from which snippets and signatures are made."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Literal
 
+from irls.analysis.fact_hooks import SKETCH
 from irls.specs.formats.language import Element, Spacing, descendants, elements_of
 from irls.specs.spec import OpSpec
 
@@ -13,31 +14,6 @@ _SIGILS: dict[str, SlotKind] = {"%": "operand", "#": "attribute", "!": "type", "
 
 _BODY = "{}"
 _DESTINATION_STYLE = "ins ( %inputs : !inputs ) outs ( %outputs : !outputs )"
-# The usual spelling of common ops whose syntax is C++, and so has no format. `_` is a space.
-_SKETCHES = {
-    "affine.apply": "#map ( %mapOperands )",
-    "affine.for": "%iv = #lower to #upper {}",
-    "affine.if": "#condition ( %operands ) {}",
-    "affine.load": "%memref [ %indices ] : !memref",
-    "affine.max": "#map ( %operands )",
-    "affine.min": "#map ( %operands )",
-    "affine.store": "%value , %memref [ %indices ] : !memref",
-    "arith.select": "%condition , %true_value , %false_value : !result",
-    "func.func": "@name ( #arguments ) {}",
-    "gpu.func": "@name ( #arguments ) {}",
-    "linalg.generic": "_ { indexing_maps = _ [ #indexing_maps ] , iterator_types = _ [ #iterator_types ] } "
-    f"{_DESTINATION_STYLE} {{}}",
-    "linalg.yield": "%values : !values",
-    "llvm.func": "@name ( #arguments ) {}",
-    "scf.execute_region": "{}",
-    "scf.for": "%iv = %lowerBound to %upperBound step %step {}",
-    "scf.forall": "_ ( %iv ) in _ ( #upper ) {}",
-    "scf.if": "%condition {}",
-    "scf.parallel": "_ ( %iv ) = _ ( %lowerBound ) to _ ( %upperBound ) step _ ( %step ) {}",
-    "scf.while": "_ ( %arg = %inits ) : _ ( !inits ) -> !results {} do {}",
-    "vector.transfer_read": "%base [ %indices ] , %padding : !base , !vector",
-    "vector.transfer_write": "%valueToStore , %base [ %indices ] : !vector , !base",
-}
 
 
 @dataclass(frozen=True)
@@ -55,8 +31,8 @@ def slots_of(spec: OpSpec) -> tuple[SyntaxSlot, ...] | None:
     """None if we have no description of the op's syntax."""
     if spec.format is not None:
         slots = list(_slots(spec, elements_of(spec.format, spec.format_tree)))
-    elif spec.name in _SKETCHES:
-        slots = list(map(_sketched, _SKETCHES[spec.name].split()))
+    elif (sketch := spec.find(SKETCH)) is not None:
+        slots = list(map(_sketched, sketch.split()))
     elif spec.custom_syntax and [operand.name for operand in spec.operands] == ["inputs", "outputs"]:
         slots = list(map(_sketched, _DESTINATION_STYLE.split()))
     else:

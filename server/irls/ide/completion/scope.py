@@ -1,15 +1,16 @@
-"""The values that may be used at a place, and which of them the op there wants."""
+"""For completion: the values that dominate the cursor, and which of them have a type that the op there accepts."""
 
 from collections.abc import Callable, Iterator
 
 from irls.analysis.dominance import Dominance, may_be_graph
+from irls.analysis.fact_hooks import USUAL_OPERAND_TYPE
 from irls.ide.completion.signatures import active_slot, call_at, written_slots
 from irls.ide.completion.typing_place import TypingPlace
 from irls.ir.core import Block, Item, Op, Region, Value
 from irls.ir.handles import FunctionHandle
 from irls.ir.names import lookup
 from irls.ir.terms.term import Type
-from irls.ir.terms.types import INDEX, UNKNOWN_TYPE
+from irls.ir.terms.types import UNKNOWN_TYPE
 from irls.ir.traits import ISOLATED_FROM_ABOVE, TERMINATOR
 from irls.specs.constraints import judge
 from irls.specs.spec import OpSpec
@@ -89,7 +90,7 @@ def _from_spec(place: TypingPlace, spec: OpSpec, written: list[str]) -> Callable
         value = lookup(place.region, name) if all_same or other in partners else None
         if value is not None and value.type is not UNKNOWN_TYPE:
             return _is_one_of((value.type,))
-    if spec.name == "scf.for" and operand.name in partners and not any(lookup(place.region, name) for name in written):
-        # Bounds may be any integers, but are indices unless the loop says otherwise.
-        return _is_one_of((INDEX,))
+    usual = spec.find(USUAL_OPERAND_TYPE)
+    if usual is not None and operand.name in partners and not any(lookup(place.region, name) for name in written):
+        return _is_one_of((usual,))
     return lambda type_: judge(operand.constraint, type_) is not False

@@ -1,4 +1,4 @@
-"""What folds, and how a selection grows."""
+"""Folding ranges, and the ranges that Expand Selection steps through."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass

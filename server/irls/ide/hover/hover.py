@@ -1,4 +1,4 @@
-"""Hovers: the facts of `inspect`, in a screen at most."""
+"""The text of a hover, from the facts that `inspect` gathers. It fills one screen at most."""
 
 from dataclasses import dataclass
 from typing import Final

@@ -1,4 +1,4 @@
-"""The last step of parsing by a format: from the filled slots to the op."""
+"""The last step of parsing an op by its format: fills the `OpState` from what was read, and infers missing types."""
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.ir.core import Region
@@ -7,11 +7,11 @@ from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import I32, OpaqueType
 from irls.specs.constraints import judge
-from irls.specs.extension import FINISHERS, Slot
 from irls.specs.formats.plan import FormatPlan, TypeSource
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from irls.specs.spec import RegionSpec, ValueSpec
+from irls.specs.syntax_hooks import FINISHER, Slot
 
 
 class Assembler:
@@ -24,7 +24,7 @@ class Assembler:
         self.all_successors = plan.whole("successors", plan.bound)
         self.attributes = [slot for slot in plan.attributes if slot in plan.bound]
         self.natives = [slot for slot in plan.natives if slot in plan.bound]
-        self.finisher = FINISHERS.get(plan.spec.name)
+        self.finisher = plan.spec.find(FINISHER)
 
     def finish(self, p: OpParser, op: OpState, slots: list[Slot], start: int) -> None:
         """`start` is where the format's text begins."""

@@ -1,7 +1,7 @@
 """Parsing ops by their declarative assembly formats.
 
 A format compiles to closures that read text into slots, as the C++ that `mlir-tblgen` generates reads it into
-local variables; `formats_assembly` then makes the op. Only a closure with regions inside is a generator.
+local variables; `assembly` then makes the op. Only a closure with regions inside is a generator.
 """
 
 from collections.abc import Callable, Sequence
@@ -12,13 +12,13 @@ from irls.ir.core import Region
 from irls.ir.terms.attributes import UNIT, string_attr
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import FunctionType
-from irls.specs.extension import DIRECTIVES, OP_SYNTAXES, Slot
 from irls.specs.formats import term_formats
 from irls.specs.formats.assembly import Assembler
 from irls.specs.formats.language import Element, is_keyword, significant
 from irls.specs.formats.plan import FormatPlan
 from irls.specs.op_parser import OpParser, OpState, OpSyntax, Steps
 from irls.specs.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec, TermSource, ValueSpec
+from irls.specs.syntax_hooks import DIRECTIVE, OP_SYNTAX, Slot
 from irls.syntax.scanner import skip_trivia
 
 ParseStep: TypeAlias = Callable[[OpParser, OpState, list[Slot]], Steps | None]
@@ -29,7 +29,7 @@ _FIRST_CHARACTERS: Final = {"ArrayAttr": "[", "StringAttr": '"', "SymbolRefAttr"
 
 def op_syntax(registry: TermSource, spec: OpSpec) -> OpSyntax | None:
     """None if the op has no custom syntax, or one that needs something that irls lacks."""
-    written = OP_SYNTAXES.get(spec.name)
+    written = spec.find(OP_SYNTAX)
     if written is not None or spec.format is None:
         return written
     try:
@@ -41,7 +41,7 @@ def op_syntax(registry: TermSource, spec: OpSpec) -> OpSyntax | None:
 
 def missing_for_op(registry: TermSource, spec: OpSpec) -> list[str]:
     """What irls lacks to read the op's custom syntax, as phrases such as "the directive `custom<X>`"."""
-    if OP_SYNTAXES.get(spec.name) is not None:
+    if spec.find(OP_SYNTAX) is not None:
         return []
     if spec.format is None:
         return ["its C++ parser"] if spec.custom_syntax else []
@@ -223,7 +223,7 @@ class _Compiler:
         return parse_with_regions if self.plan.has_regions([oilist]) else parse
 
     def directive(self, element: Element) -> ParseStep:
-        directive = DIRECTIVES.find(self.plan.spec.dialect, element.text)
+        directive = self.plan.spec.find_directive(DIRECTIVE, element.text)
         arguments = [self.plan.slot(child) for child in element.children]
 
         def parse(p: OpParser, op: OpState, slots: list[Slot]) -> Steps | None:

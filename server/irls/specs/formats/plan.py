@@ -1,18 +1,18 @@
-"""What an op's format binds, and where the types come from that it does not spell.
+"""What an op's `assemblyFormat` spells, and where the types come from that it leaves out.
 
-Each variable of the op has a slot, and so have `operands`, `results` and the like. The parser and the printer of a
-format both work from its plan.
+Each operand, result, attribute and region has a numbered slot, and so have `operands`, `results` and the like. The
+parser and the printer of a format both work from this plan.
 """
 
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple, TypeAlias
 
 from irls.ir.terms.term import Type
-from irls.specs import extension
 from irls.specs.constraints import derive
 from irls.specs.formats.language import Element, anchor_of, descendants, elements_of, significant
 from irls.specs.properties.descriptors import BoolDescriptor
 from irls.specs.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec, TypeRelation, ValueSpec
+from irls.specs.syntax_hooks import DIRECTIVE, INFERENCE, TRANSFORMER, Finisher, Transformer
 
 FormatVariable: TypeAlias = ValueSpec | AttributeSpec | NativeSpec | RegionSpec | SuccessorSpec
 _WHOLE: Final = ("operands", "results", "regions", "successors", "attr-dict", "prop-dict")
@@ -23,7 +23,7 @@ class TypeSource(NamedTuple):
 
     target: int
     source: int = -1
-    function: extension.Transformer | None = None
+    function: Transformer | None = None
     fixed: Type | None = None
 
 
@@ -46,7 +46,7 @@ class FormatPlan:
         # What only C++ has, as phrases. The format is of no use unless this is empty.
         self.missing: list[str] = []
         self.sources: list[TypeSource] = []
-        self.inference: extension.Hook | None = None
+        self.inference: Finisher | None = None
         self._bind(self.elements)
         self._resolve_types()
 
@@ -117,7 +117,7 @@ class FormatPlan:
             elif kind in ("params", "struct"):
                 self.missing.append(f"the directive `{kind}`")
             else:
-                if kind == "custom" and extension.DIRECTIVES.find(self.spec.dialect, element.text) is None:
+                if kind == "custom" and self.spec.find_directive(DIRECTIVE, element.text) is None:
                     self.missing.append(f"the directive `custom<{element.text}>`")
                 self._bind((*element.children, *element.otherwise))
 
@@ -128,7 +128,7 @@ class FormatPlan:
         if self.whole("results", self.typed) >= 0:
             known.update(self.results)
         elif known.isdisjoint(self.results):
-            self.inference = extension.INFERENCES.get(self.spec.name)
+            self.inference = self.spec.find(INFERENCE)
         wanted = [*self.operands, *(self.results if self.inference is None else ())]
         # As in MLIR, a relation to a type in the text wins over a buildable type.
         self._follow_relations(known, wanted)
@@ -170,7 +170,7 @@ class FormatPlan:
         return edges + [TypeSource(target, source) for group in alike for source in group for target in group]
 
     def _function(self, relation: TypeRelation) -> Callable[[Type], Type | Sequence[Type] | None] | None:
-        written = extension.TRANSFORMERS.get(f"{self.spec.name}:{relation.names[1]}")
+        written = self.spec.find(TRANSFORMER, f":{relation.names[1]}")
         if written is not None or relation.function is None:
             return written
         return lambda type_: derive(relation, type_)

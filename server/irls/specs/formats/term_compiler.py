@@ -11,10 +11,10 @@ from irls.base.wording import in_backticks
 from irls.ir.terms.attributes import dialect_attr
 from irls.ir.terms.term import Pieces, Term, Type
 from irls.ir.terms.types import NONE, dialect_type
-from irls.specs.extension import PARAMETER_SYNTAXES, TERM_DIRECTIVE_PRINTERS, TERM_DIRECTIVES
 from irls.specs.formats.language import Element, Spacing, anchor_of, elements_of, is_keyword, significant
 from irls.specs.formats.parameters import StrippedReader, parameter_syntax
 from irls.specs.spec import ParameterSpec, TermSource, TermSpec
+from irls.specs.syntax_hooks import PARAMETER_SYNTAX, TERM_DIRECTIVE, TERM_DIRECTIVE_PRINTER
 from irls.syntax.terms import TermParser
 
 
@@ -37,6 +37,7 @@ class TermFormat:
     def __init__(self, spec: TermSpec, terms: TermSource, read_stripped: StrippedReader) -> None:
         self.spec = spec
         self.terms = terms
+        self.dialect = terms.dialect(spec.dialect)
         self.read_stripped = read_stripped
         self.parameters = {parameter.name: parameter for parameter in spec.parameters}
         self.defaults = {parameter.name: parameter.default for parameter in spec.parameters}
@@ -191,10 +192,10 @@ class TermFormat:
     def _variable(self, element: Element) -> tuple[_Read, _Print]:
         spec = self._parameter(element)
         name = spec.name
-        written = PARAMETER_SYNTAXES.get(f"{self.spec.name}:{name}")
+        written = self.dialect.find(PARAMETER_SYNTAX, f"{self.spec.name}:{name}")
         syntax = parameter_syntax(spec, self.terms, self.read_stripped, element.qualified)
         if written is None and syntax is None:
-            written = PARAMETER_SYNTAXES.find(self.spec.dialect, spec.storage)
+            written = self.dialect.find_or_shared(PARAMETER_SYNTAX, spec.storage)
             if written is None:
                 self.missing.append(f"the syntax of its parameter `{name}`")
 
@@ -216,8 +217,8 @@ class TermFormat:
         return read, print_
 
     def _directive(self, element: Element) -> tuple[_Read, _Print]:
-        parse = TERM_DIRECTIVES.find(self.spec.dialect, element.text)
-        show = TERM_DIRECTIVE_PRINTERS.find(self.spec.dialect, element.text)
+        parse = self.dialect.find_or_shared(TERM_DIRECTIVE, element.text)
+        show = self.dialect.find_or_shared(TERM_DIRECTIVE_PRINTER, element.text)
         if parse is None or show is None:
             self.missing.append(f"the directive `custom<{element.text}>`")
         arguments = [child.children[0] if child.kind == "ref" else child for child in element.children]

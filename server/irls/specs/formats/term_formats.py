@@ -1,14 +1,14 @@
-"""The way in to the syntaxes of dialects' types and attributes, hand-written or declarative."""
+"""Finds and runs the parser of a dialect's type or attribute: a hand-written one, or else its `assemblyFormat`."""
 
 from collections.abc import Callable
 from typing import TypeAlias
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError, ParseError
 from irls.ir.terms.term import Attribute, Pieces, Term, Type
-from irls.specs.extension import ATTRIBUTE_SYNTAXES, TYPE_SYNTAXES
 from irls.specs.formats.parameters import DENSE_ARRAY_ELEMENTS, parse_bare_array
 from irls.specs.formats.term_compiler import TermFormat
 from irls.specs.spec import TermSource, TermSpec
+from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, TYPE_SYNTAX
 from irls.syntax.terms import TermParser
 
 # Reads what follows the mnemonic. It gets the attribute's type, if there is one.
@@ -73,12 +73,13 @@ def build_term(
 
 
 def _written_syntax(registry: TermSource, name: str, is_type: bool) -> TermSyntax | None:
+    dialect = registry.dialect(name.partition(".")[0])
     if not is_type:
-        return ATTRIBUTE_SYNTAXES.get(name)
-    written = TYPE_SYNTAXES.get(name)
+        return dialect.find(ATTRIBUTE_SYNTAX, name)
+    written = dialect.find(TYPE_SYNTAX, name)
     spec = _spec(registry, name, True) if written is None else None
     if spec is not None and spec.custom_syntax:
-        written = TYPE_SYNTAXES.get(f"{spec.dialect}.{spec.class_name}")
+        written = dialect.find(TYPE_SYNTAX, f"{spec.dialect}.{spec.class_name}")
     return None if written is None else lambda p, type_: written(p)
 
 

@@ -1,4 +1,4 @@
-"""A pack's file: JSON with one dialect's definitions. Entries stay raw until `pack_specs` is asked for one."""
+"""Reads a pack: the JSON file with one dialect's definitions. An entry stays JSON until `spec_reader` needs it."""
 
 import json
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Specs and descriptors from a pack's entries."""
+"""Turns a pack's JSON entries into the `OpSpec`s and `TermSpec`s that the rest of irls uses."""
 
 from collections.abc import Callable
 from typing import Any, Final
@@ -12,8 +12,8 @@ from irls.specs.expressions import evaluate, is_kind
 from irls.specs.kinds import BUILTIN_KINDS
 from irls.specs.packs.pack import Fields
 from irls.specs.properties.descriptors import (
-    DESCRIPTORS,
     OPERAND_SEGMENTS,
+    PROPERTY_KIND,
     RESULT_SEGMENTS,
     AttributeDescriptor,
     BoolDescriptor,
@@ -66,7 +66,7 @@ class SpecReader:
         self._constraints: dict[int, Constraint] = {}
 
     def op(self, name: str, fields: Fields) -> OpSpec:
-        spec = OpSpec(name)
+        spec = OpSpec(name, self.terms.dialect(fields.pack.dialect))
         spec.class_name = fields.text("class")
         spec.traits = frozenset([token(trait) for trait in fields.strings("traits")])
         spec.operands = tuple([self._value(key, x) for key, x in fields.named("operands")])
@@ -203,7 +203,8 @@ class SpecReader:
                 raise fields.error("width", "must be 8, 16, 32 or 64")
             return IntegerDescriptor(fields.get("width", int, 64), not fields.flag("unsigned"))
         if kind == "unknown":
-            return DESCRIPTORS.get(fields.text("name")) or UnknownDescriptor(fields.text("name"))
+            written = self.terms.dialect(fields.pack.dialect).find(PROPERTY_KIND, fields.text("name"))
+            return written or UnknownDescriptor(fields.text("name"))
         return StringDescriptor() if kind == "string" else BoolDescriptor(kind == "unit")
 
     def _relation(self, fields: Fields) -> TypeRelation:

@@ -1,8 +1,8 @@
-"""Descriptors: all that irls knows about each kind of property.
+"""A descriptor stands for one C++ kind of property: it parses, prints, converts and encodes its values.
 
 A descriptor gives a kind's default, and parses, prints, describes, reads and writes its values, so that hovers,
 printers and the bytecode layer know no particular property. Values are hashable, and None means absent.
-The descriptor of a whole op is a `properties_struct.StructDescriptor`.
+The descriptor of a whole op is a `struct.StructDescriptor`.
 """
 
 from collections.abc import Callable, Sequence
@@ -24,6 +24,7 @@ from irls.ir.terms.term import Attribute, Pieces, Term
 from irls.ir.terms.types import DYNAMIC, integer_type
 from irls.ir.type_id import TypeID, token
 from irls.specs.enums import EnumSpec
+from irls.specs.extension import Hook
 from irls.syntax.terms import TermParser
 
 OPERAND_SEGMENTS: Final = "operandSegmentSizes"
@@ -375,5 +376,5 @@ class UnknownDescriptor(PropertyDescriptor):
         raise InputError(f"only C++ knows how a `{self.name}` is encoded")
 
 
-# The kinds that plugins add, by the C++ storage type that a pack names.
-DESCRIPTORS: Final[dict[str, PropertyDescriptor]] = {}
+# By the C++ storage type that a pack names, for a native property that TableGen does not describe.
+PROPERTY_KIND: Final[Hook[PropertyDescriptor]] = Hook("syntax")

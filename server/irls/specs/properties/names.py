@@ -5,10 +5,11 @@ from typing import Final, Protocol
 
 from irls.ir.forms import OpName
 from irls.ir.terms.attributes import DialectAttr, dialect_attr
+from irls.specs.dialect import Dialect
 from irls.specs.enums import EnumSpec
 from irls.specs.packs.pack import Pack
 from irls.specs.properties.descriptors import (
-    DESCRIPTORS,
+    PROPERTY_KIND,
     AttributeDescriptor,
     BoolDescriptor,
     EnumDescriptor,
@@ -28,6 +29,8 @@ class PackSource(Protocol):
     """What finding a descriptor by its C++ name needs of a registry."""
 
     def likely_dialects(self, class_name: str) -> list[str]: ...
+
+    def dialect(self, name: str) -> Dialect: ...
 
     def packs(self, dialect: str) -> list[Pack]: ...
 
@@ -61,9 +64,16 @@ class DescriptorRegistry:
         if name not in self._named and len(name) <= _LONGEST_NAME:
             if name.endswith("::Properties"):
                 self._load_op(name.removesuffix("::Properties"))
-            elif (instance := DESCRIPTORS.get(name) or self._instance(name)) is not None:
+            elif (instance := self._written(name) or self._instance(name)) is not None:
                 self.add(instance)
         return self._named.get(name)
+
+    def _written(self, name: str) -> PropertyDescriptor | None:
+        """A shipped kind is looked for in the dialects that its namespaces name. A plugin's is found in any."""
+        for namespace in name.lower().split("::"):
+            if (found := self._registry.dialect(namespace).find(PROPERTY_KIND, name)) is not None:
+                return found
+        return None
 
     def _load_op(self, class_name: str) -> None:
         for dialect in self._registry.likely_dialects(class_name):

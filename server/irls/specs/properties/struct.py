@@ -1,4 +1,4 @@
-"""The descriptor of all the properties of one op."""
+"""All the properties of one op, as the `Properties` struct that `mlir-tblgen` generates for it."""
 
 from collections.abc import Collection
 from typing import Final, NamedTuple, cast

@@ -1,4 +1,4 @@
-"""Descriptors that wrap another: with a default, optional, or in an array."""
+"""Properties made of another: `DefaultValuedProp`, `OptionalProp`, `ArrayProp`, and segment sizes."""
 
 from typing import Final, cast
 
