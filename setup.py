@@ -29,6 +29,8 @@ COMPILED = {
     "specs": "constraints dialect expressions extension op_forms op_parser spec syntax_hooks",
     "specs/formats": "assembly op_formats",
     "syntax": "aliases attributes dense dialect_names literals locations memo nesting numbers scanner terms types",
+    # Here because it subclasses the scanner's `Listener`.
+    "toolchain": "structure",
 }
 
 
