@@ -66,6 +66,31 @@ function _G.status(old)
   end)
 end
 
+--- The whole status line, once it has `part` in it.
+function _G.statusline(part)
+  return await(part .. " in the status line", function()
+    local shown = vim.api.nvim_eval_statusline("%{v:lua.require'irls'.statusline()}", { maxwidth = 200 }).str
+    return shown:find(part, 1, true) and shown
+  end)
+end
+
+--- The text of the window that holds a question, if there is one.
+function _G.question()
+  for _, window in ipairs(vim.api.nvim_tabpage_list_wins(0)) do
+    local shown = text(vim.api.nvim_win_get_buf(window))
+    if vim.api.nvim_win_get_config(window).relative ~= "" and shown:find(":IrlsAnswer") then
+      return shown
+    end
+  end
+end
+
+function _G.health()
+  vim.cmd("checkhealth irls")
+  return await("report", function()
+    return text():find("log is in") and text()
+  end)
+end
+
 function _G.message_after(command)
   local count = #messages
   vim.cmd(command)

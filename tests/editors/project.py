@@ -17,6 +17,18 @@ HOVERS = [
     ("0.0 : f32", ["attribute #", "stored as binary"]),
 ]
 
+# Only IREE's C++ knows the syntax of `util.func`. Its two arguments come before %sum.
+IREE_TEST = """\
+// RUN: iree-opt %s | FileCheck %s
+
+// CHECK-LABEL: @blend
+util.func public @blend(%left: i32, %right: i32) -> i32 {
+  %sum = arith.addi %left, %right : i32
+  %kept = util.optimization_barrier %sum : i32
+  util.return %kept : i32
+}
+"""
+
 
 def place(needle, text=LOOP):
     """The line and column, from 1, of the second character of the first `needle`."""
@@ -29,6 +41,11 @@ def bytecode(folder, name, *flags):
     return subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
 
 
+def iree_bytecode(folder, name):
+    command = [program("iree-opt"), "--emit-bytecode", name]
+    return subprocess.run(command, cwd=folder, capture_output=True, check=True).stdout
+
+
 def size_text(data):
     return f"{len(data):,} B"
 
@@ -36,6 +53,7 @@ def size_text(data):
 def make_project(folder):
     (folder / ".git").mkdir(parents=True)
     (folder / "loop.mlir").write_text(LOOP)
+    (folder / "blend.mlir").write_text(IREE_TEST)
     (folder / ODD_NAME).write_text(LOOP)
     # An older version and no locations, so that encoding its text again would give another size.
     flags = ["--emit-bytecode-version=5", "--strip-debuginfo"]

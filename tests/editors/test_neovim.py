@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from editors.project import HOVERS, LOOP, ODD_NAME, bytecode, make_project, place, size_text
+from editors.project import HOVERS, LOOP, ODD_NAME, bytecode, iree_bytecode, make_project, place, size_text
 from support.outside import ROOT, program
 
 PLUGIN = ROOT / "editors/neovim"
@@ -197,6 +197,77 @@ def test_status_follows_the_cursor_between_parts(neovim, project):
     assert sizes == [size_text(part) for part in parts]
 
 
+def test_an_iree_test_gets_exact_hovers_after_one_answer(neovim, project):
+    size = size_text(iree_bytecode(project, "blend.mlir"))
+    seen = neovim("""
+        open("blend.mlir")
+        local seen = { question = await("question", question) }
+        keys("Go// 1<Esc>")
+        seen.typed = vim.fn.getline("$")
+        keys("u")
+        vim.cmd.tabnew()
+        await("question in the new tab", question)
+        vim.cmd.tabclose()
+        statusline(":IrlsAnswer")
+        vim.cmd("IrlsAnswer 1")
+        seen.status = statusline("for iree-opt")
+        seen.op, seen.value, seen.asks = hover("util.func"), hover("%kept ="), question() ~= nil
+        vim.cmd("IrlsSize")
+        await("quickfix window", function() return vim.bo.buftype == "quickfix" end)
+        seen.title, seen.health = vim.w.quickfix_title, health()
+        return seen
+    """)
+    assert "iree-opt" in seen["question"] and ":IrlsAnswer 1   Use it" in seen["question"]
+    assert (seen["typed"], seen["asks"]) == ("// 1", False)
+    assert seen["status"] == f"{size} for iree-opt"
+    assert seen["title"] == f"irls: {size} for iree-opt by symbol"
+    assert size in seen["op"] and "iree-opt" in seen["op"]
+    assert "bytecode value #3" in seen["value"]
+    assert program("iree-opt") in seen["health"] and "WARNING" not in seen["health"]
+
+
+def test_choosing_a_tool_settles_the_offer(neovim, project):
+    size = size_text(iree_bytecode(project, "blend.mlir"))
+    assert neovim("""
+        open("blend.mlir")
+        await("question", question)
+        vim.cmd("IrlsTool iree-opt")
+        return { statusline("for iree-opt"), question() ~= nil }
+    """) == [f"{size} for iree-opt", False]
+
+
+def test_the_tool_is_trusted_chosen_and_dropped(neovim, project):
+    (project / "my bin").mkdir()
+    for name in ("named-opt", "my-opt"):
+        (project / "my bin" / name).symlink_to(program("mlir-opt-22"))
+    (project / "irls.toml").write_text('tool = "my bin/named-opt"')
+    *lines, refusal = neovim(r"""
+        local function pick(label)
+          vim.ui.select = function(items, options, done)
+            done(vim.iter(items):find(function(item) return options.format_item(item) == label end))
+          end
+        end
+        open("loop.mlir")
+        await("question", question)
+        statusline("not trusted")
+        local seen = { statusline("B for") }
+        pick("Trust")
+        vim.cmd.IrlsAnswer()
+        table.insert(seen, statusline("for named-opt"))
+        vim.cmd([[IrlsTool my\ bin/my-opt]])
+        table.insert(seen, statusline("for my-opt"))
+        pick("None")
+        vim.cmd.IrlsTool()
+        statusline("for MLIR")
+        table.insert(seen, message_after("IrlsTool no/such-opt"))
+        return seen
+    """)
+    size = size_text(bytecode(project, "loop.mlir"))
+    untrusted = "MLIR 22.1.8 | named-opt is not trusted | :IrlsAnswer"
+    assert lines == [f"{size} for {target}" for target in (untrusted, "named-opt", "my-opt")]
+    assert "such-opt" in refusal
+
+
 SYNTAX = {
     '%r:2 = "my.op"(%a#1) {key = "a // b"} // note': {
         "%r": "Value",
@@ -258,10 +329,7 @@ def test_indentation(neovim, project):
 
 
 def test_health(neovim):
-    lua = """
-        vim.cmd("checkhealth irls")
-        return await("report", function() return text():find("log is in") and text() end)
-    """
+    lua = "return health()"
     healthy = neovim(lua)
     assert "OK irls " in healthy and "ERROR" not in healthy and "WARNING" not in healthy
     broken = neovim(lua, setup=SETUP.splitlines()[0] + '\nvim.lsp.config("irls", { cmd = { "no-irls" } })')

@@ -10,7 +10,7 @@ from pathlib import Path
 import pytest
 from playwright.sync_api import expect
 
-from editors.project import HOVERS, LOOP, ODD_NAME, bytecode, make_project, place, size_text
+from editors.project import HOVERS, IREE_TEST, LOOP, ODD_NAME, bytecode, iree_bytecode, make_project, place, size_text
 from editors.vscode import eventually, vscode
 from irls.workspace.config import EDITOR_KEYS, Settings
 from support.outside import ROOT, mlir_opt, program
@@ -53,9 +53,11 @@ def test_every_server_setting_is_declared_with_its_default():
         for name, setting in manifest["contributes"]["configuration"]["properties"].items()
         if name.split(".")[1] not in ("server", "client", "trace")
     }
-    defaults = {key: getattr(Settings(), field) for key, field in EDITOR_KEYS.items()}
-    # Any version here would override that of irls.toml.
-    assert declared == defaults | {"dialects": [], "bytecodeVersion": None}
+    # Any other default of these would override irls.toml.
+    unset = {"dialects": [], "bytecodeVersion": None, "tool": None, "toolPath": [], "release": None, "ignore": []}
+    assert declared == {
+        key: unset[key] if key in unset else getattr(Settings(), field) for key, field in EDITOR_KEYS.items()
+    }
 
 
 def test_hovers(window):
@@ -177,6 +179,33 @@ def test_an_imported_dialect_is_used_at_once(window):
     summary = re.search(r'"stir".*?summary = "(.*?)"', (window.project / "Kitchen.td").read_text(), re.DOTALL)[1]
     text = (window.project / "dinner.mlir").read_text()
     eventually(lambda: summary in window.hover("kitchen.stir", text).inner_text(), "summary in the hover")
+
+
+def test_an_iree_test_gets_exact_hovers_after_one_click(window):
+    size = size_text(iree_bytecode(window.project, "blend.mlir"))
+    window.open("blend.mlir")
+    expect(window.tool).to_contain_text("irls has a question")
+    window.tool.click()
+    offer = window.page.locator(".notifications-center .notification-list-item", has_text="iree-opt")
+    offer.get_by_role("button", name="Use it").click()
+    expect(window.size).to_contain_text(f"{size} for iree-opt")
+    expect(window.tool).to_have_text("iree-opt")
+    expect(window.tool).to_have_attribute("aria-label", re.compile(re.escape(program("iree-opt"))))
+    expect(window.hover("util.func", IREE_TEST)).to_contain_text(size)
+    expect(window.hover("%kept =", IREE_TEST)).to_contain_text("bytecode value #3")
+
+    window.open("loop.mlir")
+    size = size_text(bytecode(window.project, "loop.mlir"))
+    window.run("irls: Choose the Project's Tool")
+    window.choose("Type a Name or Path")
+    expect(window.page.locator(".quick-input-message")).to_contain_text("A name such as")
+    window.input.fill("mlir-opt-22")
+    window.input.press("Enter")
+    expect(window.size).to_contain_text(f"{size} for mlir-opt-22")
+    window.tool.click()
+    window.choose("irls works by itself")
+    expect(window.size).to_contain_text(f"{size} for MLIR 22.1.8")
+    expect(window.tool).to_have_text("no tool")
 
 
 def test_restart_and_log(window):

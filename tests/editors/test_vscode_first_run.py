@@ -1,5 +1,6 @@
 """The extension on a machine that has no server."""
 
+import json
 import os
 import shutil
 import sys
@@ -9,6 +10,7 @@ from playwright.sync_api import expect
 
 from editors.project import bytecode, make_project, size_text
 from editors.vscode import eventually, vscode
+from support.outside import program
 
 PATH_WITHOUT_SERVER = [folder for folder in os.get_exec_path() if not shutil.which("irls", path=folder)]
 
@@ -41,19 +43,24 @@ def test_one_click_installs_the_carried_wheel(tmp_path):
         assert "py3-none-any.whl" in origin.read_text()
 
 
-def test_the_workspace_s_environment_runs_only_once_it_is_trusted(tmp_path):
+def test_the_workspace_s_environment_and_tool_run_only_once_it_is_trusted(tmp_path):
     project, ran = make_project(tmp_path / "project"), tmp_path / "ran"
+    tool_ran = tmp_path / "tool ran"
     script(project / ".venv/bin/irls", f'touch "{ran}"\nexec "{sys.executable}" -m irls "$@"')
     script(project / ".venv/bin/python", f'touch "{ran}"')
+    script(project / "bin/own-opt", f'touch "{tool_ran}"\nexec "{program("mlir-opt-22")}" "$@"')
+    (project / ".vscode").mkdir()
+    (project / ".vscode/settings.json").write_text(json.dumps({"irls.tool": "own-opt", "irls.toolPath": ["bin"]}))
     with vscode(tmp_path / "home", project, PATH_WITHOUT_SERVER, trusted=False) as window:
         window.open("loop.mlir")
         expect(window.size).to_contain_text("irls is off")
         window.run("irls: Install the Bundled Server")
         window.run("irls: Show Generic Form")
         expect(window.notification("until you trust this workspace")).to_be_visible()
-        assert not ran.exists()
+        assert not ran.exists() and not tool_ran.exists()
 
         window.size.click()
         window.page.locator(".workspace-trust-editor").get_by_role("button", name="Trust", exact=False).first.click()
         expect(window.page.locator(".workspace-trust-editor")).to_contain_text("You trust this folder")
         eventually(ran.exists, "start of the workspace's server")
+        eventually(tool_ran.exists, "run of the workspace's tool")

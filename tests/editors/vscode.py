@@ -49,6 +49,7 @@ class Window:
         self.page = page
         self.project = project
         self.size = page.locator('[id="irls.irls.irls.size"]')
+        self.tool = page.locator('[id="irls.irls.irls.tool"]')
         self.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor")
         self.lines = self.editor.locator(".view-lines").first
         self.input = page.locator(".quick-input-box input")

@@ -3,4 +3,9 @@ return {
   cmd = { "irls", "--stdio" },
   filetypes = { "mlir" },
   root_markers = { ".git", "irls.toml" },
+  handlers = {
+    ["window/showMessageRequest"] = function(...)
+      return require("irls.questions").ask(...)
+    end,
+  },
 }

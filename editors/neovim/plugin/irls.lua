@@ -21,6 +21,8 @@ command("IrlsSize", "size", {
 command("IrlsEncode", "encode", { desc = "Save this buffer as bytecode", nargs = "?", bang = true, complete = "file" })
 command("IrlsGeneric", "generic_form", { desc = "Show this buffer in generic form" })
 command("IrlsBytes", "op_bytes", { desc = "Show the annotated bytes of the op under the cursor" })
+command("IrlsTool", "tool", { desc = "Choose the project's own *-opt", nargs = "?", bang = true, complete = "file" })
+command("IrlsAnswer", "answer", { desc = "Answer the server's question", nargs = "?" })
 
 vim.api.nvim_create_autocmd("BufReadCmd", {
   group = vim.api.nvim_create_augroup("irls.bytecode", {}),

@@ -3,16 +3,11 @@ import * as path from "node:path";
 
 import * as vscode from "vscode";
 
-import { Problem, SHOW_LOG, notify } from "./messages";
+import { Problem, SHOW_LOG, answered, notify } from "./messages";
 import { run, withProgress } from "./programs";
 import type { Server } from "./server";
 
 const ROOTS = "**/{*.td,tablegen_compile_commands.yml}";
-
-function answered<T>(answer: T | undefined): T {
-  if (answer === undefined) throw new vscode.CancellationError();
-  return answer;
-}
 
 async function askForRoots(): Promise<vscode.Uri[]> {
   const found = await vscode.workspace.findFiles(ROOTS);

@@ -6,6 +6,7 @@ import { importDialect } from "./dialects";
 import { showFailure } from "./messages";
 import { Server } from "./server";
 import { SizeStatus } from "./status";
+import { ToolStatus, chooseTool } from "./tool";
 import { showTreemap } from "./treemap";
 
 let running: Server | undefined;
@@ -28,11 +29,13 @@ export function activate(context: vscode.ExtensionContext): void {
     log,
     views,
     new SizeStatus(server),
+    new ToolStatus(server),
     registerBytecodeEditor(server),
     command("saveAsBytecode", () => saveAsBytecode(server, activeEditor())),
     command("showGenericForm", () => views.showGenericForm(activeEditor())),
     command("showOpBytes", () => views.showOpBytes(activeEditor())),
     command("showTreemap", () => showTreemap(server, activeEditor())),
+    command("chooseTool", () => chooseTool(server, activeEditor())),
     command("importDialect", () => importDialect(server, context.workspaceState, log)),
     command("installServer", () => server.install()),
     command("restartServer", () => server.restart()),

@@ -20,13 +20,18 @@ function firstFolder(): string | undefined {
   return vscode.workspace.workspaceFolders?.[0]?.uri.fsPath;
 }
 
+/** What a user wrote for a program, as a bare name or an absolute path. */
+export function programName(value: string): string {
+  const base = firstFolder() ?? homedir();
+  const name = value.replace(/^~(?=[/\\])/, () => homedir()).replaceAll("${workspaceFolder}", () => base);
+  return /[/\\]/.test(name) ? path.resolve(base, name) : name;
+}
+
 /** The program that a setting names, if it is set. A wrong setting is an error, not a reason to run another program. */
 export async function programOfSetting(key: string): Promise<string | undefined> {
   const value = vscode.workspace.getConfiguration().get<string>(key)?.trim();
   if (!value) return undefined;
-  const base = firstFolder() ?? homedir();
-  const name = value.replace(/^~(?=[/\\])/, () => homedir()).replaceAll("${workspaceFolder}", () => base);
-  const found = await executable(/[/\\]/.test(name) ? path.resolve(base, name) : name);
+  const found = await executable(programName(value));
   if (!found) throw new Problem(`the setting ${key} names ${value}, which is not a program`, openSetting(key));
   return found;
 }

@@ -1,8 +1,20 @@
 // Notifications turn `[label](command:...)` into a link, so all that may quote a file goes through here.
 import * as vscode from "vscode";
+import { MessageType } from "vscode-languageclient/node";
 
 export function plain(message: string): string {
   return message.replaceAll("](", "]\u200b(");
+}
+
+/** The status bar and quick picks turn `$(name)` into an icon. */
+export function withoutIcons(text: string): string {
+  return text.replaceAll("$(", "$\u200b(");
+}
+
+/** A dialog that is dismissed ends its command in silence. */
+export function answered<T>(answer: T | undefined): T {
+  if (answer === undefined) throw new vscode.CancellationError();
+  return answer;
 }
 
 export function reasonOf(error: unknown): string {
@@ -32,7 +44,13 @@ export class Problem extends Error {
   }
 }
 
-export function notify(level: "Error" | "Warning" | "Information", message: string, actions: Actions = {}): void {
+type Level = "Error" | "Warning" | "Information";
+
+export function levelOf(type: MessageType): Level {
+  return type === MessageType.Error ? "Error" : type === MessageType.Warning ? "Warning" : "Information";
+}
+
+export function notify(level: Level, message: string, actions: Actions = {}): void {
   void vscode.window[`show${level}Message`](plain(`irls: ${message}`), ...Object.keys(actions)).then((label) => {
     const action = label && actions[label];
     return action && vscode.commands.executeCommand(...action);

@@ -5,15 +5,16 @@ import {
   ErrorAction,
   type ErrorHandler,
   LanguageClient,
-  MessageType,
   RevealOutputChannelOn,
   ShowMessageNotification,
+  ShowMessageRequest,
   State,
 } from "vscode-languageclient/node";
 
 import { installServer, privateEnvironment } from "./install";
 import { findServer, pythonExtension } from "./locate";
-import { Problem, SHOW_LOG, notify, reasonOf, showFailure } from "./messages";
+import { Problem, SHOW_LOG, levelOf, notify, reasonOf, showFailure } from "./messages";
+import { Questions } from "./questions";
 
 export const BYTECODE_SCHEME = "irls-bytecode";
 export const SERVED = ["file", "untitled", BYTECODE_SCHEME].map((scheme) => ({ scheme, language: "mlir" }));
@@ -31,8 +32,9 @@ export class Server {
   private readonly stateChanged = new vscode.EventEmitter<void>();
   private readonly checked = new vscode.EventEmitter<vscode.Uri>();
   readonly onDidChangeState = this.stateChanged.event;
-  /** Diagnostics have come, as they do after any change to a document's text, settings or dialects. */
+  /** Diagnostics have come, as they do after any change to a document's text, settings, dialects or tool. */
   readonly onDidCheck = this.checked.event;
+  readonly questions = new Questions();
 
   private client: LanguageClient | undefined;
   private command: string | undefined;
@@ -49,6 +51,7 @@ export class Server {
     context.subscriptions.push(
       this.stateChanged,
       this.checked,
+      this.questions,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
       vscode.workspace.onDidChangeConfiguration(
         (event) => event.affectsConfiguration("irls.server.path") && this.restart(),
@@ -187,12 +190,13 @@ export class Server {
     const usual: ErrorHandler = client.createDefaultErrorHandler();
     client.onDidChangeState(({ newState }) => {
       hasRun ||= newState === State.Running;
+      if (newState === State.Stopped) this.questions.forget();
       this.stateChanged.fire();
     });
     client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
-      const level = type === MessageType.Error ? "Error" : type === MessageType.Warning ? "Warning" : "Information";
-      notify(level, message.replace(/^irls: /, ""));
+      notify(levelOf(type), message.replace(/^irls: /, ""));
     });
+    client.onRequest(ShowMessageRequest.type, (question) => this.questions.ask(question));
     return client;
   }
 }

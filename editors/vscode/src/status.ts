@@ -1,7 +1,7 @@
 // The status bar's bytecode size. It is shown only for the text and the part that it was measured for.
 import * as vscode from "vscode";
 
-import { bytes, reasonOf } from "./messages";
+import { bytes, reasonOf, withoutIcons } from "./messages";
 import { SERVED, type Server, placeIn } from "./server";
 
 const PAUSE_MS = 300;
@@ -11,6 +11,7 @@ const PART_MARKER = "// -----";
 interface FileSize {
   size: number | null;
   reason: string | null;
+  measured_for?: string | null;
 }
 
 export class SizeStatus {
@@ -77,12 +78,14 @@ export class SizeStatus {
     const text = document.getText();
     this.part = partAround(text, document.offsetAt(selection.active));
     const subject = text.includes(PART_MARKER) ? "this part" : "this file";
-    const { size, reason } = await this.server
+    const { size, reason, measured_for } = await this.server
       .request<FileSize>("irls/fileSize", placeIn(document, selection.active), token)
-      .catch((error: unknown) => ({ size: null, reason: reasonOf(error) }));
+      .catch((error: unknown): FileSize => ({ size: null, reason: reasonOf(error) }));
     if (token.isCancellationRequested) return;
-    if (size === null) this.show("$(file-binary) no size", `No bytecode size: ${reason}`);
-    else this.show(`$(file-binary) ${bytes(size)}`, `The size of ${subject} as bytecode. Click for a treemap.`);
+    if (size === null) return this.show("$(file-binary) no size", `No bytecode size: ${reason}`);
+    const target = measured_for ? ` for ${measured_for}` : "";
+    const tooltip = `The size of ${subject} as bytecode${target}. Click for a treemap.`;
+    this.show(`$(file-binary) ${bytes(size)}${withoutIcons(target)}`, tooltip);
   }
 
   private show(text: string, tooltip: string, command = "irls.showTreemap"): void {

@@ -3,21 +3,11 @@ local text = require("irls.text")
 
 local M = {}
 
---- Send a request about the current buffer and cursor. A refusal is shown, and `on_result` is then not called.
+--- Send a request about the current buffer and cursor.
 local function ask(method, extra, on_result)
   local buffer = vim.api.nvim_get_current_buf()
   local client = server.attached(buffer)
-  if not client then
-    return text.notify("the server is not attached to this buffer; see :checkhealth irls")
-  end
-  local params = vim.tbl_extend("error", server.position(client, 0), extra)
-  client:request(method, params, function(refusal, result)
-    if refusal then
-      text.notify(refusal.message)
-    elseif vim.api.nvim_buf_is_loaded(buffer) then
-      on_result(result, buffer, client)
-    end
-  end, buffer)
+  server.ask(buffer, method, vim.tbl_extend("error", client and server.position(client, 0) or {}, extra), on_result)
 end
 
 local function quickfix_item(row, total, buffer, encoding)
@@ -48,7 +38,7 @@ function M.size(arguments)
   local view = arguments.fargs[1] or "symbol"
   ask("irls/sizeRows", { by = view }, function(result, buffer, client)
     vim.fn.setqflist({}, " ", {
-      title = ("irls: %s by %s"):format(text.bytes(result.total), view),
+      title = ("irls: %s by %s"):format(text.measured(result.total, result.measured_for), view),
       items = vim.tbl_map(function(row)
         return quickfix_item(row, result.total, buffer, client.offset_encoding)
       end, result.rows),
@@ -118,6 +108,14 @@ function M.op_bytes(arguments)
   ask("irls/opBytes", {}, function(result)
     show(result.output, "", arguments)
   end)
+end
+
+function M.tool(arguments)
+  require("irls.tool").choose(arguments)
+end
+
+function M.answer(arguments)
+  require("irls.questions").answer(arguments.fargs[1])
 end
 
 return M

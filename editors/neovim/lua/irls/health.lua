@@ -1,8 +1,11 @@
+local questions = require("irls.questions")
 local server = require("irls.server")
+local text = require("irls.text")
 
 local M = {}
 
 local VERSION_TIMEOUT_MS = 30000
+local TOOL_TIMEOUT_MS = 5000
 
 local function check_program()
   local name, path = server.program()
@@ -26,6 +29,30 @@ local function check_program()
   end
 end
 
+--- Files of one project mostly share their tool, so each is reported once.
+local function check_tools(client)
+  local reported = {}
+  for buffer in vim.spairs(client.attached_buffers) do
+    local answer = client:request_sync("irls/tool", server.document(buffer), TOOL_TIMEOUT_MS, buffer)
+    local tool = answer and answer.result
+    if not tool then
+      return vim.health.warn("the server did not say which tool it uses")
+    end
+    local unnamed = type(tool.path) == "string" and not tool.message:find(tool.path, 1, true)
+    local report = text.visible(tool.message .. (unnamed and (" (%s)"):format(tool.path) or ""))
+    if not reported[report] then
+      reported[report] = true
+      if tool.state == "ready" then
+        vim.health.ok(report)
+      elseif tool.state == "none" then
+        vim.health.info(report)
+      else
+        vim.health[tool.state == "failed" and "error" or "warn"](report, "Choose a tool with :IrlsTool")
+      end
+    end
+  end
+end
+
 function M.check()
   vim.health.start("irls")
   if vim.fn.has("nvim-0.12") == 0 then
@@ -39,6 +66,11 @@ function M.check()
   end
   for _, client in ipairs(vim.lsp.get_clients({ name = "irls" })) do
     vim.health.info(("running in %s"):format(client.root_dir or "no project"))
+    check_tools(client)
+  end
+  local question = questions.first()
+  if question then
+    vim.health.warn("a question is waiting: " .. question.message, "Answer it with :IrlsAnswer")
   end
   vim.health.info("the server's log is in " .. vim.lsp.log.get_filename())
 end

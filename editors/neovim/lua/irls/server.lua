@@ -1,4 +1,6 @@
 -- Finding, starting and asking the server.
+local text = require("irls.text")
+
 local M = {}
 
 local POLL_MS = 20
@@ -18,6 +20,25 @@ end
 --- The document, and the cursor of a window that shows it.
 function M.position(client, window)
   return vim.lsp.util.make_position_params(window, client.offset_encoding)
+end
+
+function M.document(buffer)
+  return { textDocument = vim.lsp.util.make_text_document_params(buffer) }
+end
+
+--- Send a request about a buffer. A refusal is shown, and `on_result` is then not called.
+function M.ask(buffer, method, params, on_result)
+  local client = M.attached(buffer)
+  if not client then
+    return text.notify("the server is not attached to this buffer; see :checkhealth irls")
+  end
+  client:request(method, vim.tbl_extend("keep", params, M.document(buffer)), function(refusal, result)
+    if refusal then
+      text.notify(refusal.message)
+    elseif vim.api.nvim_buf_is_loaded(buffer) then
+      on_result(result, buffer, client)
+    end
+  end, buffer)
 end
 
 local function when_initialized(id, callback)

@@ -1,4 +1,6 @@
--- The bytecode size for a status line. A size is shown only for the text and the part that it was measured for.
+-- The bytecode size and the tool, for a status line. A size is shown only for the text and the part that it was
+-- measured for.
+local questions = require("irls.questions")
 local server = require("irls.server")
 local text = require("irls.text")
 
@@ -8,6 +10,10 @@ local PAUSE_MS = 300
 
 --- By buffer: what is known of one version of its text. `sizes` is by part, and false until the answer comes.
 local states = {}
+--- By buffer: the last answer to `irls/tool`. It outlives edits, so that the name does not flicker.
+local tools = {}
+
+local TOOL_STATES = { untrusted = "%s is not trusted", failed = "%s failed", ready = "%s" }
 
 local function forget(buffer)
   local state = states[buffer]
@@ -36,11 +42,13 @@ local function redraw()
   vim.cmd("redrawstatus!")
 end
 
-local function measure(buffer, state, window, part)
+local function request(buffer, state, method, params, keep)
   local _, id
-  _, id = state.client:request("irls/fileSize", server.position(state.client, window), function(_, result)
+  _, id = state.client:request(method, params, function(_, result)
     state.requests[id] = nil
-    state.sizes[part] = result and type(result.size) == "number" and text.bytes(result.size) or ""
+    if states[buffer] == state then
+      keep(result)
+    end
     redraw()
   end, buffer)
   if id then
@@ -48,12 +56,13 @@ local function measure(buffer, state, window, part)
   end
 end
 
-function M.text(window)
+--- The answers to `irls/fileSize` and `irls/tool`, as far as they have come.
+local function known(window)
   window = (window or 0) == 0 and vim.api.nvim_get_current_win() or window
   local buffer = vim.api.nvim_win_get_buf(window)
   local client = server.attached(buffer)
   if not client then
-    return ""
+    return
   end
   local tick = vim.api.nvim_buf_get_changedtick(buffer)
   local state = states[buffer]
@@ -69,20 +78,50 @@ function M.text(window)
     end, PAUSE_MS)
   end
   if not state.markers then
-    return ""
+    return nil, tools[buffer]
+  end
+  if not state.asked_for_tool then
+    state.asked_for_tool = true
+    request(buffer, state, "irls/tool", server.document(buffer), function(result)
+      tools[buffer] = result
+    end)
   end
   local part = part_of(state.markers, vim.api.nvim_win_get_cursor(window)[1])
   if state.sizes[part] == nil then
     state.sizes[part] = false
-    measure(buffer, state, window, part)
+    request(buffer, state, "irls/fileSize", server.position(client, window), function(result)
+      state.sizes[part] = result and type(result.size) == "number" and result or false
+    end)
   end
-  return state.sizes[part] or ""
+  return state.sizes[part], tools[buffer]
 end
 
--- The server publishes diagnostics again when settings, packs or a bytecode file change, any of which may change a size.
+function M.size(window)
+  local measured = known(window)
+  return measured and text.bytes(measured.size) or ""
+end
+
+function M.line(window)
+  local measured, tool = known(window)
+  local words = { measured and text.measured(measured.size, measured.measured_for) or nil }
+  if tool and TOOL_STATES[tool.state] and type(tool.name) == "string" then
+    if not (measured and tool.state == "ready" and measured.measured_for == tool.name) then
+      words[#words + 1] = TOOL_STATES[tool.state]:format(text.visible(tool.name))
+    end
+  end
+  if questions.first() then
+    words[#words + 1] = ":IrlsAnswer"
+  end
+  return table.concat(words, " | ")
+end
+
+-- The server publishes diagnostics again when settings, packs, the tool or a bytecode file change.
 vim.api.nvim_create_autocmd({ "DiagnosticChanged", "BufUnload" }, {
   group = vim.api.nvim_create_augroup("irls.status", {}),
   callback = function(event)
+    if event.event == "BufUnload" then
+      tools[event.buf] = nil
+    end
     if states[event.buf] then
       forget(event.buf)
       vim.schedule(redraw)

@@ -14,6 +14,11 @@ function M.visible(text)
   end))
 end
 
+--- `2,731 B for MLIR 22.1.8`.
+function M.measured(count, measured_for)
+  return M.bytes(count) .. (type(measured_for) == "string" and " for " .. M.visible(measured_for) or "")
+end
+
 function M.notify(message, level)
   vim.notify("irls: " .. M.visible(message), level or vim.log.levels.ERROR)
 end
