@@ -23,7 +23,7 @@ COMPILED = {
     "bytecode/write": "ir_section op_plans outline pools sink table_sections tables text_entries use_order writer",
     "dialects/builtin": "writing",
     "dialects/shared": "common_checks",
-    "ir": "build core dispose forms implicit names offsets runs unit walk",
+    "ir": "build core dispose forms implicit interning names offsets runs unit walk",
     "ir/terms": "affine attributes dense floats locations lookalike_types term types",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",
     "specs": "constraints dialect expressions extension op_forms op_parser spec syntax_hooks",

@@ -58,7 +58,6 @@ class Runner:
         self.runs += 1
         if self.runs % COLLECT_EVERY == 0:
             gc.collect()
-            importlib.import_module("irls.ir.terms.term").drop_unused_terms()
 
     def _record(self, data, error):
         frame = traceback.extract_tb(error.__traceback__)[-2 if isinstance(error, Hang) else -1]

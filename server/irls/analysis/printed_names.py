@@ -9,7 +9,7 @@ from collections.abc import Callable
 from typing import Final, TypeAlias
 
 from irls.ir.core import GUESSED, Block, Item, Op, Region, Run, Value
-from irls.ir.forms import OpForm
+from irls.ir.forms import OpForm, cached_per_form
 from irls.ir.terms.attributes import IntegerAttr
 from irls.ir.traits import FUNCTION_LIKE
 from irls.ir.unit import Junk
@@ -73,7 +73,6 @@ class PrintedNames:
 
     def __init__(self) -> None:
         self._runs: dict[Run, _Tally] = {}
-        self._forms: dict[OpForm, Groups | None] = {}
         self._prune_at = 64
 
     def name_of(self, value: Value) -> str | None:
@@ -105,7 +104,7 @@ class PrintedNames:
         if isinstance(owner, Block):
             tally.numbered += index
             return tally.take("")
-        groups = self._groups(owner.form)
+        groups = _result_groups(owner.form)
         if groups is None:
             return None
         ends = [start for start, _ in groups[1:]] + [len(owner.results)]
@@ -126,7 +125,7 @@ class PrintedNames:
     def _add_items(self, items: list[Item], region: Region, tally: _Tally) -> None:
         for item in items:
             if isinstance(item, Op):
-                groups = self._groups(item.form)
+                groups = _result_groups(item.form)
                 if groups is _NUMBERED:
                     tally.numbered += 1
                 elif groups is None:
@@ -139,15 +138,9 @@ class PrintedNames:
             elif isinstance(item, Junk):
                 tally.certain = False
 
-    def _groups(self, form: OpForm) -> Groups | None:
-        if form not in self._forms:
-            self._forms[form] = _result_groups(form)
-        return self._forms[form]
-
     def _prune(self) -> None:
         if len(self._runs) > self._prune_at:
             self._runs = {run: tally for run, tally in self._runs.items() if run.items and run.items[0].run is run}
-            self._forms = {}
             self._prune_at = 2 * len(self._runs) + 64
 
 
@@ -156,6 +149,7 @@ def _is_foreign(form: OpForm) -> bool:
     return form.opaque or (not form.name.registered and form.name.dialect == "test")
 
 
+@cached_per_form
 def _result_groups(form: OpForm) -> Groups | None:
     spec = form.name
     if _is_foreign(form):

@@ -3,12 +3,10 @@
 Each function raises `Unjudged` if the op is not as asked, so a check need not guard its reads.
 """
 
-from functools import lru_cache
-
 from irls.analysis.static_values import MixedEntry, merge
-from irls.analysis.verifier.rules import FORMS_KEPT, Unjudged
+from irls.analysis.verifier.rules import Unjudged
 from irls.ir.core import Op, Region, Value
-from irls.ir.forms import OpForm
+from irls.ir.forms import OpForm, cached_per_form
 from irls.ir.terms.affine import AffineDim, AffineMapAttr
 from irls.ir.terms.attributes import (
     ArrayAttr,
@@ -24,17 +22,20 @@ from irls.ir.terms.types import INDEX, FloatType, IntegerType, MemRefType, Shape
 from irls.specs.spec import OpSpec
 
 
-@lru_cache(maxsize=FORMS_KEPT)
+@cached_per_form
+def _operand_positions(form: OpForm) -> dict[str, range]:
+    spec = form.name
+    if not isinstance(spec, OpSpec) or form.opaque or (groups := spec.operand_groups(form)) is None:
+        return {}
+    return {operand.name: group for operand, group in zip(spec.operands, groups, strict=True)}
+
+
 def positions(form: OpForm, name: str) -> range:
     """Where the operands called `name` are."""
-    spec = form.name
-    if isinstance(spec, OpSpec) and not form.opaque:
-        groups = spec.operand_groups(form)
-        if groups is not None:
-            for index, operand in enumerate(spec.operands):
-                if operand.name == name:
-                    return groups[index]
-    raise Unjudged
+    group = _operand_positions(form).get(name)
+    if group is None:
+        raise Unjudged
+    return group
 
 
 def operands(op: Op, name: str) -> tuple[Value, ...]:

@@ -20,7 +20,6 @@ from irls.base.shutdown import leave
 from irls.cli.files import STANDARD
 from irls.cli.project import forget_inputs
 from irls.cli.report import describe_failure, error_line
-from irls.ir.terms.term import drop_unused_terms
 
 # Starting a pool costs about as much as this much input, counting each file as at least `_FILE_COST`.
 _POOL_COST: Final = 200_000
@@ -99,7 +98,6 @@ def _attempt(work: Work, name: str) -> Outcome:
         _uncollected = 0
         forget_inputs()
         gc.collect()
-        drop_unused_terms()
     _uncollected += _cost(name)
     outcome = Outcome()
     try:

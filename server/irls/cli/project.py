@@ -27,9 +27,9 @@ _FAILED_TOOLS: Final[dict[Path, str]] = {}
 
 
 def forget_inputs() -> None:
-    """Let go of the forms of earlier inputs, and so of their weights."""
+    """Let go of the terms of earlier inputs."""
     for registry in _USED:
-        registry.forget_forms()
+        registry.forget_terms()
 
 
 def add_dialects_argument(parser: argparse.ArgumentParser) -> None:

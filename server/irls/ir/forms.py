@@ -1,6 +1,9 @@
 """The immutable part of an op, which equal ops share."""
 
-from typing import Final
+from collections.abc import Callable
+from typing import Final, TypeVar, cast
+
+from mypy_extensions import mypyc_attr
 
 from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from irls.ir.terms.term import Type
@@ -43,14 +46,18 @@ NO_PROPERTIES: Final = PropertyRef(VOID, ())
 UNREGISTERED_PROPERTIES: Final[TypeID] = DictionaryAttr
 
 
+@mypyc_attr(weakrefs=True)
 class OpForm:
     """An op apart from its operands, regions, successors and location.
 
-    Passes cache per form whatever depends on it alone.
+    It dies with its last op, and takes along the terms that nothing else uses. So a cache that outlives an edit must
+    not hold a form, whose attributes may be huge: `cached_per_form` keeps a result in the form instead.
     """
 
     __slots__ = (
+        "__weakref__",
         "attributes",
+        "cached",
         "dropped_keys",
         "name",
         "opaque",
@@ -85,6 +92,8 @@ class OpForm:
         self.dropped_keys = dropped_keys
         # Its text gives properties as `#"NAME"<...>`, which MLIR 22 does not read.
         self.self_describing = self_describing
+        # For `cached_per_form`: functions and their results in turn, which is much smaller than a dict.
+        self.cached: tuple[object, ...] = ()
 
     def get(self, key: str) -> object:
         """The property or else the attribute called `key`, or None."""
@@ -96,3 +105,21 @@ class OpForm:
             if isinstance(stored, DictionaryAttr) and key in stored.entries:
                 return stored.entries[key]
         return self.attributes.entries.get(key)
+
+
+R = TypeVar("R")
+
+
+def cached_per_form(function: Callable[[OpForm], R]) -> Callable[[OpForm], R]:
+    """Call `function` once for each form. Its result must not refer to the form."""
+
+    def cached(form: OpForm) -> R:
+        known = form.cached
+        for at in range(0, len(known), 2):
+            if known[at] is function:
+                return cast(R, known[at + 1])
+        result = function(form)
+        form.cached += (function, result)
+        return result
+
+    return cached

@@ -1,7 +1,7 @@
 """The cheap, hashable identity of a kind of type, attribute, trait or property.
 
-A kind that has a Python class is identified by that class. Kinds that exist only in packs
-get a token, interned by name.
+A kind that has a Python class, such as a builtin type, is identified by that class. The kinds of
+dialects get a token, interned by name.
 """
 
 from typing import Final, TypeAlias
@@ -27,6 +27,16 @@ def token(name: str) -> NamedID:
     if found is None:
         found = _TOKENS[name] = NamedID(name)
     return found
+
+
+def type_kind(name: str) -> NamedID:
+    """The `type_id` of the types `!name`, where `name` is `dialect.mnemonic`."""
+    return token(f"!{name}")
+
+
+def attribute_kind(name: str) -> NamedID:
+    """The `type_id` of the attributes `#name`."""
+    return token(f"#{name}")
 
 
 VOID: Final = token("void")

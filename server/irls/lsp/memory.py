@@ -7,10 +7,7 @@ is off, and runs in pauses on what is not frozen. What bulk work leaves is froze
 import contextlib
 import gc
 import sys
-from collections.abc import Callable
 from typing import Final
-
-from irls.ir.terms.term import drop_unused_terms
 
 # In objects made and not yet freed since the last collection.
 _WORTH_COLLECTING: Final = 5_000
@@ -23,9 +20,7 @@ _URGENT_GROWTH: Final = 2.5
 
 
 class Memory:
-    def __init__(self, forget: Callable[[], None]) -> None:
-        """`forget` empties the caches that would keep a closed document's terms alive."""
-        self._forget = forget
+    def __init__(self) -> None:
         gc.disable()
         self._closed = False
         self.opened()
@@ -55,10 +50,8 @@ class Memory:
 
     def _collect_all(self) -> None:
         self._closed = False
-        self._forget()
         gc.unfreeze()
         gc.collect()
-        drop_unused_terms()
         self.opened()
         if sys.platform == "linux":
             import ctypes

@@ -24,7 +24,6 @@ from irls.lsp.memory import Memory
 from irls.lsp.protocol import Protocol
 from irls.lsp.scheduler import Scheduler, Task
 from irls.lsp.streams import Input, Output
-from irls.specs.registry import Registry
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -51,7 +50,7 @@ class Server(LanguageServer):
         # pygls logs each refused or outdated request with a traceback. Real faults reach `report_server_error`.
         logging.getLogger("pygls").setLevel(logging.CRITICAL)
         self.scheduler = Scheduler()
-        self.memory = Memory(self._forget)
+        self.memory = Memory()
         self.files: dict[str, OpenFile] = {}
         self.roots: list[Path] = []
         self.encoding = "utf-16"
@@ -61,9 +60,6 @@ class Server(LanguageServer):
         self.on_tick: list[Callable[[], None]] = []
         # Called for a document on which some handler failed.
         self.on_fault: list[Callable[[OpenFile], None]] = []
-
-        # The registries of the documents closed since the last full collection.
-        self.registries: set[Registry] = set()
 
         self._answering: dict[Future[object], Task] = {}
         self._due: list[Callable[[], None]] = []
@@ -159,11 +155,6 @@ class Server(LanguageServer):
             self.memory.idle(idle)
         for action in self.on_tick:
             action()
-
-    def _forget(self) -> None:
-        for registry in self.registries | {file.document.registry for file in self.files.values()}:
-            registry.forget_forms()
-        self.registries.clear()
 
     def _start(self, request: _Request, handler: Callable[..., Any], params: Any) -> Future[object]:
         """Put a request on the scheduler. A quick one is answered before this returns."""

@@ -125,7 +125,7 @@ class Sync:
 
     def _look_around(self) -> None:
         if self._expected is not None and time.monotonic() > self._expected_until:
-            self._server.registries.add(self._expected.registry)
+            self._expected.registry.forget_terms()
             self._server.memory.closed()
             self._expected = None
         for file, upkeep in self._upkeep.items():

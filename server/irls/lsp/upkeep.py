@@ -101,7 +101,6 @@ class Upkeep:
     def _free_later(self, document: Document) -> None:
         def free() -> Job[None]:
             yield from document.close()
-            self._server.registries.add(document.registry)
             self._server.memory.closed()
 
         self._server.scheduler.add(Task(free, self._log, document, background=True))

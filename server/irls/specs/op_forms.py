@@ -7,6 +7,7 @@ from typing import Final, cast
 
 from irls.base.diagnostic import InputError
 from irls.ir.forms import NO_PROPERTIES, OpForm, OpName, PropertyRef
+from irls.ir.interning import InternTable
 from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr, dense_array_attr, dictionary_attr
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I32
@@ -26,7 +27,7 @@ class FormMaker:
     def __init__(self, name: OpName, struct: StructDescriptor) -> None:
         self.name = name
         self.struct = struct
-        self.forms: dict[tuple[object, ...], OpForm] = {}
+        self._forms: InternTable[OpForm] = InternTable()
         self._initial = cast(tuple[object, ...], struct.default)
         self._completion = name.find(COMPLETION) if isinstance(name, OpSpec) else None
         # Where the dictionary's keys go.
@@ -111,14 +112,14 @@ class FormMaker:
     ) -> OpForm:
         data = tuple(values)
         key = (operand_types, result_types, attributes, data, dropped, described)
-        form = self.forms.get(key)
+        form = self._forms.get(key)
         if form is None:
             stored = bool(data) if self.name.registered else data[0] is not None
             properties = PropertyRef(self.struct.type_id, data) if stored else NO_PROPERTIES
             form = OpForm(self.name, operand_types, result_types, attributes, properties, False, dropped)
             if described:
                 form.self_describing = True
-            if len(self.forms) >= _REMEMBERED_FORMS:
-                self.forms.clear()
-            self.forms[key] = form
+            if len(self._forms) >= _REMEMBERED_FORMS:
+                self._forms.clear()
+            self._forms.add(key, form)
         return form

@@ -231,10 +231,10 @@ class Registry:
         """Likewise for an op in bytecode, whose record, if it has one, its descriptor has read as `data`."""
         return self._maker(name).from_record(operand_types, result_types, attributes, data)
 
-    def forget_forms(self) -> None:
-        """Let go of the forms, and so of the terms, that no op may be using any more."""
-        for maker in self._makers.values():
-            maker.forms.clear()
+    def forget_terms(self) -> None:
+        """Empty the bounded caches that hold terms of earlier inputs."""
+        self.memo.clear()
+        self._reader.forget_verdicts()
 
     # Types, attributes and enums
 

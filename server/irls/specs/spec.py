@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 
 from irls.ir.forms import OpForm, OpName
+from irls.ir.terms.definitions import Definition
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.type_id import token
 from irls.specs.dialect import Dialect
@@ -319,6 +320,7 @@ class TermSpec:
     summary: str = ""
     description: str = ""
     source: tuple[str, int] | None = None
+    definition: Definition = field(default_factory=Definition)
 
     @property
     def name(self) -> str:

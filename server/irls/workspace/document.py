@@ -88,6 +88,7 @@ class Document:
     def close(self) -> Job[None]:
         self.reset()
         self.buffer = Buffer()
+        self.registry.forget_terms()
         return self._sweep()
 
     @property

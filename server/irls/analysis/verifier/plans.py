@@ -3,10 +3,11 @@
 Equal ops share a form, so a large model runs most checks a few hundred times and not once for each op.
 """
 
+from typing import Final
+
 from irls.analysis.verifier.agreement import is_vague
 from irls.analysis.verifier.rules import (
     FORM_CHECK,
-    FORMS_KEPT,
     LOOKS_THROUGH,
     OP_CHECK,
     SHOWS_FORM,
@@ -24,6 +25,8 @@ from irls.ir.traits import TERMINATOR
 from irls.specs.registry import Registry
 from irls.specs.spec import OpSpec
 from irls.specs.syntax_hooks import TAKES_NEW_OPS
+
+_MOST_KEPT: Final = 2048
 
 
 class Rules:
@@ -87,13 +90,17 @@ class Plans:
     def plan(self, form: OpForm) -> CheckPlan:
         plan = self._plans.get(form)
         if plan is None:
-            if len(self._plans) > FORMS_KEPT:
+            if len(self._plans) > _MOST_KEPT or len(self._vague) > _MOST_KEPT:
                 self._plans.clear()
                 self._vague.clear()
                 self._rules.clear()
             rules = self.rules(form.name)
             plan = self._plans[form] = CheckPlan(form, rules, None if form.opaque else self._fault(form, rules))
         return plan
+
+    def forget(self, form: OpForm) -> None:
+        """An op of this form is gone, and may have been the last."""
+        self._plans.pop(form, None)
 
     def _fault(self, form: OpForm, rules: Rules) -> Invalid | None:
         name = form.name

@@ -27,8 +27,6 @@ from irls.printer.terms import short_text
 from irls.specs.extension import Hook
 
 LOOK_THROUGH: Final = 4
-# The size of each cache by form, so that a long session of edits does not keep every form alive.
-FORMS_KEPT: Final = 2048
 _SHOWN_LENGTH: Final = 120
 
 

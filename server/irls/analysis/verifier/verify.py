@@ -308,6 +308,7 @@ class Checker:
             return
         checks = self._checks
         checks.context.forget(item)
+        checks.plans.forget(item.form)
         if item.form.opaque:
             checks.hints.forget(item)
         for region in item.regions:

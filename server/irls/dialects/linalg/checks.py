@@ -1,13 +1,11 @@
 """Checks for the `linalg` dialect."""
 
-from functools import lru_cache
 from typing import Final
 
 from irls.analysis import views
 from irls.analysis.verifier.agreement import is_builtin
 from irls.analysis.verifier.rules import (
     FORM_CHECK,
-    FORMS_KEPT,
     OP_CHECK,
     SHOWS_FORM,
     Context,
@@ -28,7 +26,7 @@ from irls.dialects.shared.common_checks import (
     expect_type,
 )
 from irls.ir.core import Op
-from irls.ir.forms import OpForm
+from irls.ir.forms import OpForm, cached_per_form
 from irls.ir.terms.affine import AffineDim, AffineMapAttr
 from irls.ir.terms.affine_algebra import evaluate
 from irls.ir.terms.term import Type
@@ -210,7 +208,7 @@ def _contraction(form: OpForm) -> None:
         raise Invalid("a dimension that is in only one input must be in the output", "indexing-map")
 
 
-@lru_cache(maxsize=FORMS_KEPT)
+@cached_per_form
 def _body_types(form: OpForm) -> tuple[tuple[Type, ...], tuple[Type, ...]]:
     """What the body takes, and what it yields."""
     return tuple([_element(type_) for type_ in form.operand_types]), tuple(

@@ -15,7 +15,7 @@ class AffineConstant(AffineExpr):
 
 
 def affine_constant(value: int) -> AffineConstant:
-    return intern(AffineConstant(value), value)
+    return intern(AffineConstant(value), (AffineConstant, value))
 
 
 class AffineDim(AffineExpr):
@@ -26,7 +26,7 @@ class AffineDim(AffineExpr):
 
 
 def affine_dim(position: int) -> AffineDim:
-    return intern(AffineDim(position), position)
+    return intern(AffineDim(position), (AffineDim, position))
 
 
 class AffineSymbol(AffineExpr):
@@ -37,7 +37,7 @@ class AffineSymbol(AffineExpr):
 
 
 def affine_symbol(position: int) -> AffineSymbol:
-    return intern(AffineSymbol(position), position)
+    return intern(AffineSymbol(position), (AffineSymbol, position))
 
 
 class AffineBinary(AffineExpr):
@@ -52,7 +52,7 @@ class AffineBinary(AffineExpr):
 
 
 def affine_binary(operator: str, left: AffineExpr, right: AffineExpr) -> AffineBinary:
-    return intern(AffineBinary(operator, left, right), operator, left, right)
+    return intern(AffineBinary(operator, left, right), (AffineBinary, operator, left, right))
 
 
 class AffineMapAttr(Attribute):
@@ -65,7 +65,7 @@ class AffineMapAttr(Attribute):
 
 
 def affine_map(dims: int, symbols: int, results: tuple[AffineExpr, ...]) -> AffineMapAttr:
-    return intern(AffineMapAttr(dims, symbols, results), dims, symbols, results)
+    return intern(AffineMapAttr(dims, symbols, results), (AffineMapAttr, dims, symbols, results))
 
 
 def identity_map(rank: int) -> AffineMapAttr:
@@ -89,4 +89,6 @@ class AffineSetAttr(Attribute):
 def affine_set(
     dims: int, symbols: int, constraints: tuple[AffineExpr, ...], equalities: tuple[bool, ...]
 ) -> AffineSetAttr:
-    return intern(AffineSetAttr(dims, symbols, constraints, equalities), dims, symbols, constraints, equalities)
+    return intern(
+        AffineSetAttr(dims, symbols, constraints, equalities), (AffineSetAttr, dims, symbols, constraints, equalities)
+    )

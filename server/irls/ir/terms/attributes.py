@@ -1,9 +1,10 @@
 """The builtin attributes, and the forms that other dialects' attributes take."""
 
-from typing import Final
+from typing import Final, TypeGuard
 
 from irls.ir.terms.term import Attribute, Pieces, Type, intern
 from irls.ir.terms.types import I1, I64, FloatType, IntegerType, ShapedType
+from irls.ir.type_id import TypeID, attribute_kind
 
 
 class UnitAttr(Attribute):
@@ -28,7 +29,7 @@ def integer_attr(value: int, type: Type = I64) -> IntegerAttr:
         value &= (1 << width) - 1
         if not unsigned and width and value >> (width - 1):
             value -= 1 << width
-    return intern(IntegerAttr(value, type), value, type)
+    return intern(IntegerAttr(value, type), (IntegerAttr, value, type))
 
 
 class FloatAttr(Attribute):
@@ -42,7 +43,7 @@ class FloatAttr(Attribute):
 
 
 def float_attr(bits: int, type: FloatType) -> FloatAttr:
-    return intern(FloatAttr(bits, type), bits, type)
+    return intern(FloatAttr(bits, type), (FloatAttr, bits, type))
 
 
 class StringAttr(Attribute):
@@ -56,7 +57,7 @@ class StringAttr(Attribute):
 
 
 def string_attr(value: str, type: Type | None = None) -> StringAttr:
-    return intern(StringAttr(value, type), value, type)
+    return intern(StringAttr(value, type), (StringAttr, value, type))
 
 
 def string_bytes(value: str) -> bytes:
@@ -71,7 +72,7 @@ class TypeAttr(Attribute):
 
 
 def type_attr(value: Type) -> TypeAttr:
-    return intern(TypeAttr(value), value)
+    return intern(TypeAttr(value), (TypeAttr, value))
 
 
 class ArrayAttr(Attribute):
@@ -82,7 +83,7 @@ class ArrayAttr(Attribute):
 
 
 def array_attr(elements: tuple[Attribute, ...]) -> ArrayAttr:
-    return intern(ArrayAttr(elements), elements)
+    return intern(ArrayAttr(elements), (ArrayAttr, elements))
 
 
 class DictionaryAttr(Attribute):
@@ -96,7 +97,7 @@ class DictionaryAttr(Attribute):
 
 def dictionary_attr(entries: dict[str, Attribute]) -> DictionaryAttr:
     ordered = {key: entries[key] for key in sorted(entries, key=string_bytes)}
-    return intern(DictionaryAttr(ordered), *ordered, *ordered.values())
+    return intern(DictionaryAttr(ordered), (DictionaryAttr, *ordered, *ordered.values()))
 
 
 class SymbolRefAttr(Attribute):
@@ -108,7 +109,7 @@ class SymbolRefAttr(Attribute):
 
 
 def symbol_ref_attr(root: str, nested: tuple[str, ...] = ()) -> SymbolRefAttr:
-    return intern(SymbolRefAttr(root, nested), root, nested)
+    return intern(SymbolRefAttr(root, nested), (SymbolRefAttr, root, nested))
 
 
 class DenseArrayAttr(Attribute):
@@ -122,7 +123,7 @@ class DenseArrayAttr(Attribute):
 
 
 def dense_array_attr(element: Type, values: tuple[int, ...]) -> DenseArrayAttr:
-    return intern(DenseArrayAttr(element, values), element, values)
+    return intern(DenseArrayAttr(element, values), (DenseArrayAttr, element, values))
 
 
 class DenseElementsAttr(Attribute):
@@ -137,7 +138,7 @@ class DenseElementsAttr(Attribute):
 
 
 def dense_elements_attr(type: ShapedType, data: bytes | memoryview, splat: bool) -> DenseElementsAttr:
-    return intern(DenseElementsAttr(type, data, splat), type, data, splat)
+    return intern(DenseElementsAttr(type, data, splat), (DenseElementsAttr, type, data, splat))
 
 
 class DenseStringsAttr(Attribute):
@@ -151,7 +152,7 @@ class DenseStringsAttr(Attribute):
 
 
 def dense_strings_attr(type: ShapedType, values: tuple[str, ...]) -> DenseStringsAttr:
-    return intern(DenseStringsAttr(type, values), type, values)
+    return intern(DenseStringsAttr(type, values), (DenseStringsAttr, type, values))
 
 
 class DenseResourceAttr(Attribute):
@@ -163,7 +164,7 @@ class DenseResourceAttr(Attribute):
 
 
 def dense_resource_attr(type: ShapedType, key: str) -> DenseResourceAttr:
-    return intern(DenseResourceAttr(type, key), type, key)
+    return intern(DenseResourceAttr(type, key), (DenseResourceAttr, type, key))
 
 
 class SparseElementsAttr(Attribute):
@@ -176,7 +177,7 @@ class SparseElementsAttr(Attribute):
 
 
 def sparse_elements_attr(type: ShapedType, indices: DenseElementsAttr, values: Attribute) -> SparseElementsAttr:
-    return intern(SparseElementsAttr(type, indices, values), type, indices, values)
+    return intern(SparseElementsAttr(type, indices, values), (SparseElementsAttr, type, indices, values))
 
 
 class StridedLayoutAttr(Attribute):
@@ -188,7 +189,7 @@ class StridedLayoutAttr(Attribute):
 
 
 def strided_layout_attr(strides: tuple[int, ...], offset: int) -> StridedLayoutAttr:
-    return intern(StridedLayoutAttr(strides, offset), strides, offset)
+    return intern(StridedLayoutAttr(strides, offset), (StridedLayoutAttr, strides, offset))
 
 
 class DistinctAttr(Attribute):
@@ -202,13 +203,13 @@ class DistinctAttr(Attribute):
 
 
 def distinct_attr(number: int, referenced: Attribute) -> DistinctAttr:
-    return intern(DistinctAttr(number, referenced), number, referenced)
+    return intern(DistinctAttr(number, referenced), (DistinctAttr, number, referenced))
 
 
 class DialectAttr(Attribute):
     """An attribute whose syntax we know. Its canonical text is `mnemonic`, `pieces` and any `: type`."""
 
-    __slots__ = ("dialect", "mnemonic", "parameters", "pieces", "type")
+    __slots__ = ("dialect", "hand_built", "mnemonic", "parameters", "pieces", "type", "type_id")
 
     def __init__(
         self, dialect: str, mnemonic: str, pieces: Pieces, parameters: dict[str, object], type: Type | None
@@ -218,12 +219,23 @@ class DialectAttr(Attribute):
         self.pieces = pieces
         self.parameters = parameters
         self.type = type
+        self.type_id: TypeID = attribute_kind(f"{dialect}.{mnemonic}")
+        # Whether `dialect_attr` has given it out. See `Definition`.
+        self.hand_built = False
 
 
 def dialect_attr(
     dialect: str, mnemonic: str, pieces: Pieces, parameters: dict[str, object], type: Type | None = None
 ) -> DialectAttr:
-    return intern(DialectAttr(dialect, mnemonic, pieces, parameters, type), dialect, mnemonic, pieces, type)
+    """For hand-written code, as `dialect_type` is."""
+    fresh = DialectAttr(dialect, mnemonic, pieces, parameters, type)
+    found = intern(fresh, (fresh.type_id, pieces, type))
+    found.hand_built = True
+    return found
+
+
+def is_dialect_attr(term: object, kind: TypeID) -> TypeGuard[DialectAttr]:
+    return isinstance(term, DialectAttr) and term.type_id is kind
 
 
 class OpaqueAttr(Attribute):
@@ -239,7 +251,7 @@ class OpaqueAttr(Attribute):
 
 
 def opaque_attr(dialect: str, body: str, type: Type | None = None, exact: bool = True) -> OpaqueAttr:
-    return intern(OpaqueAttr(dialect, body, type, exact), dialect, body, type, exact)
+    return intern(OpaqueAttr(dialect, body, type, exact), (OpaqueAttr, dialect, body, type, exact))
 
 
 class EncodedAttr(Attribute):
@@ -253,7 +265,7 @@ class EncodedAttr(Attribute):
 
 
 def encoded_attr(dialect: str, data: bytes) -> EncodedAttr:
-    return intern(EncodedAttr(dialect, data), dialect, data)
+    return intern(EncodedAttr(dialect, data), (EncodedAttr, dialect, data))
 
 
 UNIT: Final = UnitAttr()

@@ -29,7 +29,7 @@ class FileLocation(Location):
 
 
 def file_location(file: str, numbers: tuple[int, ...]) -> FileLocation:
-    return intern(FileLocation(file, numbers), file, numbers)
+    return intern(FileLocation(file, numbers), (FileLocation, file, numbers))
 
 
 class NameLocation(Location):
@@ -41,7 +41,7 @@ class NameLocation(Location):
 
 
 def name_location(name: str, child: Location = UNKNOWN_LOCATION) -> NameLocation:
-    return intern(NameLocation(name, child), name, child)
+    return intern(NameLocation(name, child), (NameLocation, name, child))
 
 
 class CallSiteLocation(Location):
@@ -53,7 +53,7 @@ class CallSiteLocation(Location):
 
 
 def call_site_location(callee: Location, caller: Location) -> CallSiteLocation:
-    return intern(CallSiteLocation(callee, caller), callee, caller)
+    return intern(CallSiteLocation(callee, caller), (CallSiteLocation, callee, caller))
 
 
 class FusedLocation(Location):
@@ -75,7 +75,7 @@ def fused_location(members: tuple[Location, ...], metadata: Attribute | None = N
     members = tuple(kept) or (UNKNOWN_LOCATION,)
     if len(members) == 1 and metadata is None:
         return members[0]
-    return intern(FusedLocation(members, metadata), members, metadata)
+    return intern(FusedLocation(members, metadata), (FusedLocation, members, metadata))
 
 
 class LocationAlias(Location):
@@ -88,7 +88,7 @@ class LocationAlias(Location):
 
 
 def location_alias(name: str) -> LocationAlias:
-    return intern(LocationAlias(name), name)
+    return intern(LocationAlias(name), (LocationAlias, name))
 
 
 class OperandLocation(Location):
@@ -101,4 +101,4 @@ class OperandLocation(Location):
 
 
 def operand_location(index: int) -> OperandLocation:
-    return intern(OperandLocation(index), index)
+    return intern(OperandLocation(index), (OperandLocation, index))

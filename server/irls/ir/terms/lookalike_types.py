@@ -11,7 +11,7 @@ class GraphType(FunctionType):
 
 
 def graph_type(inputs: tuple[Type, ...], results: tuple[Type, ...]) -> GraphType:
-    return intern(GraphType(inputs, results), inputs, results)
+    return intern(GraphType(inputs, results), (GraphType, inputs, results))
 
 
 class DialectShape(ShapedType):
@@ -31,7 +31,7 @@ def as_shaped(type_: Type) -> ShapedType | None:
     shape, element = type_.parameters.get("shape", False), type_.parameters.get("elementType")
     if not isinstance(element, Type) or not (shape is None or isinstance(shape, tuple)):
         return None
-    return intern(DialectShape(shape, element, type_), type_)
+    return intern(DialectShape(shape, element, type_), (DialectShape, type_))
 
 
 def actual_type(type_: ShapedType) -> Type:

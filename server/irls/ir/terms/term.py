@@ -2,14 +2,21 @@
 
 Equal terms are one object, so they compare and hash by identity. Only the factory beside
 each class may construct it.
+
+A term belongs to whatever uses it: an op's form, another term, a definition or a module's constant. It dies with its
+last user, because the table that finds equal terms holds none of them.
 """
 
-import sys
 from typing import Final, TypeAlias, TypeVar, cast
 
+from mypy_extensions import mypyc_attr
 
+from irls.ir.interning import InternTable
+
+
+@mypyc_attr(weakrefs=True)
 class Term:
-    __slots__ = ()
+    __slots__ = ("__weakref__",)
 
 
 class Type(Term):
@@ -35,26 +42,17 @@ class Stripped(Term):
 Pieces: TypeAlias = tuple[str | Term, ...]
 
 T = TypeVar("T", bound=Term)
-_TABLE: Final[dict[tuple[object, ...], Term]] = {}
+_TERMS: Final[InternTable[Term]] = InternTable()
 
 
-def intern(term: T, *fields: object) -> T:
-    """Return the one term of this class with these `fields`, which is `term` if it is new."""
-    return cast(T, _TABLE.setdefault((type(term), *fields), term))
+def intern(term: T, key: object) -> T:
+    """Return the one term with this `key`, which is `term` if it is new. A key is a `TypeID` and the term's fields."""
+    found = _TERMS.get(key)
+    if found is None:
+        _TERMS.add(key, term)
+        return term
+    return cast(T, found)
 
 
 def stripped(term: Term, keeps_mnemonic: bool = False) -> Stripped:
-    return intern(Stripped(term, keeps_mnemonic), term, keeps_mnemonic)
-
-
-def drop_unused_terms() -> None:
-    """Forget the terms that only the table holds. Compiled classes cannot be weakly referenced."""
-    probe: tuple[object, ...] = ()
-    _TABLE[probe] = Term()
-    unused = sys.getrefcount(_TABLE[probe])
-    keys = list(_TABLE)
-    # Newest first: a term is younger than its children, so one pass frees a whole tree.
-    while keys:
-        key = keys.pop()
-        if sys.getrefcount(_TABLE[key]) <= unused:
-            del _TABLE[key]
+    return intern(Stripped(term, keeps_mnemonic), (Stripped, term, keeps_mnemonic))

@@ -1,10 +1,11 @@
 """The builtin types, and the forms that other dialects' types take."""
 
 import math
-from typing import Final
+from typing import Final, TypeGuard
 
 from irls.ir.terms.affine import identity_map
 from irls.ir.terms.term import Attribute, Pieces, Type, intern
+from irls.ir.type_id import TypeID, type_kind
 
 # An extent, offset or stride that is known only at run time: `?`.
 DYNAMIC: Final[int] = -(2**63)
@@ -21,7 +22,7 @@ class IntegerType(Type):
 
 
 def integer_type(width: int, prefix: str = "i") -> IntegerType:
-    return intern(IntegerType(width, prefix), width, prefix)
+    return intern(IntegerType(width, prefix), (IntegerType, width, prefix))
 
 
 class IndexType(Type):
@@ -54,7 +55,7 @@ class ComplexType(Type):
 
 
 def complex_type(element: Type) -> ComplexType:
-    return intern(ComplexType(element), element)
+    return intern(ComplexType(element), (ComplexType, element))
 
 
 class TupleType(Type):
@@ -65,7 +66,7 @@ class TupleType(Type):
 
 
 def tuple_type(members: tuple[Type, ...]) -> TupleType:
-    return intern(TupleType(members), members)
+    return intern(TupleType(members), (TupleType, members))
 
 
 class FunctionType(Type):
@@ -77,7 +78,7 @@ class FunctionType(Type):
 
 
 def function_type(inputs: tuple[Type, ...], results: tuple[Type, ...]) -> FunctionType:
-    return intern(FunctionType(inputs, results), inputs, results)
+    return intern(FunctionType(inputs, results), (FunctionType, inputs, results))
 
 
 class ShapedType(Type):
@@ -111,7 +112,7 @@ class TensorType(ShapedType):
 
 
 def tensor_type(shape: tuple[int, ...] | None, element: Type, encoding: Attribute | None = None) -> TensorType:
-    return intern(TensorType(shape, element, encoding), shape, element, encoding)
+    return intern(TensorType(shape, element, encoding), (TensorType, shape, element, encoding))
 
 
 class MemRefType(ShapedType):
@@ -135,7 +136,7 @@ def memref_type(
 ) -> MemRefType:
     if shape is not None and layout is identity_map(len(shape)):
         layout = None
-    return intern(MemRefType(shape, element, layout, space), shape, element, layout, space)
+    return intern(MemRefType(shape, element, layout, space), (MemRefType, shape, element, layout, space))
 
 
 class VectorType(ShapedType):
@@ -153,23 +154,34 @@ class VectorType(ShapedType):
 
 def vector_type(shape: tuple[int, ...], element: Type, scalable: tuple[bool, ...] = ()) -> VectorType:
     scalable = scalable or (False,) * len(shape)
-    return intern(VectorType(shape, element, scalable), shape, element, scalable)
+    return intern(VectorType(shape, element, scalable), (VectorType, shape, element, scalable))
 
 
 class DialectType(Type):
     """A type whose syntax we know. Its canonical text is `mnemonic` followed by `pieces`."""
 
-    __slots__ = ("dialect", "mnemonic", "parameters", "pieces")
+    __slots__ = ("dialect", "hand_built", "mnemonic", "parameters", "pieces", "type_id")
 
     def __init__(self, dialect: str, mnemonic: str, pieces: Pieces, parameters: dict[str, object]) -> None:
         self.dialect = dialect
         self.mnemonic = mnemonic
         self.pieces = pieces
         self.parameters = parameters
+        self.type_id: TypeID = type_kind(f"{dialect}.{mnemonic}")
+        # Whether `dialect_type` has given it out. See `Definition`.
+        self.hand_built = False
 
 
 def dialect_type(dialect: str, mnemonic: str, pieces: Pieces, parameters: dict[str, object]) -> DialectType:
-    return intern(DialectType(dialect, mnemonic, pieces, parameters), dialect, mnemonic, pieces)
+    """For hand-written code, which is the same in every project. A pack's format goes through its `Definition`."""
+    fresh = DialectType(dialect, mnemonic, pieces, parameters)
+    found = intern(fresh, (fresh.type_id, pieces))
+    found.hand_built = True
+    return found
+
+
+def is_dialect_type(term: object, kind: TypeID) -> TypeGuard[DialectType]:
+    return isinstance(term, DialectType) and term.type_id is kind
 
 
 class OpaqueType(Type):
@@ -184,7 +196,7 @@ class OpaqueType(Type):
 
 
 def opaque_type(dialect: str, body: str, exact: bool = True) -> OpaqueType:
-    return intern(OpaqueType(dialect, body, exact), dialect, body, exact)
+    return intern(OpaqueType(dialect, body, exact), (OpaqueType, dialect, body, exact))
 
 
 class EncodedType(Type):
@@ -198,7 +210,7 @@ class EncodedType(Type):
 
 
 def encoded_type(dialect: str, data: bytes) -> EncodedType:
-    return intern(EncodedType(dialect, data), dialect, data)
+    return intern(EncodedType(dialect, data), (EncodedType, dialect, data))
 
 
 INDEX: Final = IndexType()

@@ -8,9 +8,8 @@ from typing import TypeAlias
 
 from irls.base.diagnostic import InputError
 from irls.base.wording import in_backticks
-from irls.ir.terms.attributes import dialect_attr
 from irls.ir.terms.term import Pieces, Term, Type
-from irls.ir.terms.types import NONE, dialect_type
+from irls.ir.terms.types import NONE
 from irls.specs.formats.language import Element, Spacing, anchor_of, elements_of, is_keyword, significant
 from irls.specs.formats.parameters import StrippedReader, parameter_syntax
 from irls.specs.spec import ParameterSpec, TermSource, TermSpec
@@ -74,11 +73,11 @@ class TermFormat:
         self._print(found, written)
         pieces = _merged(written)
         if spec.is_type:
-            return dialect_type(spec.dialect, spec.mnemonic, pieces, found.values)
+            return spec.definition.type(spec.dialect, spec.mnemonic, pieces, found.values)
         typed = self.self_type is not None or "TypedAttrInterface" in spec.traits or "TypedAttr" in spec.traits
         own = found.values.get("type" if self.self_type is None else self.self_type.name) if typed else None
         type_ = own if isinstance(own, Type) and own is not NONE else None
-        return dialect_attr(spec.dialect, spec.mnemonic, pieces, found.values, type_)
+        return spec.definition.attribute(spec.dialect, spec.mnemonic, pieces, found.values, type_)
 
     def _parameter(self, element: Element) -> ParameterSpec:
         """The parameter of a variable, or the one that a directive binds."""

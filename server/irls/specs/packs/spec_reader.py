@@ -65,6 +65,10 @@ class SpecReader:
         # By the identity of the shared entry, so that ops share verdicts.
         self._constraints: dict[int, Constraint] = {}
 
+    def forget_verdicts(self) -> None:
+        for constraint in self._constraints.values():
+            constraint.verdicts.clear()
+
     def op(self, name: str, fields: Fields) -> OpSpec:
         spec = OpSpec(name, self.terms.dialect(fields.pack.dialect))
         spec.class_name = fields.text("class")
