@@ -146,6 +146,7 @@ def _write_opening(out: OpPrinter, bare: Shown, has_entries: bool) -> bool:
 
 
 def _is_pointer(type_: Type) -> bool:
+    """A guess by name, in any dialect: only C++ knows which types are pointers."""
     return isinstance(type_, MemRefType) or (isinstance(type_, DialectType) and type_.mnemonic == "ptr")
 
 

@@ -6,7 +6,6 @@ from irls.dialects.shared.clauses import (
     add_operand,
     colon_type,
     entry_arguments,
-    is_dialect_type,
     operand_groups,
     optional_arrow_types,
     set_segments,
@@ -17,7 +16,8 @@ from irls.dialects.shared.clauses import (
 from irls.dialects.shared.function_like import parse_function, print_function
 from irls.ir.core import Op
 from irls.ir.terms.term import Type
-from irls.ir.terms.types import dialect_type
+from irls.ir.terms.types import dialect_type, is_dialect_type
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps
 from irls.specs.syntax_hooks import (
@@ -32,6 +32,7 @@ from irls.specs.syntax_hooks import (
 )
 from irls.syntax.terms import TermParser
 
+_VALUE_KIND: Final = type_kind("async.value")
 EXTENSION: Final = Extension()
 
 _TOKEN: Final = dialect_type("async", "token", (), {})
@@ -49,7 +50,7 @@ def parse_value_type(p: TermParser) -> Type:
 
 
 def _held_type(type_: Type) -> Type | None:
-    if is_dialect_type(type_, "async", "value"):
+    if is_dialect_type(type_, _VALUE_KIND):
         return cast(Type, type_.parameters["valueType"])
     return None
 

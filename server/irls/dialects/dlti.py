@@ -2,12 +2,14 @@
 
 from typing import Final
 
-from irls.ir.terms.attributes import DialectAttr, dialect_attr, string_attr
+from irls.ir.terms.attributes import DialectAttr, dialect_attr, is_dialect_attr, string_attr
 from irls.ir.terms.term import Attribute, Term, Type
+from irls.ir.type_id import attribute_kind
 from irls.specs.extension import Extension
 from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, AttributeSyntax
 from irls.syntax.terms import TermParser
 
+_ENTRY_KIND: Final = attribute_kind("dlti.dl_entry")
 EXTENSION: Final = Extension()
 
 
@@ -40,7 +42,7 @@ def _listed_entry(p: TermParser) -> tuple[Term, Attribute]:
         p.expect("=")
         return key, p.attribute()
     entry = p.attribute()
-    if isinstance(entry, DialectAttr) and entry.dialect == "dlti":
+    if is_dialect_attr(entry, _ENTRY_KIND):
         stored_key, value = entry.parameters.get("key"), entry.parameters.get("value")
         if isinstance(stored_key, Term) and isinstance(value, Attribute):
             return stored_key, value

@@ -7,7 +7,6 @@ from irls.dialects.shared.clauses import (
     add_operand,
     colon_function_type,
     entry_arguments,
-    is_dialect_type,
     required,
     terminated_region,
     write_region,
@@ -17,7 +16,8 @@ from irls.dialects.shared.function_like import parse_function, print_function
 from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT, StringAttr, TypeAttr, string_attr, type_attr
 from irls.ir.terms.term import Type
-from irls.ir.terms.types import I1, INDEX, dialect_type, tensor_type
+from irls.ir.terms.types import I1, INDEX, dialect_type, is_dialect_type, tensor_type
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps
 from irls.specs.syntax_hooks import (
@@ -33,6 +33,7 @@ from irls.specs.syntax_hooks import (
 )
 from irls.syntax.terms import TermParser
 
+_ARRAY_KIND: Final = type_kind("emitc.array")
 EXTENSION: Final = Extension()
 
 EXTENSION.add(OP_SYNTAX, "emitc.func")(parse_function)
@@ -58,7 +59,7 @@ def parse_array(p: TermParser) -> Type:
 def parse_initial_value(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     type_ = p.type()
     slots[0].attribute = type_attr(type_)
-    if is_dialect_type(type_, "emitc", "array"):
+    if is_dialect_type(type_, _ARRAY_KIND):
         parameters = type_.parameters
         type_ = tensor_type(cast(tuple[int, ...], parameters["shape"]), cast(Type, parameters["elementType"]))
     if p.accept("="):

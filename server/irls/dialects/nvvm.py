@@ -2,12 +2,12 @@
 
 from typing import Final
 
-from irls.dialects.llvm.types import member_type, mnemonic_of
+from irls.dialects.llvm.types import STRUCT_KIND, member_type
 from irls.dialects.shared.clauses import attribute_spelled, operand_groups, set_segments, write_list
 from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT
 from irls.ir.terms.term import Type
-from irls.ir.terms.types import F32, F64, FLOAT_TYPES, I16, I32, IntegerType, vector_type
+from irls.ir.terms.types import F32, F64, FLOAT_TYPES, I16, I32, IntegerType, is_dialect_type, vector_type
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
@@ -28,7 +28,7 @@ _FURTHER_LISTS: Final = {
 
 def _ptx_type(register: Type | None, accumulates: bool) -> str | None:
     """The PTX type that a register's type stands for, if only one can be meant."""
-    while register is not None and mnemonic_of(register) == "struct":
+    while is_dialect_type(register, STRUCT_KIND):
         register = member_type(register, 0)
     if register is F64:
         return "f64"

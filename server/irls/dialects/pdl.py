@@ -5,7 +5,8 @@ from typing import Final
 from irls.ir.core import Op
 from irls.ir.terms.attributes import ArrayAttr, StringAttr, array_attr
 from irls.ir.terms.term import Attribute, Type, stripped
-from irls.ir.terms.types import DialectType, dialect_type
+from irls.ir.terms.types import DialectType, dialect_type, is_dialect_type
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.syntax_hooks import (
@@ -19,6 +20,7 @@ from irls.specs.syntax_hooks import (
 )
 from irls.syntax.terms import TermParser
 
+_RANGE_KIND: Final = type_kind("pdl.range")
 EXTENSION: Final = Extension()
 
 HANDLES: Final = {name: dialect_type("pdl", name, (), {}) for name in ("attribute", "operation", "type", "value")}
@@ -30,7 +32,7 @@ def range_type(element: Type) -> DialectType:
 
 def range_element(type_: Type) -> Type:
     """The element type of a `!pdl.range`, or the type itself."""
-    if isinstance(type_, DialectType) and type_.dialect == "pdl":
+    if is_dialect_type(type_, _RANGE_KIND):
         element = type_.parameters.get("elementType")
         if isinstance(element, Type):
             return element

@@ -3,17 +3,19 @@
 from typing import Final, cast
 
 from irls.base import limits
-from irls.dialects.shared.clauses import add_operand, colon_type, is_dialect_type, required, set_attribute, write_list
+from irls.dialects.shared.clauses import add_operand, colon_type, required, set_attribute, write_list
 from irls.ir.core import Op
 from irls.ir.terms.attributes import DialectAttr, IntegerAttr, dialect_attr, integer_attr
 from irls.ir.terms.term import Attribute, Type
-from irls.ir.terms.types import IntegerType, dialect_type, integer_type
+from irls.ir.terms.types import IntegerType, dialect_type, integer_type, is_dialect_type
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.spec import TermSource
 from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, INFERENCE, OP_PRINTER, OP_SYNTAX, NotPrintable, OpPrinter
 from irls.syntax.terms import TermParser
 
+_BIT_VECTOR_KIND: Final = type_kind("smt.bv")
 EXTENSION: Final = Extension()
 
 _BOOL: Final = dialect_type("smt", "bool", (), {})
@@ -22,7 +24,7 @@ _INT: Final = dialect_type("smt", "int", (), {})
 
 def _width(type_: Type | None) -> int:
     """0 unless the type is a bit vector."""
-    if is_dialect_type(type_, "smt", "bv"):
+    if is_dialect_type(type_, _BIT_VECTOR_KIND):
         return cast(int, type_.parameters["width"])
     return 0
 

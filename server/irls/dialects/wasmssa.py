@@ -15,7 +15,8 @@ from irls.dialects.shared.function_like import (
 from irls.ir.core import Op
 from irls.ir.terms.attributes import UNIT, StringAttr, TypeAttr, string_attr, type_attr
 from irls.ir.terms.term import Type
-from irls.ir.terms.types import DialectType, FunctionType, function_type
+from irls.ir.terms.types import FunctionType, function_type, is_dialect_type
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
 from irls.specs.spec import TermSource
@@ -30,11 +31,12 @@ from irls.specs.syntax_hooks import (
     Slot,
 )
 
+_LOCAL_KIND: Final = type_kind("wasmssa.local")
 EXTENSION: Final = Extension()
 
 
 def _referenced(p: OpParser, type_: Type, start: int) -> Type:
-    if not isinstance(type_, DialectType) or (type_.dialect, type_.mnemonic) != ("wasmssa", "local"):
+    if not is_dialect_type(type_, _LOCAL_KIND):
         raise p.error("expected a type such as `!wasmssa<local ref to i32>`", start)
     return cast(Type, type_.parameters["elementType"])
 

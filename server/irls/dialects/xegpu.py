@@ -10,6 +10,7 @@ from irls.ir.core import Op
 from irls.ir.terms.attributes import DialectAttr, IntegerAttr, dialect_attr, dictionary_attr
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I64, dialect_type
+from irls.ir.type_id import attribute_kind
 from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined
 from irls.specs.op_parser import OpParser, OpState
@@ -24,6 +25,7 @@ from irls.specs.syntax_hooks import (
 )
 from irls.syntax.terms import TermParser
 
+_LAYOUT_KIND: Final = attribute_kind("xegpu.layout")
 EXTENSION: Final = Extension()
 
 
@@ -62,7 +64,7 @@ def parse_tensor_descriptor(p: TermParser) -> Type:
     while p.more(">", False):
         start = p.pos
         found = dialect_attribute(p, "xegpu.layout", "xegpu.block_tdesc_attr", "xegpu.scatter_tdesc_attr")
-        if found.mnemonic == "layout":
+        if found.type_id is _LAYOUT_KIND:
             layout = found
         else:
             _check_array_length(p, found, start)

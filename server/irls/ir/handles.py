@@ -97,4 +97,5 @@ def _types(signature: Type | None, parameter: str) -> tuple[Type, ...]:
 
 
 def _is_void(type_: Type) -> bool:
+    """By name, since any dialect may have such a type."""
     return type_ is NONE or (isinstance(type_, DialectType) and type_.mnemonic == "void")

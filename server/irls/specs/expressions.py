@@ -16,6 +16,7 @@ from irls.ir.terms import types as t
 from irls.ir.terms.affine import AffineMapAttr
 from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Attribute, Term, Type
+from irls.ir.type_id import attribute_kind, type_kind
 from irls.specs.kinds import BUILTIN_KINDS, DECLARED_INTERFACES, OPEN_KINDS
 from irls.specs.spec import Expression, OpSpec, TermSource
 
@@ -35,8 +36,10 @@ def is_kind(term: Term, kind: str, terms: TermSource) -> bool | None:
         if kind in BUILTIN_KINDS:
             return BUILTIN_KINDS[kind][0](term)
         return False if "." in kind or kind in DECLARED_INTERFACES else None
+    if kind.endswith("."):
+        return term.dialect == kind[:-1]
     if "." in kind:
-        return kind in (f"{term.dialect}.{term.mnemonic}", f"{term.dialect}.")
+        return term.type_id is (type_kind(kind) if isinstance(term, Type) else attribute_kind(kind))
     if kind in BUILTIN_KINDS and kind not in OPEN_KINDS:
         return False
     find = terms.type_spec if isinstance(term, Type) else terms.attribute_spec

@@ -39,18 +39,20 @@ from irls.ir.terms.affine import AffineMapAttr, identity_map
 from irls.ir.terms.attributes import (
     ArrayAttr,
     DenseArrayAttr,
-    DialectAttr,
     DictionaryAttr,
     array_attr,
     dense_array_attr,
+    is_dialect_attr,
 )
 from irls.ir.terms.locations import operand_location
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import I64, MemRefType, TensorType, element_type
+from irls.ir.type_id import attribute_kind
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
 from irls.specs.syntax_hooks import COMPLETION, OP_PRINTER, OP_SYNTAX, OpPrinter
 
+_ELEMENTWISE_KIND: Final = attribute_kind("linalg.elementwise_kind")
 EXTENSION: Final = Extension()
 
 _GENERIC_KEYS: Final = ("doc", "indexing_maps", "iterator_types", "library_call")
@@ -221,8 +223,7 @@ def parse_elementwise(p: OpParser, op: OpState) -> None:
     p.expect("=")
     start = p.pos
     op.attributes["kind"] = kind = p.attribute()
-    known = isinstance(kind, DialectAttr) and (kind.dialect, kind.mnemonic) == ("linalg", "elementwise_kind")
-    number = kind.parameters.get("value") if known and isinstance(kind, DialectAttr) else None
+    number = kind.parameters.get("value") if is_dialect_attr(kind, _ELEMENTWISE_KIND) else None
     if not isinstance(number, int):
         raise p.error("expected a kind such as `#linalg.elementwise_kind<add>`", start)
     maps = _parse_optional_maps(p)

@@ -3,9 +3,10 @@
 from typing import Final, cast
 
 from irls.dialects.llvm import dwarf
-from irls.ir.terms.attributes import DialectAttr, dialect_attr
+from irls.ir.terms.attributes import dialect_attr, is_dialect_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
 from irls.ir.terms.types import IntegerType
+from irls.ir.type_id import attribute_kind
 from irls.specs.enums import EnumSpec
 from irls.specs.extension import Extension
 from irls.specs.formats.term_formats import read_stripped
@@ -13,6 +14,7 @@ from irls.specs.registry import Registry
 from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, PARAMETER_SYNTAX
 from irls.syntax.terms import TermParser
 
+_TBAA_MEMBER_KIND: Final = attribute_kind("llvm.tbaa_member")
 EXTENSION: Final = Extension()
 
 _DWARF_PARAMETERS: Final = {
@@ -90,7 +92,7 @@ def parse_members(p: TermParser) -> tuple[object, Pieces]:
     while not members or p.more("}", False):
         start = p.pos
         member = read_stripped(cast(Registry, p.dialects), p, "llvm.tbaa_member", False, None)
-        if not isinstance(member, DialectAttr) or member.mnemonic != "tbaa_member":
+        if not is_dialect_attr(member, _TBAA_MEMBER_KIND):
             raise p.error("expected a member such as `<#type, 0>`", start)
         pieces += [", " if members else "{", stripped(member)]
         members.append(member)

@@ -10,6 +10,7 @@ from irls.bytecode.versions import DEFAULT_RELEASE
 from irls.dialects.llvm import dwarf
 from irls.ir.terms.attributes import DialectAttr, StringAttr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term
+from irls.ir.type_id import TypeID, attribute_kind
 from irls.specs.extension import Extension
 from irls.specs.formats.term_formats import build_term
 
@@ -43,6 +44,7 @@ _LAYOUTS: Final = {
     "pipeline:O peeled:O unswitch:O mustProgress:O isVectorized:O startLoc:O endLoc:O parallelAccesses:L",
 }
 _MNEMONICS: Final = list(_LAYOUTS)
+_CODES: Final[dict[TypeID, int]] = {attribute_kind(f"llvm.{name}"): code for code, name in enumerate(_MNEMONICS)}
 _FIELDS: Final = {name: [(field[:-2], field[-1]) for field in text.split()] for name, text in _LAYOUTS.items()}
 # The numbers that are written by their DWARF names.
 _NAMED: Final = {
@@ -55,9 +57,9 @@ _NAMED: Final = {
 
 
 def _write(term: Term, w: FieldWriter) -> bool:
-    if not isinstance(term, DialectAttr) or term.mnemonic not in _FIELDS:
+    if not isinstance(term, DialectAttr) or term.type_id not in _CODES:
         return False
-    w.varint(_MNEMONICS.index(term.mnemonic))
+    w.varint(_CODES[term.type_id])
     for name, kind in _FIELDS[term.mnemonic]:
         value = term.parameters.get(name)
         if value is None and kind in "ASN":

@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from irls.dialects.llvm.types import VOID, array_type, may_be_compatible, mnemonic_of, signature_type
+from irls.dialects.llvm.types import FUNCTION_KIND, VOID, array_type, may_be_compatible, signature_type
 from irls.dialects.shared.clauses import (
     attribute_of_kind,
     attribute_spelled,
@@ -25,9 +25,17 @@ from irls.dialects.shared.function_like import (
 )
 from irls.ir.core import Op
 from irls.ir.handles import FunctionHandle
-from irls.ir.terms.attributes import UNIT, StringAttr, SymbolRefAttr, TypeAttr, integer_attr, string_bytes, type_attr
+from irls.ir.terms.attributes import (
+    UNIT,
+    StringAttr,
+    SymbolRefAttr,
+    TypeAttr,
+    integer_attr,
+    string_bytes,
+    type_attr,
+)
 from irls.ir.terms.term import Attribute
-from irls.ir.terms.types import I8, I32, DialectType
+from irls.ir.terms.types import I8, I32, DialectType, is_dialect_type
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Steps
 from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
@@ -99,7 +107,7 @@ def parse_function(p: OpParser, op: OpState) -> Steps:
     result = signature.results[0] if signature.results else VOID
     if not all(may_be_compatible(type_) for type_ in (result, *signature.inputs)):
         raise p.error("an LLVM function takes and gives only types that LLVM has", start, "bad-type")
-    if any(mnemonic_of(type_) in ("void", "func") for type_ in signature.inputs):
+    if any(type_ is VOID or is_dialect_type(type_, FUNCTION_KIND) for type_ in signature.inputs):
         raise p.error("an argument cannot be `void` or a function", start, "bad-type")
     op.attributes["function_type"] = type_attr(signature_type(result, signature.inputs, signature.variadic))
     if p.accept_keyword("vscale_range"):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from irls.dialects.llvm import attributes, calls, symbols, types
-from irls.dialects.llvm.types import may_be_compatible, member_type, mnemonic_of
+from irls.dialects.llvm.types import ARRAY_KIND, may_be_compatible, member_type
 from irls.dialects.shared.clauses import (
     add_operand,
     colon_function_type,
@@ -32,7 +32,7 @@ from irls.ir.terms.attributes import (
     type_attr,
 )
 from irls.ir.terms.term import Attribute
-from irls.ir.terms.types import I1, I32, VectorType, vector_type
+from irls.ir.terms.types import I1, I32, VectorType, is_dialect_type, vector_type
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
@@ -112,7 +112,9 @@ def parse_landing_pad(p: OpParser, op: OpState) -> None:
 def print_landing_pad(out: OpPrinter, op: Op) -> None:
     out.write(" cleanup" if op.get("cleanup") else "")
     for clause in op.operands:
-        out.write(" (filter " if mnemonic_of(clause.type) == "array" else " (catch ", clause, " : ", clause.type, ")")
+        out.write(
+            " (filter " if is_dialect_type(clause.type, ARRAY_KIND) else " (catch ", clause, " : ", clause.type, ")"
+        )
     out.write(" : ", op.results[0].type)
 
 

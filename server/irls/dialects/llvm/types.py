@@ -5,36 +5,48 @@ Each aggregate notes in its parameters whether that is so, which saves walking i
 """
 
 import itertools
-from collections.abc import Iterator, Sequence
-from typing import Final, cast
+from collections.abc import Collection, Iterator, Sequence
+from typing import Final, TypeGuard, cast
 
 from irls.base.diagnostic import InputError
 from irls.base.limits import TERM_DEPTH
 from irls.ir.terms.attributes import DialectAttr, string_attr
 from irls.ir.terms.term import Pieces, Term, Type, stripped
-from irls.ir.terms.types import DialectType, FloatType, IntegerType, OpaqueType, VectorType, dialect_type
+from irls.ir.terms.types import (
+    DialectType,
+    FloatType,
+    IntegerType,
+    OpaqueType,
+    VectorType,
+    dialect_type,
+)
+from irls.ir.type_id import TypeID, type_kind
 from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined, parse_integer
 from irls.specs.syntax_hooks import TYPE_SYNTAX
 from irls.syntax.memo import spelling_at
 from irls.syntax.terms import TermParser
 
+ARRAY_KIND: Final = type_kind("llvm.array")
+FUNCTION_KIND: Final = type_kind("llvm.func")
+STRUCT_KIND: Final = type_kind("llvm.struct")
+_PPC_FLOAT_KIND: Final = type_kind("llvm.ppc_fp128")
+_GENERIC_POINTER_KIND: Final = type_kind("ptr.ptr")
 EXTENSION: Final = Extension()
 
 VOID: Final = dialect_type("llvm", "void", (), {})
 _PLAIN_TYPES: Final = {name: dialect_type("llvm", name, (), {}) for name in ("void", "label", "metadata", "token")}
 _KEYWORDS: Final = frozenset({*_PLAIN_TYPES, "array", "func", "ppc_fp128", "ptr", "struct", "target", "x86_amx"})
 _FLOATS: Final = frozenset({"bf16", "f16", "f32", "f64", "f80", "f128"})
-_NOT_ELEMENTS: Final = frozenset({*_PLAIN_TYPES, "func"})
+_NOT_ELEMENTS: Final = frozenset([FUNCTION_KIND, *[plain.type_id for plain in _PLAIN_TYPES.values()]])
 # Structs that all refer to each other unfold to an exponential size.
 _UNFOLDED_AGGREGATES: Final = 10_000
 # The names of the structs whose bodies are being read, which may refer to them by name alone.
 _open_structs: Final[list[str]] = []
 
 
-def mnemonic_of(type_: object) -> str:
-    """Empty unless it is a type of this dialect."""
-    return type_.mnemonic if isinstance(type_, DialectType) and type_.dialect == "llvm" else ""
+def _is_llvm(type_: object) -> TypeGuard[DialectType]:
+    return isinstance(type_, DialectType) and type_.dialect == "llvm"
 
 
 def is_compatible(type_: Type) -> bool:
@@ -47,7 +59,7 @@ def is_compatible(type_: Type) -> bool:
         return type_.name in _FLOATS
     if not isinstance(type_, DialectType):
         return False
-    if (type_.dialect, type_.mnemonic) == ("ptr", "ptr"):
+    if type_.type_id is _GENERIC_POINTER_KIND:
         space = type_.parameters.get("memorySpace")
         return isinstance(space, DialectAttr) and space.dialect == "llvm"
     return type_.dialect == "llvm" and type_.parameters.get("compatible") is not False
@@ -60,7 +72,7 @@ def may_be_compatible(type_: Type) -> bool:
 
 def _inner(type_: Type) -> Term:
     # MLIR counts `ppc_fp128` among the floats, which keep their full name.
-    short = mnemonic_of(type_) not in ("", "ppc_fp128") and is_compatible(type_)
+    short = _is_llvm(type_) and type_.type_id is not _PPC_FLOAT_KIND and is_compatible(type_)
     return stripped(type_, True) if short else type_
 
 
@@ -106,7 +118,7 @@ def signature_type(result: Type, inputs: Sequence[Type], variadic: bool) -> Dial
 
 def member_type(container: Type, position: int) -> Type | None:
     """The type at `position` in an array or struct, or None if there is no such place."""
-    parameters = container.parameters if isinstance(container, DialectType) and mnemonic_of(container) else {}
+    parameters = container.parameters if _is_llvm(container) else {}
     count, body = parameters.get("numElements"), parameters.get("body")
     found = None
     if isinstance(count, int) and 0 <= position < count:
@@ -125,7 +137,7 @@ def _named_structs(root: Type) -> dict[str, DialectType]:
     seen: set[Type] = set()
     while pending:
         type_ = pending.pop()
-        if isinstance(type_, DialectType) and mnemonic_of(type_) and type_ not in seen:
+        if _is_llvm(type_) and type_ not in seen:
             seen.add(type_)
             if type_.parameters.get("name") and type_.parameters.get("body"):
                 found[str(type_.parameters["name"])] = type_
@@ -134,14 +146,14 @@ def _named_structs(root: Type) -> dict[str, DialectType]:
 
 
 def _members(type_: DialectType) -> tuple[Type, ...]:
-    if type_.mnemonic == "array":
+    if type_.type_id is ARRAY_KIND:
         return (cast(Type, type_.parameters["elementType"]),)
     return cast(tuple[Type, ...], type_.parameters.get("body", ()))
 
 
 def _unfolded(type_: Type, structs: dict[str, DialectType], around: tuple[str, ...], steps: Iterator[int]) -> Type:
     """Spell a part of a recursive struct as MLIR does: only a struct inside itself goes without its body."""
-    if not isinstance(type_, DialectType) or mnemonic_of(type_) not in ("array", "struct"):
+    if not isinstance(type_, DialectType) or type_.type_id not in (ARRAY_KIND, STRUCT_KIND):
         return type_
     name = str(type_.parameters.get("name", ""))
     if name and name in around:
@@ -150,7 +162,7 @@ def _unfolded(type_: Type, structs: dict[str, DialectType], around: tuple[str, .
         raise InputError("this member of a recursive struct is too large to spell out")
     whole = structs.get(name, type_)
     members = [_unfolded(member, structs, (*around, name), steps) for member in _members(whole)]
-    if whole.mnemonic == "array":
+    if whole.type_id is ARRAY_KIND:
         return array_type(cast(int, whole.parameters["numElements"]), members[0])
     return _struct_type(name or None, members, whole.parameters["packed"] is True) if members else whole
 
@@ -177,14 +189,14 @@ def _parse_unprefixed(p: TermParser) -> Type | None:
     return found
 
 
-def _parse_inner(p: TermParser, barred: frozenset[str] = frozenset(), role: str = "") -> Type:
+def _parse_inner(p: TermParser, barred: Collection[TypeID] = (), role: str = "") -> Type:
     start = p.pos
     found = _parse_unprefixed(p) if p.peek_keyword() in _KEYWORDS else None
     if found is None:
         found = p.type()
     else:
         p.record(start, found)
-    if mnemonic_of(found) in barred:
+    if isinstance(found, DialectType) and found.type_id in barred:
         raise p.error(f"this type cannot be {role}", start, "bad-type")
     return found
 
@@ -210,7 +222,9 @@ def parse_array(p: TermParser) -> Type:
 @EXTENSION.add(TYPE_SYNTAX, "llvm.func")
 def parse_signature_type(p: TermParser) -> Type:
     p.expect("<")
-    result = _parse_inner(p, frozenset({"func", "label", "metadata"}), "a function's result")
+    result = _parse_inner(
+        p, [FUNCTION_KIND, _PLAIN_TYPES["label"].type_id, _PLAIN_TYPES["metadata"].type_id], "a function's result"
+    )
     p.expect("(")
     inputs: list[Type] = []
     variadic = False
@@ -219,7 +233,7 @@ def parse_signature_type(p: TermParser) -> Type:
         if variadic:
             p.expect(")")
         else:
-            inputs.append(_parse_inner(p, frozenset({"func", "void"}), "a function's argument"))
+            inputs.append(_parse_inner(p, [FUNCTION_KIND, VOID.type_id], "a function's argument"))
     p.expect(">")
     return signature_type(result, inputs, variadic)
 

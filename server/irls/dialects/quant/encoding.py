@@ -9,8 +9,11 @@ from irls.dialects.quant import syntax as quant
 from irls.ir.terms.attributes import DenseElementsAttr
 from irls.ir.terms.term import Term, Type
 from irls.ir.terms.types import DialectType, FloatType, IntegerType
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 
+_ANY_KIND: Final = type_kind("quant.any")
+_CALIBRATED_KIND: Final = type_kind("quant.calibrated")
 EXTENSION: Final = Extension()
 
 _ANY: Final = 1
@@ -25,9 +28,9 @@ _MOST_SCALES: Final = 1 << 24
 
 def _code(term: DialectType) -> int:
     given = term.parameters
-    if term.mnemonic == "any":
+    if term.type_id is _ANY_KIND:
         return _ANY if given["expressedType"] is None else _ANY_EXPRESSED
-    if term.mnemonic == "calibrated":
+    if term.type_id is _CALIBRATED_KIND:
         return _CALIBRATED
     return _UNIFORM if "scale" in given else _PER_AXIS if "quantizedDimension" in given else _SUB_CHANNEL
 

@@ -1,7 +1,7 @@
 """Clauses that the hand-written syntaxes of many ops have in common, each with its printer."""
 
 from collections.abc import Sequence
-from typing import TypeGuard, TypeVar
+from typing import TypeVar
 
 from irls.base import limits
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
@@ -11,7 +11,8 @@ from irls.ir.forms import OpName
 from irls.ir.terms.attributes import DenseElementsAttr, DialectAttr, IntegerAttr, OpaqueAttr
 from irls.ir.terms.dense import dense_values
 from irls.ir.terms.term import Attribute, Term, Type
-from irls.ir.terms.types import DialectType, FunctionType
+from irls.ir.terms.types import FunctionType
+from irls.ir.type_id import attribute_kind
 from irls.specs.enums import EnumSpec
 from irls.specs.op_parser import Argument, OpParser, OpState, Use
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS
@@ -23,10 +24,6 @@ from irls.syntax.terms import TermParser
 T = TypeVar("T", bound=Type)
 A = TypeVar("A", bound=Attribute)
 V = TypeVar("V")
-
-
-def is_dialect_type(type_: object, dialect: str, mnemonic: str) -> TypeGuard[DialectType]:
-    return isinstance(type_, DialectType) and type_.mnemonic == mnemonic and type_.dialect == dialect
 
 
 def type_of_kind(p: TermParser, kind: type[T], what: str) -> T:
@@ -51,7 +48,7 @@ def dialect_attribute(p: TermParser, *names: str) -> DialectAttr:
     found = p.attribute()
     if isinstance(found, OpaqueAttr) and not found.exact:
         raise p.error("the syntax of this attribute is not known", start, UNKNOWN_SYNTAX)
-    if not isinstance(found, DialectAttr) or f"{found.dialect}.{found.mnemonic}" not in names:
+    if not isinstance(found, DialectAttr) or found.type_id not in [attribute_kind(name) for name in names]:
         raise p.error(f"expected {' or '.join([f'a `#{name}`' for name in names])}", start)
     return found
 

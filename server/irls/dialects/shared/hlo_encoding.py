@@ -10,6 +10,7 @@ from irls.dialects.shared.hlo_records import TERM_RECORD, TermRecord
 from irls.ir.terms.attributes import DialectAttr
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import DialectType
+from irls.ir.type_id import TypeID
 from irls.specs.extension import Extension
 
 
@@ -83,15 +84,15 @@ def record_encoding(
     """Each code has a mnemonic, and then its fields as `key` or `key:codec` unless they are as the record has them."""
     attribute_entries = _entries(records, f"#{dialect}.", attributes, codecs)
     type_entries = _entries(records, f"!{dialect}.", types, codecs)
-    by_record: dict[tuple[bool, str], list[_Entry]] = {}
+    by_kind: dict[TypeID, list[_Entry]] = {}
     for entry in [*attribute_entries.values(), *type_entries.values()]:
-        by_record.setdefault((entry.record.is_type, entry.record.mnemonic), []).append(entry)
+        by_kind.setdefault(entry.record.type_id, []).append(entry)
 
     def write(term: Term, w: FieldWriter) -> bool:
         if not isinstance(term, (DialectAttr, DialectType)):
             return False
         present = {key for key, value in term.parameters.items() if value is not None}
-        for entry in by_record.get((isinstance(term, Type), term.mnemonic), []):
+        for entry in by_kind.get(term.type_id, []):
             if present <= entry.fields.keys():
                 w.varint(entry.code)
                 for key, codec in entry.fields.items():

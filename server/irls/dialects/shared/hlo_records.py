@@ -11,6 +11,7 @@ from irls.dialects.shared.clauses import keyword_among, sized_integer
 from irls.ir.terms.attributes import DialectAttr, dialect_attr, float_attr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
 from irls.ir.terms.types import DYNAMIC, F64, DialectType, dialect_type, extent_text
+from irls.ir.type_id import TypeID, attribute_kind, type_kind
 from irls.specs.extension import Extension, Hook
 from irls.specs.formats.parameters import joined
 from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, TYPE_SYNTAX
@@ -90,15 +91,14 @@ class TermRecord:
     def __init__(self, name: str, fields: dict[str, Kind], template: str | None = None) -> None:
         self.is_type = name[0] == "!"
         self.dialect, _, self.mnemonic = name[1:].partition(".")
+        self.type_id: TypeID = type_kind(name[1:]) if self.is_type else attribute_kind(name[1:])
         self.fields = fields
         # Text and the names of fields, in turn. The text before an optional field goes with it.
         self.template = None if template is None else _PLACEHOLDER.split(template)
 
     def made(self, term: object) -> bool:
         """Whether `term` is of this kind."""
-        if not isinstance(term, (DialectType, DialectAttr)):
-            return False
-        return (isinstance(term, Type), term.dialect, term.mnemonic) == (self.is_type, self.dialect, self.mnemonic)
+        return isinstance(term, (DialectType, DialectAttr)) and term.type_id is self.type_id
 
     def type(self, values: dict[str, Any]) -> Type:
         return dialect_type(self.dialect, self.mnemonic, self.pieces(values), self._complete(values))

@@ -12,15 +12,18 @@ from irls.ir.terms.affine import (
     affine_symbol,
     identity_map,
 )
-from irls.ir.terms.attributes import DialectAttr, FloatAttr, IntegerAttr, dialect_attr
+from irls.ir.terms.attributes import DialectAttr, FloatAttr, IntegerAttr, dialect_attr, is_dialect_attr
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import dialect_type
+from irls.ir.type_id import attribute_kind
 from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined
 from irls.specs.syntax_hooks import ALIAS_STEM, ATTRIBUTE_SYNTAX, TYPE_SYNTAX
 from irls.syntax.affine import AffineReader
 from irls.syntax.terms import TermParser
 
+_COMPLEX_KIND: Final = attribute_kind("complex.number")
+_SLICE_KIND: Final = attribute_kind("sparse_tensor.slice")
 EXTENSION: Final = Extension()
 EXTENSION.put(ALIAS_STEM, {"sparse_tensor.encoding": "sparse"})
 
@@ -106,7 +109,7 @@ class _LevelMap:
         if p.accept(":"):
             start = p.pos
             self.slices[-1] = found = p.attribute()
-            if not isinstance(found, DialectAttr) or found.mnemonic != "slice":
+            if not is_dialect_attr(found, _SLICE_KIND):
                 raise p.error("expected a `#sparse_tensor<slice(...)>`", start)
 
     def _level(self) -> None:
@@ -166,9 +169,7 @@ def _width(p: TermParser) -> int:
 def _number(p: TermParser) -> Attribute:
     start = p.pos
     value = p.attribute()
-    if not isinstance(value, IntegerAttr | FloatAttr) and not (
-        isinstance(value, DialectAttr) and value.dialect == "complex"
-    ):
+    if not isinstance(value, IntegerAttr | FloatAttr) and not is_dialect_attr(value, _COMPLEX_KIND):
         raise p.error("expected a number", start)
     return value
 

@@ -23,7 +23,8 @@ from irls.dialects.sparse_tensor import attributes
 from irls.ir.core import Op, Value
 from irls.ir.terms.attributes import ArrayAttr, IntegerAttr, array_attr, integer_attr
 from irls.ir.terms.term import Attribute, Pieces, Type
-from irls.ir.terms.types import INDEX, DialectType, dialect_type
+from irls.ir.terms.types import INDEX, dialect_type, is_dialect_type
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 from irls.specs.formats.parameters import parse_integer
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps, Use
@@ -41,6 +42,7 @@ from irls.specs.syntax_hooks import (
 )
 from irls.syntax.terms import TermParser
 
+_ITERATION_SPACE_KIND: Final = type_kind("sparse_tensor.iter_space")
 EXTENSION: Final = Extension(attributes.EXTENSION)
 
 _YIELD: Final = "sparse_tensor.yield"
@@ -98,7 +100,7 @@ def _bit_set(positions: Sequence[int]) -> Attribute:
 
 
 def _iterator_type(p: OpParser, space: Type, use: Use) -> Type:
-    if not isinstance(space, DialectType) or space.mnemonic != "iter_space":
+    if not is_dialect_type(space, _ITERATION_SPACE_KIND):
         raise p.error(f"`{use.name}` must be given a `!sparse_tensor.iter_space` type", use.start)
     return dialect_type(space.dialect, "iterator", space.pieces, space.parameters)
 

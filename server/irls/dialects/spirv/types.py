@@ -4,18 +4,28 @@ from collections.abc import Sequence
 from typing import Final
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX
-from irls.dialects.shared.clauses import is_dialect_type
 from irls.dialects.shared.enum_keywords import held_enum
 from irls.dialects.shared.shapes import shape_text
 from irls.ir.terms.attributes import UNIT, FloatAttr, IntegerAttr
 from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
-from irls.ir.terms.types import DYNAMIC, DialectType, FloatType, IntegerType, OpaqueType, VectorType, dialect_type
+from irls.ir.terms.types import (
+    DYNAMIC,
+    DialectType,
+    FloatType,
+    IntegerType,
+    OpaqueType,
+    VectorType,
+    dialect_type,
+    is_dialect_type,
+)
+from irls.ir.type_id import type_kind
 from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined, parse_integer
 from irls.specs.syntax_hooks import TYPE_SYNTAX
 from irls.syntax.terms import TermParser
 
+_IMAGE_KIND: Final = type_kind("spirv.image")
 EXTENSION: Final = Extension()
 
 _INTEGER_WIDTHS: Final = (1, 8, 16, 32, 64)
@@ -36,7 +46,7 @@ _open_structs: Final[list[str]] = []
 
 def parameters_of(type_: Type, mnemonic: str) -> dict[str, object]:
     """Empty unless it is the type of this dialect with that mnemonic."""
-    return type_.parameters if is_dialect_type(type_, "spirv", mnemonic) else {}
+    return type_.parameters if is_dialect_type(type_, type_kind(f"spirv.{mnemonic}")) else {}
 
 
 def parse_enum_keyword(p: TermParser, mnemonic: str) -> str:
@@ -79,7 +89,7 @@ def member_type(composite: Type, index: int) -> Type | None:
         members = parameters.get("members")
         if isinstance(members, tuple):
             count, found = len(members), members[index] if 0 <= index < len(members) else None
-        elif composite.mnemonic != "image":
+        elif composite.type_id is not _IMAGE_KIND:
             count, found = parameters.get("numElements"), parameters.get("columnType", parameters.get("elementType"))
     return found if isinstance(found, Type) and (not isinstance(count, int) or 0 <= index < count) else None
 

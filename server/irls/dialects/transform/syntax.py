@@ -11,7 +11,6 @@ from irls.ir.terms.attributes import (
     UNIT,
     ArrayAttr,
     DenseArrayAttr,
-    DialectAttr,
     DictionaryAttr,
     IntegerAttr,
     array_attr,
@@ -19,11 +18,13 @@ from irls.ir.terms.attributes import (
     dialect_attr,
     dictionary_attr,
     integer_attr,
+    is_dialect_attr,
     string_attr,
     symbol_ref_attr,
 )
 from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I64, INDEX
+from irls.ir.type_id import attribute_kind
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.syntax_hooks import (
@@ -38,6 +39,7 @@ from irls.specs.syntax_hooks import (
     Slot,
 )
 
+_PARAM_OPERAND_KIND: Final = attribute_kind("transform.param_operand")
 EXTENSION: Final = Extension(structured.EXTENSION)
 EXTENSION.mark(TAKES_NEW_OPS, "transform")
 
@@ -162,7 +164,7 @@ def _option_value(p: OpParser, operands: Slot) -> Attribute:
 
 
 def _operand_index(value: Attribute) -> int | None:
-    if isinstance(value, DialectAttr) and (value.dialect, value.mnemonic) == ("transform", "param_operand"):
+    if is_dialect_attr(value, _PARAM_OPERAND_KIND):
         index = value.parameters.get("index")
         return index.value if isinstance(index, IntegerAttr) else -1
     return None

@@ -18,6 +18,7 @@ from irls.ir.terms.types import (
     integer_type,
     tensor_type,
 )
+from irls.ir.type_id import TypeID, type_kind
 from irls.specs.extension import Extension
 from irls.specs.formats.parameters import joined
 from irls.specs.op_parser import OpParser, OpState, Steps
@@ -35,11 +36,12 @@ _SCALARS: Final[dict[str, Type]] = {
     **{f"{prefix}{width}_v1": integer_type(width, prefix) for prefix in ("i", "ui") for width in (2, 4, 8, 16, 32, 64)},
     **{f"{name}_v1": type_ for name, type_ in FLOAT_TYPES.items() if name not in ("tf32", "f80", "f128")},
 }
+_BUILTIN: Final[dict[TypeID, Type]] = {type_kind(f"vhlo.{name}"): type_ for name, type_ in _SCALARS.items()}
 _VERSIONED: Final = {type_: r.define(EXTENSION, f"!vhlo.{name}", {}, "").type({}) for name, type_ in _SCALARS.items()}
 
 
 def builtin_scalar(type_: object) -> Type | None:
-    return _SCALARS.get(type_.mnemonic) if isinstance(type_, DialectType) and type_.dialect == "vhlo" else None
+    return _BUILTIN.get(type_.type_id) if isinstance(type_, DialectType) else None
 
 
 def builtin_tensor(type_: Type) -> TensorType | None:

@@ -8,6 +8,7 @@ from irls.ir.terms.affine import AffineMapAttr
 from irls.ir.terms.attributes import DenseArrayAttr, DialectAttr, dense_array_attr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
 from irls.ir.terms.types import F32, F64, I1, DialectType, FloatType, IntegerType, integer_type
+from irls.ir.type_id import attribute_kind, type_kind
 from irls.specs.expressions import is_kind
 from irls.specs.kinds import BUILTIN_KINDS
 from irls.specs.spec import ParameterSpec, TermSource
@@ -75,7 +76,8 @@ def bare_map_pieces(value: AffineMapAttr) -> Pieces:
 
 def without_prefix(term: Term, name: str) -> Term:
     """`term` as it is printed where it can only be a `name`. A term without a body is still printed in full."""
-    if isinstance(term, DialectAttr | DialectType) and f"{term.dialect}.{term.mnemonic}" == name and any(term.pieces):
+    kind = type_kind(name) if isinstance(term, Type) else attribute_kind(name)
+    if isinstance(term, DialectAttr | DialectType) and term.type_id is kind and any(term.pieces):
         return stripped(term)
     return term
 

@@ -18,11 +18,12 @@ from irls.ir.terms.attributes import (
     IntegerAttr,
     StringAttr,
     integer_attr,
+    is_dialect_attr,
     string_attr,
 )
 from irls.ir.terms.term import Attribute, Pieces, Term
 from irls.ir.terms.types import DYNAMIC, integer_type
-from irls.ir.type_id import TypeID, token
+from irls.ir.type_id import TypeID, attribute_kind, token
 from irls.specs.enums import EnumSpec
 from irls.specs.extension import Hook
 from irls.syntax.terms import TermParser
@@ -316,7 +317,7 @@ class EnumDescriptor(PropertyDescriptor):
         return value
 
     def from_attribute(self, attribute: Attribute) -> object:
-        if isinstance(attribute, DialectAttr) and f"{attribute.dialect}.{attribute.mnemonic}" == self.term:
+        if is_dialect_attr(attribute, attribute_kind(self.term)):
             return next(iter(attribute.parameters.values()))
         if not isinstance(attribute, IntegerAttr):
             raise InputError(f"expected an integer or `#{self.term}`" if self.term else "expected an integer")

@@ -7,6 +7,7 @@ from irls.base.diagnostic import InputError
 from irls.ir.forms import UNREGISTERED_PROPERTIES
 from irls.ir.terms.attributes import DialectAttr, DictionaryAttr, dictionary_attr, string_bytes
 from irls.ir.terms.term import Attribute, Pieces, Term
+from irls.ir.type_id import attribute_kind
 from irls.specs.properties.descriptors import (
     OPERAND_SEGMENTS,
     RESULT_SEGMENTS,
@@ -43,7 +44,7 @@ def convert(descriptor: PropertyDescriptor, attribute: Attribute) -> object:
     """The value that `attribute` gives a property, whether it is plain or self-describing."""
     if not isinstance(attribute, DialectAttr) or attribute.dialect != SELF_DESCRIBING:
         return descriptor.from_attribute(attribute)
-    if attribute.mnemonic != descriptor.name:
+    if attribute.type_id is not attribute_kind(f"{SELF_DESCRIBING}.{descriptor.name}"):
         raise InputError(f"expected a `{descriptor.name}`, but found a `{attribute.mnemonic}`")
     value = attribute.parameters["value"]
     if isinstance(descriptor, StructDescriptor):
