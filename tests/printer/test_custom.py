@@ -10,6 +10,7 @@ from irls.ir.implicit import LocationSource
 from irls.ir.terms.affine import identity_map
 from irls.ir.walk import walk
 from irls.printer.custom import print_custom, print_op_custom
+from irls.printer.custom_formats import FormatPrinter
 from irls.specs.registry import load_registry
 from support.documents import parse, parse_valid
 from support.outside import mlir_opt, shared
@@ -25,6 +26,12 @@ func.func @f(%n: index, %m: memref<4xf32>, %x: f32) {
   return loc(callsite("a" at "b":1:2))
 }
 """
+
+
+@pytest.fixture(autouse=True)
+def no_printer_fails(caplog):
+    yield
+    assert [record.getMessage() for record in caplog.get_records("call")] == []
 
 
 def printed(text, locations=False):
@@ -122,3 +129,22 @@ def test_mlir_opt_reads_a_sample_of_the_corpus_back():
     assert found.decode().split(SEPARATOR) == expected.decode().split(SEPARATOR)
     registry = load_registry()
     assert [name for text in texts for name in generic_names(text) if registry.syntax(registry.op(name))] == []
+
+
+def test_a_fault_in_a_printer_is_reported_once_and_costs_only_the_custom_form(monkeypatch, caplog):
+    monkeypatch.setattr(FormatPrinter, "print", lambda self, out, op: 1 / 0)
+    text = printed("%a = arith.constant 1 : i32\n%b = arith.constant 2 : i32\n")
+    assert generic_names(text).count("arith.constant") == 2
+    (record,) = [record for record in caplog.records if "`arith.constant`" in record.getMessage()]
+    assert record.exc_info[0] is ZeroDivisionError
+    caplog.clear()
+
+
+def test_an_op_without_its_parts_is_no_fault_of_its_printer():
+    """Bytecode is printed unverified. `no_printer_fails` is the judge."""
+    registry = load_registry()
+    names = [name for dialect in registry.dialect_names() for name in registry.op_names(dialect)]
+    written = [name for name in names if registry.op(name).custom_syntax]
+    assert len(written) > 300
+    text = printed("".join(f'"{name}"() : () -> ()\n' for name in written))
+    assert {"scf.for", "affine.dma_start", "gpu.launch"} <= set(generic_names(text))

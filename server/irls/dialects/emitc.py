@@ -6,7 +6,7 @@ from irls.dialects.scf.syntax import parse_switch_cases, print_switch_cases
 from irls.dialects.shared.clauses import (
     add_operand,
     colon_function_type,
-    entry_arguments,
+    induction_variable,
     required,
     terminated_region,
     write_region,
@@ -105,7 +105,7 @@ def parse_for(p: OpParser, op: OpState) -> Steps:
 
 @EXTENSION.add(OP_PRINTER, "emitc.for")
 def print_for(out: OpPrinter, op: Op) -> None:
-    variable = entry_arguments(op.regions[0])[0]
+    variable = induction_variable(op.regions[0])
     lower, upper, step = op.operands
     out.write(" ", variable, " = ", lower, " to ", upper, " step ", step)
     if variable.type is not INDEX:

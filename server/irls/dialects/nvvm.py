@@ -10,7 +10,7 @@ from irls.ir.terms.term import Type
 from irls.ir.terms.types import F32, F64, FLOAT_TYPES, I16, I32, IntegerType, is_dialect_type, vector_type
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
-from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, OpPrinter
+from irls.specs.syntax_hooks import OP_PRINTER, OP_SYNTAX, NotPrintable, OpPrinter
 
 EXTENSION: Final = Extension()
 
@@ -74,6 +74,8 @@ def parse_mma(p: OpParser, op: OpState) -> None:
 @EXTENSION.add(OP_PRINTER, *_FURTHER_LISTS)
 def print_mma(out: OpPrinter, op: Op) -> None:
     groups = operand_groups(op)
+    if not all(groups[:3]):
+        raise NotPrintable
     for keyword, group in zip("ABC", groups, strict=False):
         write_list(out, f" {keyword}[", group, "]")
     position = sum(len(group) for group in groups[:3])

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Final, NamedTuple
 
+from irls.base.diagnostic import InputError, ParseError
 from irls.base.job import Job, finish
 from irls.ir.core import Block, Item, Op, Region, Value
 from irls.ir.forms import OpName
@@ -21,7 +22,7 @@ from irls.printer.file_text import FileTerms
 from irls.printer.generic import GenericPrinter, PrintStep, indentation
 from irls.specs.registry import Registry
 from irls.specs.spec import OpSpec
-from irls.specs.syntax_hooks import ALIAS_STEM, IGNORES_RESULT_NUMBERS, OP_PRINTER
+from irls.specs.syntax_hooks import ALIAS_STEM, IGNORES_RESULT_NUMBERS, OP_PRINTER, NotPrintable
 
 _GENERIC_NAME: Final = '"next"'
 _ALIAS_STEMS: Final[dict[type, str]] = {AffineMapAttr: "map", AffineSetAttr: "set", DistinctAttr: "distinct"}
@@ -60,6 +61,30 @@ def print_op_custom(
     return text if printer.root_is_custom else None
 
 
+def _has_its_parts(op: Op) -> bool:
+    """Whether it has as many operands, results, regions and successors as its definition allows."""
+    spec = op.form.name
+    if not isinstance(spec, OpSpec):
+        return True
+    if spec.operand_groups(op.form) is None or spec.result_groups(op.form) is None:
+        return False
+    return _fits(len(op.regions), [region.variadic for region in spec.regions]) and _fits(
+        len(op.successors), [successor.variadic for successor in spec.successors]
+    )
+
+
+def _fits(count: int, variadic: list[bool]) -> bool:
+    return count >= variadic.count(False) if any(variadic) else count == len(variadic)
+
+
+def _report_fault(op: Op) -> None:
+    """Printers come from plugins too, so a fault in one costs only the custom form of its op."""
+    import logging
+
+    message = "irls failed to print `%s` in its own syntax, which is a bug, and used the generic form"
+    logging.getLogger(__name__).exception(message, op.name)
+
+
 class _AliasedTerms(FileTerms):
     def __init__(self, unit: Unit, registry: Registry) -> None:
         self._registry = registry
@@ -93,6 +118,7 @@ class _CustomPrinter(GenericPrinter):
         self.root_is_custom = False
         self._round_trip = RoundTrip(registry, terms.named, every_location and locations is not None)
         self._printers: dict[OpName, Callable[[OpWriter, Op], None] | None] = {}
+        self._reported: set[OpName] = set()
         # For ops without regions, which repeat.
         self._known: dict[tuple[object, ...], _Checked | None] = {}
         # The regions in which ops of their owner's default dialect go by their bare names.
@@ -200,8 +226,14 @@ class _CustomPrinter(GenericPrinter):
             printer(out, op)
             template = out.template()
             return _Checked(template, self._round_trip.check(op, template, follower))
-        # Bytecode may hold any invalid op and printers come from plugins too, but the generic form is always right.
+        # The syntax cannot say all of this op, or does not read back what it wrote.
+        except (NotPrintable, ParseError, InputError):
+            return None
         except Exception:
+            # Bytecode may hold any op, and a printer may count on the parts that its definition gives it.
+            if op.form.name not in self._reported and _has_its_parts(op):
+                self._reported.add(op.form.name)
+                _report_fault(op)
             return None
 
     def _printer(self, name: OpName) -> Callable[[OpWriter, Op], None] | None:

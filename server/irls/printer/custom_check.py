@@ -63,6 +63,7 @@ class RoundTrip:
             p.expect("{")
             p.accept("...")
             p.expect("}")
+            _require(len(written) < len(bodies))
             written[region] = bodies[len(written)]
         _require(p.end == len(text) and len(written) == len(bodies) and len(state.regions) == len(op.regions))
         _require(_same_form(self.registry.form(state), op.form))
@@ -100,9 +101,11 @@ class RoundTrip:
         _require(not needs_label and (not self.locations or located.issuperset(entry.arguments)))
         named = {name: value for value, name in names.items() if isinstance(value, Value)}
         namesakes: list[tuple[Value, Value]] = []
+        _require(len(header) == len(entry.arguments))
         for given, argument in zip(header, entry.arguments, strict=True):
             _require(given.type is argument.type)
             if names.get(argument) != given.name:
+                _require(given.name in named)
                 other = named[given.name]
                 # It would hide an operand of that name from the region.
                 is_operand = region.owner is not None and other in region.owner.operands
@@ -117,6 +120,7 @@ class RoundTrip:
             fill(parsed, [parsed.header])
         _require(parsed.op_count == region.op_count and parsed.block_count == region.block_count)
         made, found = nested_items(items_of(parsed)), nested_items(items_of(region))
+        _require(len(made) == len(found))
         twins: dict[Value, Value] = {}
         for mine, theirs in zip(made, found, strict=True):
             locations: list[tuple[Location | None, Location | None]]

@@ -9,6 +9,7 @@ from irls.dialects.shared.clauses import (
     all_elements,
     attribute_of_kind,
     entry_arguments,
+    induction_variable,
     operand_groups,
     optional_arrow_types,
     required,
@@ -135,7 +136,7 @@ def parse_for(p: OpParser, op: OpState) -> Steps:
 def print_for(out: OpPrinter, op: Op) -> None:
     lower, upper, initial = operand_groups(op)
     out.write(" ")
-    out.argument(entry_arguments(op.regions[0])[0], typed=False)
+    out.argument(induction_variable(op.regions[0]), typed=False)
     out.write(" = ")
     _print_bound(out, op.get("lowerBoundMap"), lower, "max")
     out.write(" to ")

@@ -13,7 +13,7 @@ from irls.ir.terms.term import Type
 from irls.ir.terms.types import INDEX, UNKNOWN_TYPE, VectorType
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState
-from irls.specs.syntax_hooks import IGNORES_RESULT_NUMBERS, OP_PRINTER, OP_SYNTAX, OpPrinter
+from irls.specs.syntax_hooks import IGNORES_RESULT_NUMBERS, OP_PRINTER, OP_SYNTAX, NotPrintable, OpPrinter
 
 EXTENSION: Final = Extension(loops.EXTENSION)
 EXTENSION.mark(IGNORES_RESULT_NUMBERS, "affine")
@@ -53,6 +53,8 @@ def _parse_access(p: OpParser, op: OpState, key: str = "map") -> int:
 
 def _print_access(out: OpPrinter, op: Op, position: int, key: str = "map") -> int:
     """Gives the position of the operand after the subscripts."""
+    if position >= len(op.operands):
+        raise NotPrintable
     out.write(" ", op.operands[position])
     return position + 1 + print_subscripts(out, op.get(key), op.operands[position + 1 :])
 

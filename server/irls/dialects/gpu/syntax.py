@@ -48,7 +48,16 @@ from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I32, INDEX
 from irls.specs.extension import Extension
 from irls.specs.op_parser import Argument, OpParser, OpState, Steps, Use
-from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
+    NotPrintable,
+    OpPrinter,
+    Shown,
+    Slot,
+)
 
 EXTENSION: Final = Extension(terms.EXTENSION)
 
@@ -243,6 +252,8 @@ def print_launch(out: OpPrinter, op: Op) -> None:
     _print_async(out, bool(op.results), dependencies)
     for clause, (first_operand, first_id, first_size) in _LAUNCH_CLAUSES.items():
         if first_operand < len(sizes):
+            if first_operand + 3 > len(sizes) or first_size + 3 > len(arguments):
+                raise NotPrintable
             write_list(out, f" {clause}(", arguments[first_id : first_id + 3], ") in ")
             for axis in range(3):
                 out.write(", " if axis else "(", arguments[first_size + axis], " = ", sizes[first_operand + axis])

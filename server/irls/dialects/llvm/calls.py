@@ -33,7 +33,16 @@ from irls.ir.terms.term import Attribute
 from irls.ir.terms.types import I32
 from irls.specs.extension import Extension
 from irls.specs.op_parser import OpParser, OpState, Use
-from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
+from irls.specs.syntax_hooks import (
+    DIRECTIVE,
+    DIRECTIVE_PRINTER,
+    OP_PRINTER,
+    OP_SYNTAX,
+    NotPrintable,
+    OpPrinter,
+    Shown,
+    Slot,
+)
 
 EXTENSION: Final = Extension()
 
@@ -89,6 +98,8 @@ def _parse_callee(p: OpParser, op: OpState) -> list[Use]:
 
 def _print_callee(out: OpPrinter, op: Op, operands: Sequence[Value]) -> None:
     callee = op.get("callee") or op.get("intrin")
+    if not isinstance(callee, Attribute) and not operands:
+        raise NotPrintable
     out.write(" ", callee if isinstance(callee, Attribute) else operands[0])
     write_list(out, "(", operands if callee else operands[1:], ")")
 

@@ -35,6 +35,7 @@ from irls.specs.syntax_hooks import (
     INFERENCE,
     OP_PRINTER,
     OP_SYNTAX,
+    NotPrintable,
     OpPrinter,
     Shown,
     Slot,
@@ -57,6 +58,8 @@ def colon_memref(p: OpParser) -> MemRefType:
 
 
 def rank_of(op: Op, position: int) -> int:
+    if position >= len(op.operands):
+        raise NotPrintable
     return len(required(required(op.operands[position].type, MemRefType).shape, tuple))
 
 

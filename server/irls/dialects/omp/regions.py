@@ -10,6 +10,7 @@ from irls.dialects.shared.clauses import (
     colon_types,
     counted_operands,
     entry_arguments,
+    induction_variable,
     required,
     sized_integer,
     types_of,
@@ -239,7 +240,7 @@ def print_canonical_loop(out: OpPrinter, op: Op) -> None:
     if op.operands[1:]:
         write_list(out, "(", op.operands[1:], ")")
     out.write(" ")
-    out.argument(entry_arguments(op.regions[0])[0])
+    out.argument(induction_variable(op.regions[0]))
     out.write(" in range(", op.operands[0], ")")
     write_region(out, " ", op.regions[0], arguments=False)
     out.attr_dict(op)

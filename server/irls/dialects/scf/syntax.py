@@ -7,6 +7,7 @@ from irls.dialects.shared.clauses import (
     assignments,
     bind_assignments,
     entry_arguments,
+    induction_variable,
     operand_groups,
     optional_arrow_types,
     required,
@@ -63,7 +64,7 @@ def parse_for(p: OpParser, op: OpState) -> Steps:
 
 @EXTENSION.add(OP_PRINTER, "scf.for")
 def print_for(out: OpPrinter, op: Op) -> None:
-    variable = entry_arguments(op.regions[0])[0]
+    variable = induction_variable(op.regions[0])
     lower, upper, step = op.operands[:3]
     out.write(" unsigned " if op.get("unsignedCmp") else " ", variable, " = ", lower, " to ", upper, " step ", step)
     print_iter_args(out, op, op.operands[3:])

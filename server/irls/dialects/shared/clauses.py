@@ -242,6 +242,13 @@ def entry_arguments(region: Region) -> tuple[Value, ...]:
     return entry.arguments
 
 
+def induction_variable(body: Region) -> Value:
+    arguments = entry_arguments(body)
+    if not arguments:
+        raise NotPrintable
+    return arguments[0]
+
+
 def types_of(values: Sequence[Value]) -> list[Type]:
     return [value.type for value in values]
 
