@@ -1,8 +1,10 @@
 """pygls's protocol, with its gaps closed so that every request gets exactly one reply.
 
-This overrides private methods of pygls, which is why its version is pinned.
+pygls has no public hook for an answer that comes later without asyncio, so the last three methods override private
+ones. That is why its version is pinned, and `tests/lsp/test_pygls.py` fails if they move.
 """
 
+import json
 import logging
 from concurrent.futures import Future
 from functools import partial
@@ -29,13 +31,12 @@ class Protocol(LanguageServerProtocol):
 
     def __init__(self, server: LanguageServer, converter: Any) -> None:
         super().__init__(server, converter)
+        # Set by the server's handler of `shutdown`.
+        self.is_shut_down = False
+        self._message_converter = converter
         self._own_requests: dict[str, type] = {}
         for method in _REPLACED:
             del self.fm.builtin_features[method]
-
-    @property
-    def is_shut_down(self) -> bool:
-        return self._shutdown
 
     def define_request(self, method: str, params: type) -> None:
         """Have the parameters of a method that LSP does not define checked like any others."""
@@ -70,7 +71,7 @@ class Protocol(LanguageServerProtocol):
     def _admit(self, id: int | str | None, method: str, fields: dict[str, Any]) -> Any:
         """The typed message, or an exception that says why it cannot be handled now."""
         initialized = hasattr(self, "server_capabilities")
-        if self._shutdown and method != types.EXIT:
+        if self.is_shut_down and method != types.EXIT:
             raise rpc.JsonRpcInvalidRequest("the server is shut down")
         if initialized and method == types.INITIALIZE:
             raise rpc.JsonRpcInvalidRequest("the server is initialized already")
@@ -78,8 +79,8 @@ class Protocol(LanguageServerProtocol):
             raise rpc.JsonRpcServerNotInitialized("the first request must be `initialize`")
         if id in self._request_futures:
             raise rpc.JsonRpcInvalidRequest("a request with this id is still open")
-        if method != types.CANCEL_REQUEST:
-            self._get_handler(method)
+        if method != types.CANCEL_REQUEST and method not in self.fm.features and method not in self.fm.builtin_features:
+            raise rpc.JsonRpcMethodNotFound.of(method)
         try:
             typed = super().structure_message({"params": None} | fields)
         except rpc.JsonRpcException:
@@ -90,7 +91,14 @@ class Protocol(LanguageServerProtocol):
 
     def refuse(self, id: int | str | None, error: rpc.JsonRpcException) -> None:
         # lsprotocol would leave out an id that is null.
-        self._send_data({"jsonrpc": self.VERSION, "id": id, "error": error.to_response_error()})
+        reason = self._message_converter.unstructure(error.to_response_error())
+        self.writer.write(json.dumps({"jsonrpc": self.VERSION, "id": id, "error": reason}).encode())
+
+    def rehearse(self, incoming: list[dict[str, Any]], outgoing: list[object]) -> None:
+        """Have the converters for such messages generated now, and not while a user waits."""
+        for message in incoming:
+            super().structure_message({"jsonrpc": self.VERSION} | message)
+        self._message_converter.unstructure(outgoing)
 
     def _execute_handler(self, msg_id: int | str, *args: Any, **kwargs: Any) -> None:
         super()._execute_handler(msg_id, *args, **kwargs)
@@ -109,9 +117,3 @@ class Protocol(LanguageServerProtocol):
         super()._send_response(msg_id, result, error)
         if self.writer.messages == sent:
             self.refuse(msg_id, rpc.JsonRpcInternalError("the result cannot be serialised"))
-
-    def rehearse(self, incoming: list[dict[str, Any]], outgoing: list[object]) -> None:
-        """Have the converters for such messages generated now, and not while a user waits."""
-        for message in incoming:
-            super().structure_message({"jsonrpc": self.VERSION} | message)
-        self._converter.unstructure(outgoing)

@@ -7,14 +7,14 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Future
 from dataclasses import dataclass
+from functools import reduce
 from inspect import isgenerator
 from pathlib import Path
-from typing import Any, BinaryIO, Final, TypeVar
+from typing import Any, BinaryIO, Final, TypeVar, cast
 
 from lsprotocol import types
 from pygls import exceptions as rpc
 from pygls.io_ import run
-from pygls.lsp._capabilities import get_capability
 from pygls.lsp.server import LanguageServer
 
 from irls.base.diagnostic import InputError
@@ -103,7 +103,7 @@ class Server(LanguageServer):
 
     def supports(self, capability: str) -> bool:
         """Whether the client has a capability such as `workspace.configuration`."""
-        return bool(get_capability(self.client_capabilities, capability))
+        return bool(_capability(self.client_capabilities, capability))
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
         log.warning("%s", message)
@@ -111,7 +111,7 @@ class Server(LanguageServer):
 
     def serve(self, source: BinaryIO, sink: BinaryIO) -> int:
         """Run until the client is gone, and return the exit status. On `exit`, pygls raises `SystemExit`."""
-        self.protocol.set_writer(Output(sink, self._stop))
+        self.protocol.set_writer(Output(sink, self._stop), include_headers=False)
         # `start_io` would pass each line of a message between threads, which is slow beside a running job.
         run(self._stop, Input(source, self._work, self._stop), self.protocol, error_handler=self.report_server_error)
         return 0 if self.protocol.is_shut_down else 1
@@ -209,7 +209,7 @@ class Server(LanguageServer):
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self.encoding = types.PositionEncodingKind(self.workspace.position_encoding).value
-        formats = get_capability(params.capabilities, "text_document.hover.content_format")
+        formats = _capability(params.capabilities, "text_document.hover.content_format")
         self.markdown = bool(formats) and next(iter(formats or ())) == types.MarkupKind.Markdown
         # A client in another container or on another machine has a number that means nothing here.
         if self.process_id is not None and (self.process_id <= 0 or not _is_alive(self.process_id)):
@@ -221,6 +221,12 @@ class Server(LanguageServer):
         """A script may send all of its messages at once. pygls then cancels the requests that are left."""
         self.scheduler.wind_up(_WIND_UP)
         self.on_tick.clear()
+        self.protocol.is_shut_down = True
+
+
+def _capability(capabilities: types.ClientCapabilities, path: str) -> Any:
+    """None if the client left out any part of the dotted `path`."""
+    return reduce(lambda found, name: getattr(found, name, None), path.split("."), cast(Any, capabilities))
 
 
 def _failure(message: str) -> rpc.JsonRpcException:

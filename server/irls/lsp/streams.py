@@ -15,6 +15,7 @@ from typing import Any, BinaryIO, Final
 
 _CHUNK: Final = 2**16
 _LARGE_MESSAGE: Final = 2**20
+_HEADER: Final = b"Content-Length: %d\r\nContent-Type: application/vscode-jsonrpc; charset=utf-8\r\n\r\n"
 _NOTHING: Final = b'{"jsonrpc": "2.0", "method": "$/nothing"}'
 # In JSON: a backslash, a surrogate pair, or the lone surrogate that stands for a byte that was not UTF-8.
 _ESCAPE: Final = re.compile(rb"\\\\|\\ud[89ab]..\\ud...|\\udc(..)")
@@ -61,12 +62,12 @@ class Input:
         body = self._inserted.read(n) or self._stream.read(n)
         # pygls keeps a message, both raw and decoded, until the next: 400 MB after opening 200 MB of text.
         if n >= _LARGE_MESSAGE:
-            self._inserted = io.BytesIO(b"Content-Length: %d\r\n\r\n%b" % (len(_NOTHING), _NOTHING))
+            self._inserted = io.BytesIO(_HEADER % len(_NOTHING) + _NOTHING)
         return body.decode("utf-8", "surrogateescape")
 
 
 class Output:
-    """Stops the server once the client no longer reads."""
+    """Puts the header before each body. Stops the server once the client no longer reads."""
 
     def __init__(self, sink: BinaryIO, stop: threading.Event) -> None:
         self._sink = sink
@@ -76,10 +77,10 @@ class Output:
     def write(self, data: bytes) -> None:
         self.messages += 1
         if b"\\udc" in data:
-            # Neovim refuses a lone surrogate, so spell the byte as MLIR does. Blanks keep the header's length true.
-            data = _ESCAPE.sub(_as_mlir_escape, data).ljust(len(data))
+            # Neovim refuses a lone surrogate, so spell the byte as MLIR does.
+            data = _ESCAPE.sub(_as_mlir_escape, data)
         try:
-            self._sink.write(data)
+            self._sink.write(_HEADER % len(data) + data)
             self._sink.flush()
         except OSError:
             self._stop.set()
