@@ -7,10 +7,8 @@ from pathlib import Path
 import pytest
 
 from irls.base.diagnostic import InputError
-from irls.base.job import finish
 from irls.ir.terms.attributes import OpaqueAttr
 from irls.ir.walk import walk
-from irls.parse.driver import parse_unit
 from irls.printer.custom import print_op_custom
 from irls.printer.generic import print_op
 from irls.printer.terms import term_text
@@ -18,6 +16,7 @@ from irls.specs.formats.language import parse_format
 from irls.specs.formats.op_formats import missing_for_op
 from irls.specs.formats.term_formats import missing_for_term
 from irls.specs.registry import load_registry
+from support.documents import parse
 from support.outside import missing, program
 
 POLYGON = "!shapes.polygon<[3] by <width = 1>>"
@@ -39,7 +38,7 @@ def registry(tmp_path_factory):
 def read(registry, text):
     """The unit, and the first op of the dialect in it."""
     host = f'"a.host"() ({{\n^entry(%a: i32, %b: f32, %p: {POLYGON}):\n{text}\n}}) : () -> ()'
-    unit = finish(parse_unit(host, registry))
+    unit = parse(host, registry)
     return unit, next(op for op in walk(unit.root) if op.name.startswith("shapes."))
 
 

@@ -3,13 +3,14 @@
 from textwrap import dedent
 
 from irls.base.job import finish
-from irls.parse.driver import parse_unit
+from irls.parse.context import ParseContext
+from irls.parse.driver import parse_in
 from irls.specs.registry import load_registry
 from irls.workspace.document import Document
 
 
-def parse(text):
-    return finish(parse_unit(text, load_registry()))
+def parse(text, registry=None):
+    return finish(parse_in(ParseContext(registry or load_registry()), text))
 
 
 def parse_valid(text):

@@ -5,6 +5,7 @@ from functools import cache
 
 import pytest
 from parsimonious.exceptions import ParseError
+from parsimonious.grammar import Grammar
 
 from irls.ir.walk import walk
 from irls.syntax import peg
@@ -25,7 +26,7 @@ TOKEN = re.compile(r'"[^"]*"|[%^#]?\w+|->|\S')
 
 @cache
 def grammar():
-    return peg.whole_grammar("tokens", "operation", "types", "attributes", "affine", "locations")["file"]
+    return Grammar(peg.grammar_text("tokens", "operation", "types", "attributes", "affine", "locations"))["file"]
 
 
 def grammar_ops(text):

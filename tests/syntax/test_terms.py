@@ -4,6 +4,7 @@ import random
 from pathlib import Path
 
 import pytest
+from parsimonious.grammar import Grammar
 
 from irls.base import limits
 from irls.base.diagnostic import InputError, ParseError
@@ -31,7 +32,7 @@ def test_spellings_are_accepted_and_printed_as_upstream_does():
 
 
 def test_the_grammar_accepts_every_spelling_that_the_parser_accepts():
-    rule = peg.whole_grammar("tokens", "types", "attributes", "affine", "locations")["attribute"]
+    rule = Grammar(peg.grammar_text("tokens", "types", "attributes", "affine", "locations"))["attribute"]
     accepted = [spelling for spelling in SPELLINGS if our_text(spelling) is not None]
     assert len(accepted) > 100
     assert [spelling for spelling in accepted if rule.match(spelling).end != len(spelling)] == []

@@ -17,6 +17,7 @@ from typing import Final
 
 from irls.base.diagnostic import InputError
 from irls.base.shutdown import leave
+from irls.cli.arguments import positive
 from irls.cli.files import STANDARD
 from irls.cli.project import forget_inputs
 from irls.cli.report import describe_failure, error_line
@@ -49,12 +50,6 @@ Work = Callable[[str, Outcome], None]
 
 def add_jobs_argument(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-j", "--jobs", type=positive, metavar="N", help="use N processes (default: one per core)")
-
-
-def positive(text: str) -> int:
-    if not text.isdecimal() or not int(text):
-        raise argparse.ArgumentTypeError(f"`{text}` is not a positive integer")
-    return int(text)
 
 
 def run_batch(names: list[str], work: Work, deliver: Callable[[str, Outcome], None], jobs: int | None = None) -> int:

@@ -12,6 +12,7 @@ from irls.bytecode.report.advice import advise
 from irls.bytecode.report.treemap import treemap_page
 from irls.bytecode.report.views import VIEWS, Report, changes
 from irls.cli import size_tables
+from irls.cli.arguments import positive
 from irls.cli.files import STANDARD, write_output
 from irls.cli.report import UsageError, error_line
 from irls.cli.size_input import Subject, add_input_arguments, open_subject
@@ -22,17 +23,11 @@ _UNITS: Final = {"": 1, "k": 10**3, "m": 10**6, "g": 10**9, "ki": 2**10, "mi": 2
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_input_arguments(parser)
     parser.add_argument("--by", choices=VIEWS, help="show one view in full, instead of a summary")
-    parser.add_argument("--top", type=_positive, metavar="N", help="show only the N largest rows")
+    parser.add_argument("--top", type=positive, metavar="N", help="show only the N largest rows")
     parser.add_argument("--diff", metavar="OTHER", help="explain how FILE has grown since OTHER")
     parser.add_argument("--budget", type=_byte_count, metavar="BYTES", help="fail if FILE is larger (4096, 20kB, 3MiB)")
     parser.add_argument("--html", metavar="OUT", help="also write a page with a treemap to OUT")
     parser.add_argument("--json", action="store_true", help="print JSON; the default view is by section")
-
-
-def _positive(text: str) -> int:
-    if not re.fullmatch(r"0*[1-9][0-9]{0,17}", text):
-        raise argparse.ArgumentTypeError("expected a whole number, 1 or more")
-    return int(text)
 
 
 def _byte_count(text: str) -> int:

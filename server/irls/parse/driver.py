@@ -10,16 +10,11 @@ from irls.parse.fragment import Fragment
 from irls.parse.reader import Reader
 from irls.parse.regions import fill_written
 from irls.specs.op_parser import OpState
-from irls.specs.registry import Registry
 from irls.syntax.aliases import AliasScope
 
 
-def parse_unit(text: str, registry: Registry) -> Job[Unit]:
-    """Never raises: what is wrong with the text is in `Unit.syntax_errors`."""
-    return parse_in(ParseContext(registry), text)
-
-
 def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit]:
+    """Never raises: what is wrong with the text is in `Unit.syntax_errors`."""
     registry = context.registry
     unit = Unit(registry.form(OpState(registry.op("builtin.module"))))
     layout: BraceRepair | None = None

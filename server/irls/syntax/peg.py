@@ -62,13 +62,6 @@ def grammar_text(*names: str) -> str:
     return "\n".join([files("irls.grammar").joinpath(f"{name}.peg").read_text("utf-8") for name in names])
 
 
-def whole_grammar(*names: str) -> Any:
-    """The named files as one grammar that recognises text by itself, with nothing handed over."""
-    from parsimonious.grammar import Grammar
-
-    return Grammar(grammar_text(*names))
-
-
 def _handover(rule: str) -> Callable[[str, int], int | None]:
     def take(text: str, pos: int) -> int | None:
         scanner, inner, values = _RUNNING[-1]
