@@ -12,6 +12,18 @@ from support.invented import Inventor, read_unverified
 from support.outside import mlir_opt
 
 GENERIC = "--mlir-print-op-generic"
+# The kinds of which mlir-opt may refuse an invented term, and so not judge it.
+UNJUDGED = {
+    # C++ verifies their parameters while it parses.
+    *("!emitc.lvalue", "#gpu.kernel_metadata", "#gpu.object", "#gpu.select_object", "#llvm.alias_scope"),
+    *("#llvm.mlir.module_flag", "#llvm.target_features", "#nvvm.target", "#ptr.spec", "!ptr.ptr_metadata"),
+    *("!smt.array", "!smt.func", "!smt.sort", "!transform.param", "!wasmssa.local", "!wasmssa.tabletype"),
+    *("#xegpu.layout", "#xegpu.range"),
+    # Their text does not parse: `<8k>`, `<1.0>`, and `<>` for an empty list.
+    *("#tosa.level", "#tosa.specification_version", "#llvm.dependent_libraries"),
+    # mlir-opt crashes on a parameter that it does not expect.
+    "!amdgpu.tdm_gather_base",
+}
 
 
 def upstream_dialects(registry):
@@ -30,9 +42,10 @@ def test_terms_have_the_text_that_mlir_opt_prints():
     ]
     terms = dict.fromkeys(term for spec in specs for _ in range(3) if (term := inventor.term(spec)))
     texts = [f'"a.b"() {{x = {term_text(term)}}} : () -> ()\n' for term in terms]
-    judged = [(text, printed) for text, printed in zip(texts, read_unverified(texts), strict=True) if printed]
-    # The rest fail the verifiers that MLIR runs while it parses.
-    assert len(judged) > 0.8 * len(texts) > 400
+    answers = read_unverified(texts)
+    assert {term.type_id.name for term, printed in zip(terms, answers, strict=True) if not printed} <= UNJUDGED
+    judged = [(text, printed) for text, printed in zip(texts, answers, strict=True) if printed]
+    assert len(judged) > 600
     assert [text for text, printed in judged if text not in printed] == []
     assert [text for text, _ in judged if parse(text).syntax_errors] == []
 
@@ -48,7 +61,7 @@ def test_mlir_opt_reads_an_op_in_custom_form_as_it_reads_the_generic():
     cases = [(text, printed) for spec, text, printed in cases if f'"{spec.name}"' not in printed]
     from_generic = read_unverified([text for text, _ in cases], GENERIC)
     from_custom = read_unverified([printed for _, printed in cases], GENERIC)
-    judged = [(case[1], a, b) for case, a, b in zip(cases, from_generic, from_custom, strict=True) if a and b]
-    # Some parsers check types by C++ predicates that the invented ones need not meet.
-    assert len(judged) > 0.95 * len(cases) > 180
-    assert [printed for printed, a, b in judged if a != b] == []
+    assert len(cases) > 200
+    # Every case is judged: mlir-opt refuses neither form of any.
+    answers = zip(cases, from_generic, from_custom, strict=True)
+    assert [printed for (_, printed), generic, custom in answers if not generic or generic != custom] == []
