@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.util
+import os
 from pathlib import Path
 from typing import Final, TypeVar
 
@@ -58,5 +59,6 @@ def load_part(dialect: str, part: DialectPart) -> Extension:
 def packs_in_folders() -> list[Path]:
     """The packs that dialects keep with their code, as `irls/dialects/DIALECT/DIALECT.json`."""
     roots = importlib.import_module(_PACKAGE).__path__
-    candidates = [entry / f"{entry.name}.json" for root in roots for entry in Path(root).iterdir() if not entry.suffix]
-    return [path for path in candidates if path.is_file()]
+    # Plain strings, because this runs at every start.
+    candidates = [f"{root}/{name}/{name}.json" for root in roots for name in os.listdir(root) if "." not in name]
+    return [Path(path) for path in candidates if os.path.isfile(path)]

@@ -26,7 +26,6 @@ from irls.specs.packs.spec_reader import SpecReader, enum_attribute
 from irls.specs.plugins import PLUGINS, load_plugins
 from irls.specs.properties.names import DescriptorRegistry
 from irls.specs.properties.struct import SELF_DESCRIBING, StructDescriptor, UnregisteredDescriptor
-from irls.specs.redefinition import broken_assumptions
 from irls.specs.spec import AttributeSpec, OpSpec, TermSpec
 from irls.specs.syntax_hooks import OP_SYNTAX
 from irls.syntax.aliases import AliasScope
@@ -182,6 +181,8 @@ class Registry:
 
     def _compare_with_shipped(self, imported: OpSpec) -> frozenset[str]:
         """Shipped code serves the op as each shipped release defines it, so the closest of those counts."""
+        from irls.specs.redefinition import broken_assumptions
+
         dialect, _, mnemonic = imported.name.partition(".")
         if dialect not in self._all_releases:
             paths = sorted({*self._shipped[dialect], *SHIPPED.glob(f"*/{dialect}.json")})

@@ -15,8 +15,8 @@ from irls.analysis.layouts import cast_conflict
 from irls.analysis.printed_names import RESULT_NAMES, declared_names, named
 from irls.analysis.verifier.rules import Unjudged
 from irls.dialects.memref.subviews import right_subview_type, subview_axes, subview_type
-from irls.dialects.shared.slices import LISTS, describe_slice, is_valid_slice, literals_of, slice_entries, static_slice
-from irls.dialects.shared.wording import lists_text
+from irls.dialects.shared.list_facts import describe_slice, is_valid_slice, lists_text, literals_of
+from irls.dialects.shared.slices import LISTS, slice_entries, static_slice
 from irls.ir.core import Op
 from irls.ir.terms.term import Type
 from irls.specs.extension import Extension

@@ -10,7 +10,7 @@ from irls.analysis.fact_hooks import (
 from irls.analysis.static_values import MixedEntry, constant, same_entry, trip_count, wrap
 from irls.analysis.verifier.rules import Unjudged
 from irls.base.wording import counted
-from irls.dialects.shared.wording import entry_text
+from irls.dialects.shared.list_facts import entry_text
 from irls.ir.core import Op, Value
 from irls.ir.terms.attributes import ArrayAttr
 from irls.printer.terms import short_text

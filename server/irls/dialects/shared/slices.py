@@ -5,10 +5,7 @@ from dataclasses import dataclass
 from typing import Final
 
 from irls.analysis import views
-from irls.analysis.fact_hooks import MixedLists
-from irls.analysis.static_values import MixedEntry, ranges, split
-from irls.analysis.verifier.rules import Unjudged
-from irls.dialects.shared.wording import lists_text
+from irls.analysis.static_values import MixedEntry, ranges
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.terms.types import DYNAMIC
@@ -79,20 +76,3 @@ def kept_axes(full: Sequence[tuple[int, int]], reduced: Sequence[tuple[int, int]
 
 def kept_sizes(sizes: Sequence[int], shape: Sequence[int]) -> list[int] | None:
     return kept_axes([(size, 0) for size in sizes], [(extent, 0) for extent in shape])
-
-
-def literals_of(lists: MixedLists) -> StaticSlice:
-    return StaticSlice(*[split(entries)[0] for entries in lists])
-
-
-def is_valid_slice(op: Op, lists: MixedLists) -> bool:
-    return slice_fault(literals_of(lists), sliced_shape(op.form)) is None
-
-
-def describe_slice(op: Op) -> list[str]:
-    """Nothing unless each dimension has an offset, a size and a stride."""
-    axes = ranges(*slice_entries(op))
-    if axes is None:
-        raise Unjudged
-    offsets, sizes, strides = [x.offset for x in axes], [x.size for x in axes], [x.stride for x in axes]
-    return [lists_text(LISTS, [offsets, sizes, strides])]

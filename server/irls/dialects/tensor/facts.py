@@ -7,8 +7,8 @@ from irls.analysis.fact_hooks import FOLDABLE_LISTS, HOVER_FACTS, FoldableLists,
 from irls.analysis.printed_names import NUMBERS_ITS_ARGUMENTS, RESULT_NAMES, named
 from irls.analysis.static_values import add, split
 from irls.analysis.verifier.rules import Unjudged
-from irls.dialects.shared.slices import LISTS, describe_slice, is_valid_slice, kept_sizes, literals_of, static_slice
-from irls.dialects.shared.wording import lists_text
+from irls.dialects.shared.list_facts import describe_slice, is_valid_slice, lists_text, literals_of
+from irls.dialects.shared.slices import LISTS, kept_sizes, static_slice
 from irls.ir.core import Op
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import DYNAMIC, tensor_type
