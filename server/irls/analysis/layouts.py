@@ -1,7 +1,7 @@
 """The strides and offset of a memref, and those that views of it get."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irls.analysis.static_values import add, compatible_shapes, merge_extents, multiply
 from irls.analysis.verifier.rules import Unjudged
@@ -11,8 +11,7 @@ from irls.ir.terms.attributes import StridedLayoutAttr, strided_layout_attr
 from irls.ir.terms.types import DYNAMIC, MemRefType, memref_type
 
 
-@dataclass(frozen=True)
-class Strided:
+class Strided(NamedTuple):
     strides: tuple[int, ...]
     offset: int
 

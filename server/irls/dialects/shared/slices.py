@@ -1,8 +1,7 @@
 """The ops of `tensor` and `memref` that take offsets, sizes and strides: their lists, and their faults."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from irls.analysis import views
 from irls.analysis.static_values import MixedEntry, ranges
@@ -21,8 +20,7 @@ _SLICED_OPERAND: Final = {
 }
 
 
-@dataclass(frozen=True)
-class StaticSlice:
+class StaticSlice(NamedTuple):
     offsets: tuple[int, ...]
     sizes: tuple[int, ...]
     strides: tuple[int, ...]
