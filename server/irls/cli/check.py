@@ -59,7 +59,7 @@ def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
         del data
         finish(document.settle())
         project.with_tool(lambda judge: _judge_parts(document, judge))
-        for found in diagnostics(document, project.judge):
+        for found in diagnostics(document, project.judge, project.settings.ignore):
             outcome.failed |= found.severity == "error"
             if args.format == "text":
                 outcome.report += diagnostic_text(shown_name(name), document.buffer, found, args.color)
@@ -82,23 +82,17 @@ def _judge_parts(document: Document, judge: "Judge") -> Job[None]:
 def _check_bytecode(
     args: argparse.Namespace, name: str, data: bytes | memoryview, project: CommandProject, outcome: Outcome
 ) -> None:
-    from irls.bytecode.read.reader import read_bytecode
     from irls.toolchain.tool import CHECKING
-    from irls.workspace.stored_checks import check_stored
+    from irls.workspace.stored_checks import StoredFinding, check_bytecode
 
     if answer := project.with_tool(lambda judge: judge.ask(data, CHECKING)):
-        outcome.failed = answer.output is None
-        for found in answer.complaints:
-            _add_placeless(
-                args, name, outcome, found.severity, "tool-crash" if answer.crashed else "tool", found.message
-            )
-        return
-    loaded = finish(read_bytecode(data, project.registry))
-    if loaded.opaque is not None:
-        _add_placeless(args, name, outcome, "info", "not-checked", f"only the structure is checked: {loaded.opaque}")
-        return
-    findings = finish(check_stored(loaded.unit, project.registry))
-    outcome.failed = any(finding.severity == "error" for finding in findings)
+        code = "tool-crash" if answer.crashed else "tool"
+        findings = [StoredFinding(found.severity, code, found.message) for found in answer.complaints]
+        outcome.failed = answer.output is None and code not in project.settings.ignore
+    else:
+        findings = finish(check_bytecode(data, project.registry))
+    findings = [finding for finding in findings if finding.code not in project.settings.ignore]
+    outcome.failed |= any(finding.severity == "error" for finding in findings)
     for finding in findings[: limits.DIAGNOSTICS_PER_FILE]:
         _add_placeless(args, name, outcome, *finding)
 

@@ -23,6 +23,7 @@ from irls.ir.unit import Unit
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 from irls.workspace.printing import PART_SEPARATOR
+from irls.workspace.releases import sure_errors
 from irls.workspace.source import decode_text
 
 _SEPARATOR: Final = PART_SEPARATOR.encode()
@@ -51,7 +52,7 @@ class Conversion:
             return None
         if text is None:
             for found in answer.complaints:
-                self.outcome.report += plain_line(self.name, found.message, found.severity, self.args.color, "tool")
+                self._say(found.severity, "tool", found.message)
         else:
             placed = self.project.with_tool(lambda judge: judge.placed(text, answer, flags))
             self.report(Document(text, self.project.registry), list(placed or ()))
@@ -59,12 +60,21 @@ class Conversion:
         return answer.output or b""
 
     def report(self, document: Document, diagnostics: list[Diagnostic]) -> None:
-        for diagnostic in sorted(diagnostics, key=lambda found: found.span)[: limits.DIAGNOSTICS_PER_FILE]:
+        shown = [found for found in diagnostics if self._shows(found.severity, found.code)]
+        for diagnostic in sorted(shown, key=lambda found: found.span)[: limits.DIAGNOSTICS_PER_FILE]:
             self.outcome.report += diagnostic_text(self.name, document.buffer, diagnostic, self.args.color)
             self.outcome.failed |= diagnostic.severity == "error"
 
     def warn(self, code: str, message: str) -> None:
-        self.outcome.report += plain_line(self.name, message, "warning", self.args.color, code)
+        self._say("warning", code, message)
+
+    def _say(self, severity: str, code: str, message: str) -> None:
+        if self._shows(severity, code):
+            self.outcome.report += plain_line(self.name, message, severity, self.args.color, code)
+
+    def _shows(self, severity: str, code: str) -> bool:
+        """An error is the reason that nothing is written, so `ignore` does not hide it."""
+        return severity == "error" or code not in self.project.settings.ignore
 
     def verify(self, unit: Unit, strict: bool) -> bool:
         """Report what is wrong with IR from bytecode, and say whether to go on. Errors stop only a `strict` one."""
@@ -74,8 +84,7 @@ class Conversion:
         self.outcome.failed |= strict and any(finding.severity == "error" for finding in findings)
         shown = [found for found in findings if found.severity == "error" or found.code == "unknown-op"]
         for found in shown[: limits.DIAGNOSTICS_PER_FILE]:
-            severity = found.severity if strict else "warning"
-            self.outcome.report += plain_line(self.name, found.message, severity, self.args.color, found.code)
+            self._say(found.severity if strict else "warning", found.code, found.message)
         return not self.outcome.failed
 
 
@@ -145,7 +154,7 @@ def _convert(
         document = Document(decode_text(bytes(data)), conversion.project.registry, split=args.split_input_file)
         del data
         finish(document.settle())
-        errors = [found for part in document.parts for found in document.findings(part) if found.severity == "error"]
+        errors = [found for part in document.parts for found in sure_errors(document, part)]
         conversion.report(document, [document.diagnostic(error) for error in errors[: limits.DIAGNOSTICS_PER_FILE]])
         for part in [] if errors else document.parts:
             try:

@@ -12,7 +12,7 @@ from irls.cli.report import UsageError
 from irls.ir.unit import Unit
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
-from irls.workspace.sizes import encode_part
+from irls.workspace.sizes import encode_part, refuse_other_release
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -54,6 +54,8 @@ def _with_tool(conversion: Conversion, data: bytes | memoryview) -> Chunks | Non
     if output is None and (failure := conversion.project.tool_failure):
         conversion.outcome.failed, conversion.outcome.failure = True, f"nothing is written, since {failure}"
         return []
+    if output is None:
+        refuse_other_release(conversion.project.registry)
     return None if output is None else [output]
 
 

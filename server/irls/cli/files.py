@@ -1,13 +1,12 @@
 """Reading inputs and writing outputs. `-` is standard input or output."""
 
-import contextlib
 import os
-import stat
 import sys
 from collections.abc import Iterable
 from typing import Final
 
 from irls.base.diagnostic import InputError
+from irls.base.replace_file import replace_file
 from irls.base.wording import reason_of
 from irls.workspace.loading import map_file
 from irls.workspace.source import decode_text
@@ -59,23 +58,9 @@ def write_output(name: str, chunks: Chunks) -> None:
             with open(name, "wb") as stream:
                 stream.writelines(chunks)
         else:
-            _replace(os.path.realpath(name), chunks)
+            replace_file(name, chunks)
     except BrokenPipeError:
         raise
     except OSError as error:
         target = "standard output" if name == STANDARD else name
         raise InputError(f"cannot write {target}: {reason_of(error)}") from error
-
-
-def _replace(path: str, chunks: Chunks) -> None:
-    partial = os.path.join(os.path.dirname(path), f".irls-{os.urandom(6).hex()}.tmp")
-    try:
-        with open(partial, "xb") as stream:
-            stream.writelines(chunks)
-        with contextlib.suppress(FileNotFoundError):
-            os.chmod(partial, stat.S_IMODE(os.stat(path).st_mode))
-        os.replace(partial, path)
-    except BaseException:
-        with contextlib.suppress(OSError):
-            os.remove(partial)
-        raise

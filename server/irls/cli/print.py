@@ -4,6 +4,7 @@ import argparse
 import sys
 
 from irls.base.visible import visible
+from irls.bytecode.versions import DEFAULT_RELEASE
 from irls.cli.convert import Conversion, add_conversion_arguments, run_conversion
 from irls.cli.files import STANDARD, Chunks
 from irls.ir.terms.attributes import string_bytes
@@ -11,6 +12,7 @@ from irls.ir.unit import Unit
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 from irls.workspace.printing import print_part, print_stored
+from irls.workspace.sizes import SET_A_TOOL
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -36,7 +38,18 @@ def _with_tool(conversion: Conversion, data: bytes | memoryview) -> Chunks | Non
 
 def _from_text(conversion: Conversion, document: Document, part: Part) -> Chunks:
     args = conversion.args
-    return _chunks(args, print_part(document, part, args.custom, conversion.source_name if args.locations else None))
+    text = print_part(document, part, args.custom, conversion.source_name if args.locations else None)
+    if part is document.parts[0]:
+        _warn_of_other_release(conversion, DEFAULT_RELEASE)
+    return _chunks(args, text)
+
+
+def _warn_of_other_release(conversion: Conversion, printed_for: int) -> None:
+    registry = conversion.project.registry
+    is_meant = printed_for > DEFAULT_RELEASE if registry.followed == "newer" else str(printed_for) == registry.followed
+    if not is_meant:
+        message = f"`release` is {registry.followed}, but this text is for MLIR {printed_for}"
+        conversion.warn("other-release", f"{message}, and another release may reject or drop parts of it; {SET_A_TOOL}")
 
 
 def _from_bytecode(conversion: Conversion, unit: Unit) -> Chunks:

@@ -48,6 +48,7 @@ def add_project_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--tool", metavar="PROGRAM", help="the project's own `*-opt`, which then is the judge")
     parser.add_argument("--tool-path", action="append", metavar="DIR", help="search DIR before PATH (may be repeated)")
     parser.add_argument("--release", choices=config.RELEASES, help="the MLIR that the project follows (default: 22)")
+    parser.add_argument("--ignore", action="append", metavar="CODE", help="do not show this code (may be repeated)")
 
 
 def _folder(name: str) -> Path:
@@ -64,7 +65,7 @@ class CommandProject:
         settings, more = config.with_flags(settings, flags | {"dialects": [str(path) for path in args.dialects]})
         self._problems = [*problems, *more]
         self.settings = settings
-        self.registry = load_registry(settings.dialects)
+        self.registry = load_registry(settings.dialects, followed=settings.release)
         _USED.add(self.registry)
         self.options = EncodeOptions(version=settings.bytecode_version)
         given = getattr(args, "source_name", None)

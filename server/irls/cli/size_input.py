@@ -96,6 +96,7 @@ class TextSubject(Subject):
     def __init__(self, name: str, args: argparse.Namespace, data: bytes | memoryview) -> None:
         # The parser takes a while to load, and bytecode does without it.
         from irls.workspace.document import Document
+        from irls.workspace.releases import sure_errors
         from irls.workspace.source import decode_text
 
         super().__init__(name, args)
@@ -114,8 +115,7 @@ class TextSubject(Subject):
         if measured is not None:
             self._encoded = measured.encoded
             return
-        findings = self._document.findings(part)
-        self._stop_at([finding for finding in findings if finding.severity == "error"])
+        self._stop_at(sure_errors(self._document, part))
         try:
             self._encoded = self._encode(self._options)
         except Refusal as refusal:

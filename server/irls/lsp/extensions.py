@@ -23,7 +23,7 @@ from irls.lsp.sync import Sync
 from irls.toolchain.tool import GENERIC, SPLIT, bytecode_flags
 from irls.workspace.document import Document
 from irls.workspace.printing import PART_SEPARATOR, part_text
-from irls.workspace.sizes import encode_part, position_of
+from irls.workspace.sizes import encode_part, position_of, refuse_other_release
 from irls.workspace.stored import read_stored, read_through_tool
 
 
@@ -60,6 +60,8 @@ def register(server: Server, sync: Sync) -> None:
         if file.judge is not None and not file.read_only:
             data = yield from file.judge.output(_whole_text(file), bytecode_flags(file.options))
             return {"output": base64.b64encode(data).decode()}
+        if not file.read_only:
+            refuse_other_release(file.document.registry)
         if len(file.document.parts) == 1:
             encoded = (yield from file.measured(file.document.parts[0])).encoded
         else:
@@ -68,9 +70,9 @@ def register(server: Server, sync: Sync) -> None:
             yield from whole.settle()
             encoded = yield from encode_part(whole, whole.parts[0], file.options, file.source_name)
             yield from whole.close()
-        if encoded.warnings:
-            more = len(encoded.warnings) - 1
-            server.show(encoded.warnings[0].message + (f" (and {counted(more, 'other warning')})" if more else ""))
+        if warnings := [warning for warning in encoded.warnings if warning.code not in file.settings.ignore]:
+            more = len(warnings) - 1
+            server.show(warnings[0].message + (f" (and {counted(more, 'other warning')})" if more else ""))
         return {"output": base64.b64encode(encoded.data).decode()}
 
     @server.workspace_request("mlir/convertFromBytecode", params=types.TextDocumentIdentifier)

@@ -52,10 +52,10 @@ class Projects:
         self._projects: dict[Path | None, tuple[Stamp, Project]] = {}
         self._reported: set[str] = set()
         server.on_initialize.append(self._initialize)
-        server.on_tick.append(self._poll)
+        server.on_tick.append(self.poll)
         server.notification(types.INITIALIZED, lambda _: self._ask_for_settings())
         server.notification(types.WORKSPACE_DID_CHANGE_CONFIGURATION, self._configuration_changed)
-        server.notification(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda _: self._poll())
+        server.notification(types.WORKSPACE_DID_CHANGE_WATCHED_FILES, lambda _: self.poll())
         server.notification(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS, self._folders_changed)
 
     def of(self, path: Path | None) -> Project:
@@ -68,7 +68,10 @@ class Projects:
             base = self._root_of(folder) or folder or Path.cwd()
             settings, more = config.with_editor_settings(settings, self._editor_settings, base)
             self.report([*problems, *more])
-            self._projects[folder] = stamp, Project(settings, load_registry(settings.dialects))
+            self._projects[folder] = (
+                stamp,
+                Project(settings, load_registry(settings.dialects, followed=settings.release)),
+            )
         return self._projects[folder][1]
 
     def place(self, uri: str, path: Path | None) -> tuple[Path | None, str]:
@@ -121,10 +124,11 @@ class Projects:
         self._server.roots[:] = [root for root in self._server.roots if root not in removed] + added
         self._reload()
 
-    def _poll(self) -> None:
+    def poll(self) -> None:
         for folder, (stamp, project) in self._projects.items():
             # The loader returns the same registry until one of its packs changes.
-            new_packs = load_registry(project.settings.dialects) is not project.registry
+            settings = project.settings
+            new_packs = load_registry(settings.dialects, followed=settings.release) is not project.registry
             if new_packs or stamp != file_stamp(_settings_file(folder)):
                 self._reload()
                 return

@@ -34,7 +34,7 @@ class ToolParams:
     tool: str | None = None
 
 
-def _plain(text: object) -> str:
+def plain(text: object) -> str:
     """VS Code turns `[label](command:...)` in a message into a link, and a folder's name could spell one."""
     return visible(str(text)).replace("](", "] (")
 
@@ -99,7 +99,7 @@ class Tools:
         def failed(reason: str) -> None:
             # One that was being rebuilt meanwhile gets another chance.
             if stamp not in self._failures and stamp == file_stamp(choice.path):
-                self._server.show(_plain(f"{reason}; irls goes on without it until it is rebuilt or chosen again"))
+                self._server.show(plain(f"{reason}; irls goes on without it until it is rebuilt or chosen again"))
             self._failures[stamp] = reason
             self._server.soon(self.refresh)
 
@@ -113,7 +113,7 @@ class Tools:
     def _speak_of(self, choice: ToolChoice, settings: config.Settings) -> None:
         if (file := choice.untrusted) is None:
             if choice.problem and self._is_new(choice.problem):
-                self._server.show(_plain(f"{choice.problem}; irls goes on without it"))
+                self._server.show(plain(f"{choice.problem}; irls goes on without it"))
         elif self._is_new((file, asked := settings.project_tool)):
             folders = f", looking first in {', '.join(map(str, asked.folders))}" if asked.folders else ""
             question = f"{file} asks to run `{choice.named}` on your MLIR files{folders}. Do you trust this folder?"
@@ -139,11 +139,11 @@ class Tools:
                 try:
                     action()
                 except InputError as error:
-                    self._server.show(_plain(error))
+                    self._server.show(plain(error))
                 self.refresh()
 
         actions = [types.MessageActionItem(title) for title in answers]
-        params = types.ShowMessageRequestParams(types.MessageType.Info, f"irls: {_plain(question)}", actions)
+        params = types.ShowMessageRequestParams(types.MessageType.Info, f"irls: {plain(question)}", actions)
         self._server.window_show_message_request(params, take)
 
     def _choose(self, params: ToolParams) -> object:

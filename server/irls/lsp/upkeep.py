@@ -112,11 +112,11 @@ class Upkeep:
             if time.monotonic() > slow_after:
                 self._progress.begin()
             yield
-        found = diagnostics(file.document, file.judge)
+        found = diagnostics(file.document, file.judge, file.settings.ignore)
         if self._fresh and file.judge is not None and any(one.severity == "error" for one in found):
             # The tool is likely to overrule them, and errors that come and go are worse than late ones.
             yield from within(_FIRST_VERDICT, self._ask_tool())
-            found = diagnostics(file.document, file.judge)
+            found = diagnostics(file.document, file.judge, file.settings.ignore)
         # An empty list promises a clean file, which a provisional reading cannot.
         if found or not file.provisional:
             self._publish(found)
@@ -150,7 +150,7 @@ class Upkeep:
         self._publish_again()
 
     def _publish_again(self) -> None:
-        self._publish(diagnostics(self._file.document, self._file.judge))
+        self._publish(diagnostics(self._file.document, self._file.judge, self._file.settings.ignore))
 
     def _publish(self, found: list[Diagnostic]) -> None:
         file = self._file

@@ -36,6 +36,7 @@ SHIPPED: Final = Path(importlib.import_module("irls.grammar").__path__[0]) / "di
 # Releases that change something, newest first. Any other release is served by the nearest of them.
 RELEASES: Final = (23, CURRENT_RELEASE, 19)
 
+_CURRENT: Final = str(CURRENT_RELEASE)
 _PRODUCER: Final = re.compile(r"MLIR(\d{1,4})")
 _COMMON_TYPES: Final[dict[str, Type]] = {"i1": I1, "i32": I32, "i64": I64, "index": INDEX, **FLOAT_TYPES}
 _UNREGISTERED: Final = UnregisteredDescriptor()
@@ -51,9 +52,15 @@ def release_of(producer: str) -> int:
 class Registry:
     """Where packs define the same name, the first folder wins, and shipped packs come last."""
 
-    def __init__(self, folders: tuple[Path, ...] = (), release: int = CURRENT_RELEASE) -> None:
+    def __init__(
+        self, folders: tuple[Path, ...] = (), release: int = CURRENT_RELEASE, followed: str = _CURRENT
+    ) -> None:
         self.folders = folders
+        # Whose definitions these are. Only the reader of bytecode asks for those of another release.
         self.release = release
+        # The project's `release` setting. It changes no definition, only how far a shipped one is believed.
+        self.followed = followed
+        self.follows_shipped = followed == _CURRENT
         self.memo = TermMemo()
         self.compiled_formats: dict[TermSpec, TermFormat | None] = {}
         self.descriptors = DescriptorRegistry(self)
@@ -193,6 +200,11 @@ class Registry:
         broken = [broken_assumptions(self._reader.op(imported.name, entry), imported) for entry in entries]
         return min(broken, key=len, default=frozenset())
 
+    def is_imported(self, name: OpName) -> bool:
+        """Whether the project's own packs define the op, or are all that says its dialect lacks it."""
+        holder = self._holder("ops", name.dialect, name.name.partition(".")[2])
+        return any([not pack.shipped for pack in (self.packs(name.dialect) if holder is None else [holder])])
+
     def has_broken_entry(self, name: OpName) -> bool:
         """Whether a pack has the op, but could not be read, so that the op must not be encoded as unregistered."""
         return not name.registered and self._holder("ops", name.dialect, name.name.partition(".")[2]) is not None
@@ -313,7 +325,7 @@ class Registry:
         return None if parser.peek() else term
 
 
-_LOADED: Final[dict[tuple[tuple[Path, ...], int], tuple[object, Registry]]] = {}
+_LOADED: Final[dict[tuple[tuple[Path, ...], int, str], tuple[object, Registry]]] = {}
 
 
 def _stamp(folders: tuple[Path, ...]) -> object:
@@ -327,10 +339,10 @@ def _stamp(folders: tuple[Path, ...]) -> object:
     return stamps
 
 
-def load_registry(folders: tuple[Path, ...] = (), release: int = CURRENT_RELEASE) -> Registry:
+def load_registry(folders: tuple[Path, ...] = (), release: int = CURRENT_RELEASE, followed: str = _CURRENT) -> Registry:
     """The same registry as last time, unless a pack in `folders` has changed since."""
     stamp = _stamp(folders)
-    known = _LOADED.get((folders, release))
+    known = _LOADED.get((folders, release, followed))
     if known is None or known[0] != stamp:
-        known = _LOADED[folders, release] = (stamp, Registry(folders, release))
+        known = _LOADED[folders, release, followed] = (stamp, Registry(folders, release, followed))
     return known[1]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
+from irls.base.codes import CODES
 from irls.base.wording import reason_of
 from irls.bytecode.versions import LATEST
 
@@ -142,6 +143,8 @@ def _apply(
 ) -> tuple[Settings, list[Problem]]:
     changes: dict[str, Any] = {}
     faults: list[str] = []
+    # What is wrong with a setting that still applies.
+    remarks: list[str] = []
     tool, origins = settings.own_tool, settings.origins
     for key, value in table.items():
         field, fault_count = keys.get(key), len(faults)
@@ -159,6 +162,7 @@ def _apply(
                 faults.append(f"`{key}` must be a list of {'codes' if field == 'ignore' else 'folders'}")
             elif field == "ignore":
                 changes[field] = tuple(dict.fromkeys((*settings.ignore, *value)))
+                remarks += [_unknown_code(key, code) for code in value if code not in CODES]
             else:
                 # They need not exist: the build may be yet to come.
                 tool = tool._replace(folders=tuple([_absolute(folder, name) for name in value]))
@@ -180,7 +184,8 @@ def _apply(
             faults.append(f"`{key}` must be true or false")
         if field is not None and len(faults) == fault_count:
             origins += ((field.replace("_", "-"), origin),)
-    return replace(settings, own_tool=tool, origins=origins, **changes), [Problem(origin, fault) for fault in faults]
+    problems = [Problem(origin, fault) for fault in (*faults, *remarks)]
+    return replace(settings, own_tool=tool, origins=origins, **changes), problems
 
 
 def _absolute(base: Path, name: str) -> Path:
@@ -204,6 +209,13 @@ def _folders(key: str, value: object, base: Path, faults: list[str]) -> list[Pat
         else:
             faults.append(f"`{key}` names `{name}`, which is not a folder")
     return found
+
+
+def _unknown_code(key: str, code: str) -> str:
+    import difflib
+
+    close = difflib.get_close_matches(code, sorted(CODES), n=1)
+    return f"`{key}` names `{code}`, which is no diagnostic code" + (f"; did you mean `{close[0]}`?" if close else "")
 
 
 def _unknown_key(key: str, keys: dict[str, str]) -> str:

@@ -8,6 +8,7 @@ from irls.base import limits
 from irls.base.job import Job
 from irls.base.positions import line_and_column
 from irls.bytecode.layout import ByteLayout
+from irls.bytecode.versions import DEFAULT_RELEASE
 from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.ir.core import Op
 from irls.ir.findings import Place
@@ -16,6 +17,7 @@ from irls.ir.offsets import item_start
 from irls.specs.registry import Registry
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
+from irls.workspace.releases import sure_errors
 
 if TYPE_CHECKING:
     from irls.workspace.ties import Ties
@@ -74,13 +76,27 @@ def position_of(document: Document, where: Op | Place) -> tuple[int, int]:
     return line_and_column(document.buffer, offset)
 
 
+def refuse_other_release(registry: Registry) -> None:
+    """Bytes that are to be saved must be ones that the project's MLIR can read."""
+    if not registry.follows_shipped:
+        raise Refusal(
+            f"`release` is {registry.followed}, but irls writes the bytecode of MLIR {DEFAULT_RELEASE}, which another "
+            f"release may reject or misread; {SET_A_TOOL}"
+        )
+
+
 def refuse_unsound(document: Document, part: Part) -> None:
     """Raise `Refusal` unless the IR of a settled part is valid and wholly known."""
     errors = [finding for finding in document.findings(part) if finding.severity == "error"]
     if errors:
+        sure = sure_errors(document, part)
         error = min(
-            errors[: limits.DIAGNOSTICS_PER_FILE], key=lambda found: (document.span_of(found.place), found.message)
+            (sure or errors)[: limits.DIAGNOSTICS_PER_FILE],
+            key=lambda found: (document.span_of(found.place), found.message),
         )
+        if not sure:
+            message = f"irls knows only the syntax and rules of MLIR {DEFAULT_RELEASE}, by which {error.message}"
+            raise Refusal(f"{message}; {SET_A_TOOL}", error.place)
         # What a pass log leaves out is not shown as an error.
         fault = "the file has errors, such as" if part.dump is None else "this dump is not valid on its own"
         raise Refusal(f"{fault}: {error.message}", error.place)

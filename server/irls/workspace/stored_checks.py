@@ -5,6 +5,7 @@ from typing import NamedTuple
 from irls.analysis.verifier.verify import Checker
 from irls.base.job import Job
 from irls.bytecode import versions
+from irls.bytecode.read.reader import read_bytecode
 from irls.ir.core import Item, Op
 from irls.ir.handles import FunctionHandle
 from irls.ir.unit import Unit
@@ -15,6 +16,13 @@ class StoredFinding(NamedTuple):
     severity: str
     code: str
     message: str
+
+
+def check_bytecode(data: bytes | memoryview, registry: Registry) -> Job[list[StoredFinding]]:
+    loaded = yield from read_bytecode(data, registry)
+    if loaded.opaque is not None:
+        return [StoredFinding("info", "not-checked", f"only the structure is checked: {loaded.opaque}")]
+    return (yield from check_stored(loaded.unit, registry))
 
 
 def check_stored(unit: Unit, registry: Registry) -> Job[list[StoredFinding]]:

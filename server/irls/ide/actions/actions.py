@@ -20,10 +20,12 @@ from irls.workspace.judge import Judge
 _FIXED_AT_ONCE = 10
 
 
-def code_actions(document: Document, span: Span, judge: Judge | None = None) -> Job[list[Action]]:
+def code_actions(
+    document: Document, span: Span, judge: Judge | None = None, ignore: tuple[str, ...] = ()
+) -> Job[list[Action]]:
     """The document must be checked."""
     actions: list[Action] = []
-    buffer, found = document.buffer, diagnostics(document, judge)
+    buffer, found = document.buffer, diagnostics(document, judge, ignore)
     lines = Span(buffer.line_start(buffer.line_of(span.start)), buffer.line_end(buffer.line_of(span.start)))
     here = _touching(found, span) or _touching(found, lines)
     for diagnostic in here[:_FIXED_AT_ONCE]:

@@ -19,6 +19,7 @@ from irls.ir.offsets import item_start
 from irls.ir.walk import ancestors, walk
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
+from irls.workspace.releases import as_followed
 
 if TYPE_CHECKING:
     from irls.workspace.judge import Judge
@@ -29,8 +30,8 @@ _ELISION_MARKS = ("__elided__", "elided_large_const", '"0xDEADBEEF"')
 _SEVERITY_ORDER = {"error": 0, "warning": 1, "info": 2, "hint": 3}
 
 
-def diagnostics(document: Document, judge: "Judge | None" = None) -> list[Diagnostic]:
-    """In the order of the text. The document must be checked."""
+def diagnostics(document: Document, judge: "Judge | None" = None, ignore: tuple[str, ...] = ()) -> list[Diagnostic]:
+    """In the order of the text, without the codes in `ignore`. The document must be checked."""
     expectations = expected_errors(document.buffer)
     starts = [expectation.span.start for expectation in expectations]
     only_verified = bool(expectations) and not runs_a_pass(document.buffer)
@@ -48,16 +49,18 @@ def diagnostics(document: Document, judge: "Judge | None" = None) -> list[Diagno
         if expected := expectations[bisect_left(starts, part.start) : bisect_left(starts, part.end)]:
             # The tool's word is awaited before an expectation is called stale.
             verdict = None if judge is None else judge.verdict_if_ready(part)
-            may_be_stale = only_verified and (judge is None or bool(judge.failure or (verdict and verdict.accepted)))
+            alone = (judge is None or bool(judge.failure)) and document.registry.follows_shipped
+            may_be_stale = only_verified and (alone or bool(verdict and verdict.accepted))
             findings, unmet = _meet_expectations(document, part, findings, expected, may_be_stale)
             placed += map(_stale, unmet)
             theirs = _unexpected(document, theirs, expected, only_verified)
         placed += [found for found in theirs if found.severity == "error" or not _is_foreseen(document, found)]
-        shown += findings
+        shown += as_followed(document, part, [finding for finding in findings if finding.code not in ignore])
 
+    placed = [found for found in placed if found.code not in ignore]
     kept = heapq.nsmallest(limits.DIAGNOSTICS_PER_FILE, shown, key=lambda finding: _SEVERITY_ORDER[finding.severity])
     result = sorted([*map(document.diagnostic, kept), *placed], key=lambda found: (found.span, found.code))
-    if len(kept) < len(shown):
+    if len(kept) < len(shown) and "too-many-diagnostics" not in ignore:
         message = f"{len(shown) - len(kept):,} more diagnostics are not shown; the limit is {len(kept):,} per file"
         result.append(
             Diagnostic("too-many-diagnostics", Span(result[-1].span.end, result[-1].span.end), message, "info")

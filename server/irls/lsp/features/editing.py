@@ -13,6 +13,7 @@ from irls.ide.formatting import format_edits
 from irls.ide.navigation import rename
 from irls.ide.pieces import gather
 from irls.lsp.files import OpenFile
+from irls.lsp.release_fix import release_actions
 from irls.lsp.server import Server
 
 _COMPLETION_KINDS = {
@@ -108,9 +109,11 @@ def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.Co
     yield from file.checked()
     wanted = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
     offered = []
-    for action in (yield from code_actions(file.document, file.span(params.range), file.judge)):
+    for action in (yield from code_actions(file.document, file.span(params.range), file.judge, file.settings.ignore)):
         if not wanted or f"{action.kind}.".startswith(wanted):
             edit = types.WorkspaceEdit(changes={file.uri: (yield from _text_edits(file, action.edits))})
             fixes = None if action.fixes is None else [file.lsp_diagnostic(action.fixes)]
             offered.append(types.CodeAction(action.title, action.kind, fixes, edit=edit))
+    if not wanted or "quickfix.".startswith(wanted):
+        offered += release_actions(file, file.span(params.range))
     return offered
