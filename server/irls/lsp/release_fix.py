@@ -57,7 +57,7 @@ def register(server: Server, projects: Projects) -> None:
         server.soon(projects.poll)
 
     @server.command(_COMMAND)
-    def set_release(*arguments: object) -> None:
+    def set_release(*arguments: str) -> None:
         file = server.files.get(str(arguments[0])) if arguments else None
         if file is None or file.folder is None or not all(str(given) in config.RELEASES for given in arguments[1:]):
             raise JsonRpcInvalidParams(f"`{_COMMAND}` takes the URI of an open file, and perhaps a release")
