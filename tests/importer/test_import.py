@@ -142,11 +142,12 @@ def test_a_dump_and_a_build_folder_give_the_same_pack(irls, include):
         (["Absent.td"], "Absent.td: no such file"),
         (["Kitchen.td", "--tblgen", "no-such-tblgen"], "cannot find `no-such-tblgen`"),
         (["other.json"], "not the output of `llvm-tblgen --dump-json`"),
-        (["."], "tablegen_compile_commands.yml: no such file"),
+        (["empty"], "empty: there is no .td file in this folder"),
     ],
 )
 def test_a_failed_import_says_why_and_writes_nothing(irls, arguments, message):
     Path("other.json").write_text("[]")
+    Path("empty").mkdir()
     assert message in irls("dialect", "import", *arguments, "-o", "packs", status=1)
     assert not Path("packs").exists()
 

@@ -4,12 +4,10 @@ import argparse
 import difflib
 import json
 from collections.abc import Sequence
-from pathlib import Path
-from typing import Final
 
 from irls.base.diagnostic import InputError
-from irls.base.visible import visible
-from irls.cli.files import write_output
+from irls.cli import dialect_import
+from irls.cli.dialect_tables import COLUMNS, counts, print_table, say, status_of
 from irls.cli.project import CommandProject, add_dialects_argument
 from irls.cli.report import error_line
 from irls.ir.type_id import NamedID
@@ -18,9 +16,6 @@ from irls.specs import constraints
 from irls.specs.coverage import Coverage, coverage_of, gaps_of_op, gaps_of_term
 from irls.specs.registry import Registry
 from irls.specs.spec import AttributeSpec, OpSpec, TermSpec, ValueSpec
-
-_COLUMNS: Final = ("Dialect", "Ops", "Exact", "Need C++", "Types and attributes", "Exact", "Need C++")
-_GAPS_AFTER_IMPORT: Final = 20
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,24 +27,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     show = actions.add_parser("show", help="show the definition of an op, a type or an attribute")
     show.add_argument("name", metavar="NAME", help="such as arith.addi, '!llvm.ptr' or '#arith.fastmath'")
     add_dialects_argument(show)
-    importing = actions.add_parser("import", help="make packs from a project's TableGen definitions")
-    importing.add_argument(
-        "inputs",
-        nargs="+",
-        type=Path,
-        metavar="ROOT",
-        help="a .td file, the .json of `llvm-tblgen --dump-json`, or a build folder with tablegen_compile_commands.yml",
-    )
-    importing.add_argument(
-        "-I", dest="includes", action="append", default=[], type=Path, metavar="DIR", help="where includes are"
-    )
-    importing.add_argument("--tblgen", metavar="PROGRAM", help="the llvm-tblgen to run (default: the one on PATH)")
-    importing.add_argument("-o", dest="output", required=True, type=Path, metavar="FOLDER", help="where the packs go")
+    dialect_import.add_arguments(actions.add_parser("import", help="make packs from a project's TableGen definitions"))
 
 
 def run(args: argparse.Namespace) -> int:
     if args.action == "import":
-        return _import(args)
+        return dialect_import.run(args)
     project = CommandProject("irls.toml", args)
     try:
         if args.action == "list":
@@ -60,11 +43,6 @@ def run(args: argparse.Namespace) -> int:
         for problem in project.problems():
             error_line(problem)
     return 1 if project.problems() else 0
-
-
-def _say(*lines: str) -> None:
-    for line in lines:
-        print(visible(line))
 
 
 def _unknown(what: str, name: str, known: Sequence[str]) -> InputError:
@@ -79,53 +57,15 @@ def _coverage(registry: Registry, dialect: str) -> Coverage:
     return coverage_of(registry, dialect)
 
 
-def _status(gaps: list[str]) -> str:
-    return f"needs {', '.join(gaps)}" if gaps else "exact"
-
-
 def _list(registry: Registry, names: list[str], style: str) -> None:
     coverages = [_coverage(registry, dialect) for dialect in names or registry.dialect_names()]
     if style == "json":
         print(json.dumps({x.dialect: {**x.ops, **x.terms} for x in coverages}, indent=1))
     elif names:
-        rows = [(name, _status(gaps)) for x in coverages for name, gaps in (x.ops | x.terms).items()]
-        _table(("Name", "Status"), rows, style)
+        rows = [(name, status_of(gaps)) for x in coverages for name, gaps in (x.ops | x.terms).items()]
+        print_table(("Name", "Status"), rows, style)
     else:
-        _table(_COLUMNS, _counts(coverages), style)
-
-
-def _counts(coverages: list[Coverage]) -> list[tuple[str, ...]]:
-    rows: dict[str, list[int]] = {}
-    for coverage in coverages:
-        row = rows[coverage.dialect + (" (imported)" if coverage.imported else "")] = []
-        for table in (coverage.ops, coverage.terms):
-            lacking = sum(map(bool, table.values()))
-            row += [len(table), len(table) - lacking, lacking]
-    if len(rows) > 1:
-        rows["all"] = [sum(column) for column in zip(*rows.values(), strict=True)]
-    return [(name, *[f"{count:,}" for count in row]) for name, row in rows.items()]
-
-
-def _table(columns: Sequence[str], rows: Sequence[Sequence[str]], style: str) -> None:
-    if style == "markdown":
-        _say(*[f"| {' | '.join(row)} |" for row in (columns, ["---"] * len(columns), *rows)])
-        return
-    from rich.console import Console
-    from rich.table import Table
-
-    table = Table(box=None, pad_edge=False)
-    for column in columns:
-        table.add_column(
-            column, justify="left" if column in ("Dialect", "Name", "Status") else "right", overflow="fold"
-        )
-    for row in rows:
-        table.add_row(*map(visible, row))
-    console = Console(markup=False, emoji=False, highlight=False)
-    if not console.is_terminal:
-        console.width = 1000
-    with console.capture() as capture:
-        console.print(table)
-    print("\n".join([line.rstrip() for line in capture.get().splitlines()]))
+        print_table(COLUMNS, counts(coverages), style)
 
 
 def _show(registry: Registry, name: str) -> None:
@@ -140,13 +80,13 @@ def _show(registry: Registry, name: str) -> None:
     if not isinstance(spec, OpSpec | TermSpec):
         coverage = _coverage(registry, dialect)
         raise _unknown("definition", name, [*coverage.ops, *coverage.terms])
-    _say(f"{name} ({spec.class_name})" + (f": {spec.summary}" if spec.summary else ""))
+    say(f"{name} ({spec.class_name})" + (f": {spec.summary}" if spec.summary else ""))
     facts = _op_facts(registry, spec) if isinstance(spec, OpSpec) else _term_facts(registry, spec)
     if spec.source is not None:
         facts.append(("source", f"{spec.source[0]}:{spec.source[1]}"))
-    _say(*[f"  {label:<10} {text}" for label, text in facts if text])
+    say(*[f"  {label:<10} {text}" for label, text in facts if text])
     if spec.description:
-        _say("", *spec.description.expandtabs(4).splitlines())
+        say("", *spec.description.expandtabs(4).splitlines())
 
 
 def _syntax(spec: OpSpec | TermSpec, otherwise: str) -> str:
@@ -167,7 +107,7 @@ def _attribute_text(attribute: AttributeSpec) -> str:
 
 def _op_facts(registry: Registry, spec: OpSpec) -> list[tuple[str, str]]:
     return [
-        ("status", _status(gaps_of_op(registry, spec))),
+        ("status", status_of(gaps_of_op(registry, spec))),
         ("syntax", _syntax(spec, "only the generic form")),
         *[("operand", _value_text(value)) for value in spec.operands],
         *[("result", _value_text(value)) for value in spec.results],
@@ -183,44 +123,10 @@ def _op_facts(registry: Registry, spec: OpSpec) -> list[tuple[str, str]]:
 
 
 def _term_facts(registry: Registry, spec: TermSpec) -> list[tuple[str, str]]:
-    facts = [("status", _status(gaps_of_term(registry, spec))), ("syntax", _syntax(spec, "only its name"))]
+    facts = [("status", status_of(gaps_of_term(registry, spec))), ("syntax", _syntax(spec, "only its name"))]
     for parameter in spec.parameters:
         kind = " | ".join(parameter.enum.cases) if parameter.enum else parameter.term or parameter.storage
         facts.append(
             ("parameter", f"{parameter.name}: {'optional ' if parameter.optional else ''}{kind or parameter.kind}")
         )
     return [*facts, ("traits", ", ".join(sorted(spec.traits)))]
-
-
-def _import(args: argparse.Namespace) -> int:
-    from irls.importer.project import import_dialects
-    from irls.importer.tool import ToolError
-
-    def report(failure: ToolError) -> None:
-        error_line(str(failure))
-        for line in failure.report:
-            error_line(line, "note")
-
-    try:
-        imported = import_dialects(args.inputs, args.includes, args.tblgen, args.output)
-    except ToolError as error:
-        report(error)
-        return 1
-    for failure in imported.failures:
-        report(failure)
-    if not imported.packs:
-        raise InputError("the input defines no op, type or attribute that irls lacks; name the file that has the ops")
-    args.output.mkdir(parents=True, exist_ok=True)
-    for dialect, text in imported.packs.items():
-        write_output(str(args.output / f"{dialect}.json"), [text.encode()])
-    registry = Registry((args.output,))
-    coverages = [coverage_of(registry, dialect) for dialect in imported.packs]
-    _table(_COLUMNS, _counts(coverages), "text")
-    lacking = [f"{name} {_status(gaps)}" for x in coverages for name, gaps in (x.ops | x.terms).items() if gaps]
-    _say("", *lacking[:_GAPS_AFTER_IMPORT])
-    if len(lacking) > _GAPS_AFTER_IMPORT:
-        _say(f"... and {len(lacking) - _GAPS_AFTER_IMPORT} more, which `irls dialect list DIALECT` shows")
-    _say(f"To use the packs, put this in irls.toml: dialects = [{json.dumps(args.output.as_posix())}]")
-    for problem in registry.problems:
-        error_line(problem)
-    return 1 if imported.failures or registry.problems else 0

@@ -12,8 +12,8 @@ from irls.importer.entries import Entry, EntryMaker
 from irls.importer.records import Record, RecordDump
 from irls.specs.packs.pack import FORMAT, SECTIONS
 
-# Gives the path of a `.td` file from its bare name, if it can.
-Locator = Callable[[str], str | None]
+# Gives the path of the `.td` file that defines a record, if it can.
+Locator = Callable[[Record], str | None]
 
 _NAMED_LISTS: Final = ("operands", "results", "attributes", "natives", "regions", "successors", "parameters")
 _SHARED_VALUES: Final = ("traits", "relations", "checks", "format", "format_tree")
@@ -57,7 +57,7 @@ class PackBuilder:
         maker = self._makers[name]
         entries[mnemonic] = maker.op(record) if section == "ops" else maker.term(record)
         place = record.location()
-        path = locate(place[0]) if locate is not None and place is not None else None
+        path = None if locate is None else locate(record)
         if path is not None and place is not None:
             entries[mnemonic]["source"] = [path, place[1]]
 

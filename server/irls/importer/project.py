@@ -1,17 +1,25 @@
-"""Packs from a project's own definitions: `.td` files, ready dumps, or the list that its CMake build wrote."""
+"""Packs from a project's own definitions: its sources, `.td` files, ready dumps, or the list that CMake wrote.
+
+Dumps are large and refer to each other, so they wait in a scratch folder and are read twice, one at a time.
+"""
 
 import os
 import re
-from collections.abc import Sequence
+import tempfile
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import cache, partial
 from pathlib import Path
-from typing import Final
+from typing import Final, NamedTuple
 
 from irls.base.diagnostic import InputError
 from irls.importer.assemble import Locator, PackBuilder, pack_text
 from irls.importer.classes import CppClass
-from irls.importer.records import RecordDump
+from irls.importer.entries import Entry
+from irls.importer.includes import IncludeFinder
+from irls.importer.records import Record, RecordDump
+from irls.importer.source_tree import RootSearch, SourceTree
 from irls.importer.tool import Root, ToolError, dump_json, find_tblgen, installed_includes
 from irls.specs.packs.pack import SECTIONS
 from irls.specs.registry import Registry
@@ -20,46 +28,101 @@ COMPILE_COMMANDS: Final = "tablegen_compile_commands.yml"
 
 # CMake writes paths between the quotes as they are, without YAML's escapes, so this is no job for a YAML parser.
 _FILE_INFO: Final = re.compile(r'^\s*filepath:\s*"(.*)"\s*^\s*includes:\s*"(.*)"', re.MULTILINE)
-_INCLUDE: Final = re.compile(r'^\s*include\s+"([^"\n]+)"', re.MULTILINE)
 
 
 @dataclass
 class Imported:
     # The text of each dialect's pack.
     packs: dict[str, str] = field(default_factory=dict)
-    # Why a file that a build lists was left out.
-    failures: list[ToolError] = field(default_factory=list)
+    # The roots and dumps that were left out, and why.
+    failures: dict[Path, ToolError] = field(default_factory=dict)
 
 
-def import_dialects(inputs: Sequence[Path], includes: Sequence[Path], tblgen: str | None, folder: Path) -> Imported:
-    """Packs that are to be stored in `folder`. Raises `InputError` if an input that was named cannot be used."""
+class _Dump(NamedTuple):
+    root: Path
+    stored: Path
+    # The `.td` files that it may name.
+    sources: Sequence[Path]
+
+
+class _Dumper:
+    def __init__(self, program: str, defines: Sequence[str], scratch: Path) -> None:
+        self._program = program
+        self._flags = [f"-D{name}" for name in defines]
+        self._scratch = scratch
+        self._count = 0
+        self.dumps: list[_Dump] = []
+
+    def run(self, roots: Sequence[Root]) -> dict[Root, ToolError]:
+        """Returns those that failed."""
+        places = [self._scratch / f"{self._count + index}.json" for index in range(len(roots))]
+        self._count += len(roots)
+        pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+        try:
+            errors = list(pool.map(self._dump, roots, places))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        self.dumps += [
+            _Dump(x.path, y, x.files) for x, y, error in zip(roots, places, errors, strict=True) if not error
+        ]
+        return {root: error for root, error in zip(roots, errors, strict=True) if error}
+
+    def _dump(self, root: Root, place: Path) -> ToolError | None:
+        try:
+            dump_json(self._program, root.path, root.includes, [*self._flags, "-o", str(place)])
+        except ToolError as error:
+            return error
+        return None
+
+    def search(self, search: RootSearch) -> dict[Root, ToolError]:
+        failures: dict[Root, ToolError] = {}
+        while roots := search.next_round():
+            failures |= self.run(roots)
+            for root in roots:
+                (search.failed if root in failures else search.succeeded)(root)
+        missed = [root for root in failures if search.is_missed(root)]
+        # The parts of a root that failed may not stand alone, so their own errors would mislead.
+        parts = {file for root in missed for file in root.files[1:]}
+        return {root: failures[root] for root in missed if root.path not in parts}
+
+
+def import_dialects(
+    inputs: Sequence[Path], includes: Sequence[Path], tblgen: str | None, folder: Path, defines: Sequence[str] = ()
+) -> Imported:
+    """Packs that are to be stored in `folder`. Raises `InputError` if an input or the program is not there."""
     imported = Imported()
-    dumps: list[tuple[Path, bytes, dict[str, Path]]] = []
-    named: list[Root] = []
+    dumps: list[_Dump] = []
     listed: list[Root] = []
+    trees: list[SourceTree] = []
     for path in inputs:
-        if path.is_dir() or path.suffix in (".yml", ".yaml"):
-            listed += read_compile_commands(path / COMPILE_COMMANDS if path.is_dir() else path)
-        elif path.suffix == ".json":
-            sources = {found.name: found for place in reversed(includes) for found in place.rglob("*.td")}
-            dumps.append((path, path.read_bytes(), sources))
-        elif path.is_file():
-            named.append(Root(path, ()))
-        else:
+        if not path.exists():
             raise InputError(f"{path}: no such file or directory")
-    if named or listed:
-        program = find_tblgen(tblgen, [*includes, *[place for root in listed for place in root.includes]])
-        roots = [Root(x.path, (*x.includes, *includes, *installed_includes(program))) for x in named + listed]
-        with ThreadPoolExecutor(os.cpu_count()) as pool:
-            runs = [pool.submit(dump_json, program, root.path, root.includes) for root in roots]
-        for position, (root, run) in enumerate(zip(roots, runs, strict=True)):
-            try:
-                dumps.append((root.path, run.result(), _included_files(root)))
-            except ToolError as error:
-                if position < len(named):
-                    raise
-                imported.failures.append(error)
-    imported.packs = _packs(dumps, folder)
+        if (path / COMPILE_COMMANDS).is_file() or path.suffix in (".yml", ".yaml"):
+            listed += read_compile_commands(path / COMPILE_COMMANDS if path.is_dir() else path)
+        elif path.is_dir():
+            trees.append(SourceTree(path))
+        elif path.suffix == ".json":
+            dumps.append(_Dump(path, path, [found for place in includes for found in place.rglob("*.td")]))
+        else:
+            listed.append(Root(path, ()))
+    with tempfile.TemporaryDirectory(prefix="irls-import-") as scratch:
+        asked_for = {file for dump in dumps for file in dump.sources}
+        if listed or trees:
+            known = [x for root in listed for x in root.includes] + [x for tree in trees for x in tree.llvm_includes]
+            program = find_tblgen(tblgen, [*includes, *known])
+            installed = installed_includes(program)
+            dumper = _Dumper(program, defines, Path(scratch))
+            roots = [_with_includes(root, (*includes, *installed)) for root in listed]
+            asked_for.update([file for root in roots for file in root.files])
+            failures = dumper.run(roots)
+            for tree in trees:
+                failures |= dumper.search(RootSearch(tree, tree.finder(includes, installed)))
+                asked_for |= tree.own
+            imported.failures = {root.path: error for root, error in failures.items()}
+            dumps += dumper.dumps
+        packs = _build(dumps, folder, imported.failures)
+    is_own = partial(_is_among, {_relative(file, folder) for file in asked_for}) if trees else None
+    imported.packs = _texts(packs, is_own)
     return imported
 
 
@@ -75,54 +138,73 @@ def read_compile_commands(path: Path) -> list[Root]:
     ]
 
 
-def _included_files(root: Root) -> dict[str, Path]:
-    """The root and all that it includes, by bare name, which is all that a dump says of a file."""
-    found: dict[str, Path] = {}
-    seen = {root.path}
-    pending = [root.path]
-    for path in pending:
-        found.setdefault(path.name, path)
-        for name in _INCLUDE.findall(path.read_text(encoding="utf-8", errors="replace")):
-            places = [folder / name for folder in (Path(), *root.includes, root.path.parent)]
-            included = next((place for place in places if place.is_file()), None)
-            if included is not None and included not in seen:
-                seen.add(included)
-                pending.append(included)
-    return found
+def _with_includes(root: Root, more: Sequence[Path]) -> Root:
+    folders = (*root.includes, *more)
+    return Root(root.path, folders, IncludeFinder((Path(), *folders, root.path.parent)).closure(root.path).files)
 
 
-def _locator(sources: dict[str, Path], folder: Path) -> Locator:
-    def locate(name: str) -> str | None:
-        if name not in sources:
-            return None
-        path, start = sources[name].resolve(), folder.resolve()
-        # A relative path survives when the project moves, packs and all.
-        return Path(os.path.relpath(path, start)).as_posix() if path.drive == start.drive else str(path)
+def _relative(file: Path, folder: Path) -> str:
+    """A relative path survives when the project moves, packs and all."""
+    path, start = file.resolve(), folder.resolve()
+    return Path(os.path.relpath(path, start)).as_posix() if path.drive == start.drive else str(path)
+
+
+def _is_among(files: set[str], entry: Entry) -> bool:
+    return "source" in entry and entry["source"][0] in files
+
+
+def _locator(sources: Iterable[Path], folder: Path) -> Locator:
+    by_name: dict[str, list[Path]] = {}
+    for path in sources:
+        by_name.setdefault(path.name, []).append(path)
+    relative = cache(partial(_relative, folder=folder))
+    text = IncludeFinder(()).text
+
+    def locate(record: Record) -> str | None:
+        """A dump gives only a file's bare name, so among namesakes the record's own name decides."""
+        place = record.location()
+        paths = by_name.get(place[0], []) if place else []
+        if len(paths) > 1:
+            paths = [x for x in paths if re.search(rf"\bdef\s+{re.escape(record.name)}\b", text(x))] or paths
+        return relative(paths[0]) if paths else None
 
     return locate
 
 
-def _packs(dumps: list[tuple[Path, bytes, dict[str, Path]]], folder: Path) -> dict[str, str]:
+def _build(dumps: list[_Dump], folder: Path, failures: dict[Path, ToolError]) -> dict[str, Entry]:
     builder = PackBuilder(documented=True)
+
+    def read(dump: _Dump, use: Callable[[RecordDump], None]) -> bool:
+        try:
+            use(RecordDump(dump.stored.read_bytes()))
+        except InputError as error:
+            problem = str(error)
+        except (KeyError, TypeError, ValueError, AttributeError) as error:
+            problem = f"its records are not as MLIR defines them ({error!r})"
+        else:
+            return True
+        failures[dump.root] = ToolError(f"{dump.root}: {problem}", [])
+        return False
+
+    indexed = [dump for dump in dumps if read(dump, builder.index)]
+    _index_shipped(builder, Registry())
+    for dump in indexed:
+        read(dump, partial(builder.add, locate=_locator(dump.sources, folder)))
+    return builder.finish()
+
+
+def _texts(packs: dict[str, Entry], is_own: Callable[[Entry], bool] | None) -> dict[str, str]:
+    """A project includes upstream's definitions to use them, not to define them anew.
+
+    In a source tree `is_own` tells them apart. Roots that were named may be upstream's, to replace its ops.
+    """
     shipped = Registry()
-    for indexing in (True, False):
-        for path, text, sources in dumps:
-            try:
-                if indexing:
-                    builder.index(RecordDump(text))
-                else:
-                    builder.add(RecordDump(text), _locator(sources, folder))
-            except InputError as error:
-                raise InputError(f"{path}: {error}") from None
-            except (KeyError, TypeError, ValueError, AttributeError) as error:
-                raise InputError(f"{path}: its records are not as MLIR defines them ({error!r})") from None
-        if indexing:
-            _index_shipped(builder, shipped)
-    with_ops = {dialect for dialect, pack in builder.packs.items() if pack["ops"]}
     texts: dict[str, str] = {}
-    for dialect, pack in sorted(builder.finish().items()):
-        # A project includes upstream's types to use them, not to define them anew.
-        for own in () if dialect in with_ops else shipped.packs(dialect):
+    for dialect, pack in sorted(packs.items()):
+        if is_own is not None and shipped.knows_dialect(dialect):
+            for section in SECTIONS:
+                pack[section] = {name: x for name, x in pack[section].items() if is_own(x)}
+        for own in () if pack["ops"] else shipped.packs(dialect):
             for section in SECTIONS:
                 pack[section] = {name: x for name, x in pack[section].items() if name not in own.sections[section]}
         if any([pack[section] for section in SECTIONS]):

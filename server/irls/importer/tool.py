@@ -26,6 +26,8 @@ class Root(NamedTuple):
 
     path: Path
     includes: tuple[Path, ...]
+    # Itself and all that it includes.
+    files: tuple[Path, ...] = ()
 
 
 def find_tblgen(given: str | None = None, includes: Sequence[Path] = ()) -> str:
@@ -40,7 +42,7 @@ def find_tblgen(given: str | None = None, includes: Sequence[Path] = ()) -> str:
     if not found:
         advice = "name it with --tblgen, or import the JSON that `llvm-tblgen --dump-json` wrote elsewhere"
         raise InputError(f"cannot find `{given or 'llvm-tblgen'}`; {advice}")
-    wanted = {folder.resolve() for folder in includes if _has_mlir_includes(folder)}
+    wanted = {folder.resolve() for folder in includes if has_mlir_includes(folder)}
     suited = [x for x in found if any([not wanted or own in wanted for own in installed_includes(x)])] or found
     return suited[0] if len(suited) == 1 else max(suited, key=_release)
 
@@ -54,18 +56,19 @@ def _release(tblgen: str) -> int:
     return int(found.group(1)) if found else 0
 
 
-def _has_mlir_includes(folder: Path) -> bool:
-    return (folder / "mlir" / "IR" / "OpBase.td").is_file()
+def has_mlir_includes(folder: Path) -> bool:
+    return os.path.isfile(folder / "mlir" / "IR" / "OpBase.td")
 
 
 def installed_includes(tblgen: str) -> tuple[Path, ...]:
     """MLIR's own `.td` files, if they are installed beside the program."""
     folder = Path(tblgen).resolve().parent.parent / "include"
-    return (folder,) if _has_mlir_includes(folder) else ()
+    return (folder,) if has_mlir_includes(folder) else ()
 
 
-def dump_json(tblgen: str, root: Path, includes: Sequence[Path]) -> bytes:
-    command = [tblgen, "--dump-json", *[f"-I{folder}" for folder in (*includes, root.parent)], str(root.absolute())]
+def dump_json(tblgen: str, root: Path, includes: Sequence[Path], flags: Sequence[str] = ()) -> bytes:
+    folders = [f"-I{folder}" for folder in (*includes, root.parent)]
+    command = [tblgen, "--dump-json", *flags, *folders, str(root.absolute())]
     try:
         done = subprocess.run(command, capture_output=True, stdin=subprocess.DEVNULL, check=False)
     except OSError as error:
