@@ -12,7 +12,8 @@ from irls.importer.tool import Root, has_mlir_includes
 
 _DIALECT: Final = re.compile(r"^\s*def\s+\w+\s*:\s*\w*Dialect\b", re.MULTILINE)
 _DEFINITION: Final = re.compile(r"^[ \t]*defm?\b[^:;{\n]*\s*:\s*(\w+)", re.MULTILINE)
-_OTHER_CLASS: Final = re.compile(r"\w*(?:Pass|Pat|Pattern|Interface|Trait|Constraint|Pred|Dialect)|NativeCodeCall\w*")
+_OTHER_CLASS: Final = re.compile(r"\w*(?:Interface|Trait|Constraint|Pred|Dialect)")
+_TRANSFORMATION: Final = re.compile(r"\w*(?:Pass|Pat|Pattern)|NativeCodeCall\w*")
 _LIT_TEST: Final = re.compile(r"^// RUN:", re.MULTILINE)
 
 
@@ -94,4 +95,8 @@ class RootSearch:
 
 
 def _may_define(text: str) -> bool:
-    return not all(map(_OTHER_CLASS.fullmatch, _DEFINITION.findall(text)))
+    """Whether a file may define ops, types or attributes, by the names of the classes that it instantiates."""
+    classes = set(_DEFINITION.findall(text))
+    if any(map(_TRANSFORMATION.fullmatch, classes)):
+        return any([name.endswith("Op") for name in classes])
+    return not all(map(_OTHER_CLASS.fullmatch, classes))
