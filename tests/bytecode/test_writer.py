@@ -167,10 +167,10 @@ def test_refuses_what_it_cannot_be_sure_of(text, reason):
     assert caught.value.place is not None
 
 
-@pytest.mark.parametrize("text", ['"sdy.op"() : () -> ()', '"a.b"() {k = #sdy.mesh<[]>} : () -> ()'])
+@pytest.mark.parametrize("text", ['"mpmd.op"() : () -> ()', '"a.b"() {k = #mpmd.mesh<[]>} : () -> ()'])
 def test_dialects_that_only_jaxlib_registers_are_refused_for_its_producer_alone(text):
     check_bytes(text)
-    with pytest.raises(Refusal, match=r"no pack for .*`sdy"):
+    with pytest.raises(Refusal, match=r"no pack for .*`mpmd"):
         encode(text, producer="MLIR23.0.0git")
 
 

@@ -42,7 +42,7 @@ def _attribute(common: dict[str, Any], dialect: str, mark: str, kind: str) -> di
         entry: dict[str, Any] = {"term": term, "constraint": [["is", ["it"], term]]}
     else:
         entry = dict(common["attributes"][kind])
-        tests = [["is", ["it"], entry["storage"]]] if "storage" in entry else []
+        tests = [["is", ["it"], entry["storage"].replace("SymbolName", "String")]] if "storage" in entry else []
         if "value_type" in entry:
             tests.append(["==", ["type_of", ["it"]], entry["value_type"]])
         if tests:
@@ -72,23 +72,26 @@ def _op(common: dict[str, Any], dialect: str, group: dict[str, Any]) -> dict[str
     return {key: value for key, value in op.items() if value}
 
 
-def _term(record: TermRecord) -> dict[str, Any]:
+def _term(record: TermRecord, bare: bool) -> dict[str, Any]:
     # An op's format spells an attribute without its name only if the attribute has a format too.
     if record.template == [" ", "value", ""]:
         return {"format": "$value", "parameters": [["value", {"kind": "unknown"}]]}
+    if bare:
+        return {"custom_syntax": True, "parameters": [[key, {"kind": "unknown"}] for key in record.fields]}
     return {"custom_syntax": bool(record.fields)}
 
 
 def build_pack(folder: Path, dialect: str) -> str:
     """The text of the dialect's pack."""
     common, source = [tomllib.loads((folder / name).read_text("utf-8")) for name in (_COMMON, f"{dialect}/{_SOURCE}")]
+    common["formats"] |= source.get("formats", {})
     ops: dict[str, Any] = {}
     for group in source["ops"]:
         ops.update(dict.fromkeys(group["names"].split(), _op(common, dialect, source.get("defaults", {}) | group)))
     pack = {"format": FORMAT, "dialect": dialect, "unknown_ops": source.get("unknown_ops", False), "enums": {}}
     terms: dict[str, dict[str, Any]] = {"attributes": {}, "types": {}}
     for (record,) in load_part(dialect, "syntax").answers.get(TERM_RECORD, {}).values():
-        terms["types" if record.is_type else "attributes"][record.mnemonic] = _term(record)
+        terms["types" if record.is_type else "attributes"][record.mnemonic] = _term(record, "bare_attributes" in source)
     return pack_text({**pack, **terms, "ops": ops})
 
 

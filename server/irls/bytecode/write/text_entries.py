@@ -14,7 +14,7 @@ from irls.specs.registry import Registry
 # The dialects that `mlir-opt` registers for MLIR's own tests. Their definitions are not published.
 _TEST_DIALECTS: Final = ("test", "test_dyn", "test_irdl_to_cpp")
 # Those that jaxlib, the producer that we follow for release 23, registers and encodes in its own way.
-_JAXLIB_DIALECTS: Final = ("sdy", "mhlo", "mpmd")
+_JAXLIB_DIALECTS: Final = ("mhlo", "mpmd")
 _JAXLIB_RELEASE: Final = 23
 
 

@@ -1,0 +1,1 @@
+"""The `sdy` dialect: Shardy, in which JAX says how tensors are split over devices."""
