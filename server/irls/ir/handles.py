@@ -3,7 +3,15 @@
 from dataclasses import dataclass
 
 from irls.ir.core import Item, Op, Region, Value
-from irls.ir.terms.attributes import EMPTY_DICTIONARY, ArrayAttr, DictionaryAttr, StringAttr, TypeAttr
+from irls.ir.terms.attributes import (
+    EMPTY_DICTIONARY,
+    ArrayAttr,
+    DictionaryAttr,
+    TypeAttr,
+    dictionary_attr,
+    string_in,
+    unwrapped,
+)
 from irls.ir.terms.locations import Location
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import NONE, DialectType, FunctionType
@@ -11,8 +19,7 @@ from irls.ir.traits import FUNCTION_LIKE
 
 
 def symbol_name(op: Op) -> str | None:
-    name = op.get("sym_name")
-    return name.value if isinstance(name, StringAttr) else None
+    return string_in(op.get("sym_name"))
 
 
 @dataclass(frozen=True)
@@ -41,17 +48,18 @@ class FunctionHandle:
     def type(self) -> Type | None:
         """None while the header is broken."""
         stored = self.op.get("function_type")
-        return stored.value if isinstance(stored, TypeAttr) else None
+        found = stored.value if isinstance(stored, TypeAttr) else unwrapped(stored)
+        return found if isinstance(found, Type) else None
 
     @property
     def argument_types(self) -> tuple[Type, ...]:
         type_ = self.type
-        return type_.inputs if isinstance(type_, FunctionType) else _types(type_, "params")
+        return type_.inputs if isinstance(type_, FunctionType) else _types(type_, "params", "inputs")
 
     @property
     def result_types(self) -> tuple[Type, ...]:
         type_ = self.type
-        return type_.results if isinstance(type_, FunctionType) else _types(type_, "returnType")
+        return type_.results if isinstance(type_, FunctionType) else _types(type_, "returnType", "results")
 
     @property
     def body(self) -> Region | None:
@@ -82,16 +90,17 @@ class FunctionHandle:
 
 
 def _dictionary_at(stored: object, index: int) -> DictionaryAttr:
-    if isinstance(stored, ArrayAttr) and index < len(stored.elements):
-        element = stored.elements[index]
-        if isinstance(element, DictionaryAttr):
-            return element
-    return EMPTY_DICTIONARY
+    elements = stored.elements if isinstance(stored, ArrayAttr) else unwrapped(stored)
+    element = unwrapped(elements[index]) if isinstance(elements, tuple) and index < len(elements) else None
+    if isinstance(element, tuple):
+        return dictionary_attr({string_in(pair[0]) or "": pair[1] for pair in element if isinstance(pair, tuple)})
+    return element if isinstance(element, DictionaryAttr) else EMPTY_DICTIONARY
 
 
-def _types(signature: Type | None, parameter: str) -> tuple[Type, ...]:
+def _types(signature: Type | None, parameter: str, other_name: str) -> tuple[Type, ...]:
     """A part of a dialect's own function type, such as `!llvm.func`, where `void` means no result."""
-    stored = signature.parameters.get(parameter) if isinstance(signature, DialectType) else None
+    parameters = signature.parameters if isinstance(signature, DialectType) else {}
+    stored = parameters.get(parameter, parameters.get(other_name))
     found = stored if isinstance(stored, tuple) else (stored,)
     return tuple([type_ for type_ in found if isinstance(type_, Type) and not _is_void(type_)])
 

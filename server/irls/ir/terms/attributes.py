@@ -238,6 +238,19 @@ def is_dialect_attr(term: object, kind: TypeID) -> TypeGuard[DialectAttr]:
     return isinstance(term, DialectAttr) and term.type_id is kind
 
 
+def unwrapped(attribute: object) -> object:
+    """A dialect that keeps its attributes stable, such as `vhlo`, wraps a `value` in one of its own."""
+    if isinstance(attribute, DialectAttr) and len(attribute.parameters) == 1:
+        return attribute.parameters.get("value", attribute)
+    return attribute
+
+
+def string_in(attribute: object) -> str | None:
+    """The text of a string, wrapped or not."""
+    value = unwrapped(attribute)
+    return value.value if isinstance(value, StringAttr) else value if isinstance(value, str) else None
+
+
 class OpaqueAttr(Attribute):
     """An attribute kept as it was written. Not `exact` if MLIR knows the dialect and may print it otherwise."""
 
