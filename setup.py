@@ -19,7 +19,7 @@ COMPILED = {
     "base": "buffer job",
     "bytecode": "field_writer layout varint",
     "bytecode/read": "container cursor decoder ir_builder reader scan",
-    "bytecode/report": "owners",
+    "bytecode/report": "owners users",
     "bytecode/write": "ir_section op_plans outline pools sink table_sections tables text_entries use_order writer",
     "dialects/builtin": "writing",
     "dialects/shared": "common_checks",

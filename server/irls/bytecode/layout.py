@@ -1,7 +1,7 @@
 """Where the bytes of a bytecode file are, and who refers to them.
 
-Every byte has one owner: the file's header, a section's own bookkeeping, an op, or a row of a
-table. Rows are shared, so they are reported apart from their users. Ops are indexed in pre-order.
+Every byte has one owner: the file's header or wrapping, a section's own bookkeeping, an op, or a row
+of a table. Rows are shared, so they are reported apart from their users. Ops are indexed in pre-order.
 """
 
 from array import array
@@ -14,7 +14,7 @@ from typing import Final
 from irls.bytecode.varint import varint_width
 from irls.bytecode.versions import named_release
 from irls.ir.core import Op
-from irls.ir.terms.attributes import DialectAttr, StringAttr
+from irls.ir.terms.attributes import string_in
 from irls.ir.terms.term import Term, Type
 
 # The tables. A *node* names one row of one of them.
@@ -139,10 +139,7 @@ class OpShape:
         self.symbol: str | None = None
 
     def name_symbol(self, sym_name: object) -> None:
-        # A dialect with stable attributes of its own, such as `vhlo`, wraps the string.
-        text = sym_name.parameters.get("value") if isinstance(sym_name, DialectAttr) else sym_name
-        text = text.value if isinstance(text, StringAttr) else text
-        self.symbol = text if isinstance(text, str) else None
+        self.symbol = string_in(sym_name)
 
 
 def _no_term(table: int, index: int) -> Term | None:
@@ -157,6 +154,10 @@ class ByteLayout:
         self.measured_for = f"MLIR {producer[4:]}" if named_release(producer) else producer
         self.total = 0
         self.sections: list[Section] = []
+        # The stretches of a JAX export that lie around its bytecode. They count towards `total`.
+        self.wrapping: list[Section] = []
+        # The bytes that it was read from. None if it was written.
+        self.file: memoryview | None = None
         self.tables = [Table() for _ in range(OP_NAMES + 1)]
         self.strings: list[str] = []
         self.records: list[bytes] = []

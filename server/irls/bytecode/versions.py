@@ -3,6 +3,8 @@
 import re
 from typing import Final
 
+from irls.bytecode.jax_export import is_export
+
 MAGIC: Final = b"ML\xefR"
 PADDING: Final = b"\xcb"
 DEFAULT_PRODUCER: Final = "MLIR22.1.8"
@@ -43,7 +45,8 @@ _RELEASE: Final = re.compile(r"MLIR([0-9]{1,4})\.")
 
 
 def is_bytecode(data: bytes | memoryview) -> bool:
-    return bytes(data[:4]) == MAGIC
+    """Given the whole file, it is also true of a JAX export, which all that reads bytecode takes as well."""
+    return bytes(data[:4]) == MAGIC or is_export(data)
 
 
 def named_release(producer: str) -> int | None:

@@ -30,7 +30,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    names = expand_paths(args.paths, (".mlir", ".mlirbc"))
+    names = expand_paths(args.paths, (".mlir", ".mlirbc", ".jaxexport"))
     if not names:
         error_line("found no .mlir or .mlirbc files", "warning")
     args.color = wants_color(sys.stdout)

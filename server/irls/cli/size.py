@@ -9,8 +9,9 @@ from typing import Final
 
 from irls.base.diagnostic import InputError
 from irls.bytecode.report.advice import advise
+from irls.bytecode.report.changes import changes
 from irls.bytecode.report.treemap import treemap_page
-from irls.bytecode.report.views import VIEWS, Report, changes
+from irls.bytecode.report.views import VIEWS, Report, Row
 from irls.cli import size_tables
 from irls.cli.arguments import positive
 from irls.cli.files import STANDARD, write_output
@@ -26,7 +27,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--top", type=positive, metavar="N", help="show only the N largest rows")
     parser.add_argument("--diff", metavar="OTHER", help="explain how FILE has grown since OTHER")
     parser.add_argument("--budget", type=_byte_count, metavar="BYTES", help="fail if FILE is larger (4096, 20kB, 3MiB)")
-    parser.add_argument("--html", metavar="OUT", help="also write a page with a treemap to OUT")
+    parser.add_argument(
+        "--html", metavar="OUT", help="also write a page with a treemap, by symbol or by source, to OUT"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON; the default view is by section")
 
 
@@ -58,7 +61,8 @@ def run(args: argparse.Namespace) -> int:
     else:
         text = _difference(subject, report, open_subject(args.diff, args), args)
     if args.html is not None:
-        write_output(args.html, [treemap_page(report, subject.name, subject.locator()).encode()])
+        page = treemap_page(report, subject.name, subject.locator(), args.by or "symbol")
+        write_output(args.html, [page.encode()])
     if args.html != STANDARD:
         write_output(STANDARD, [text.encode()])
     subject.report_problems()
@@ -77,7 +81,7 @@ def _tables(subject: Subject, report: Report, args: argparse.Namespace) -> str:
 
 def _json(subject: Subject, report: Report, args: argparse.Namespace) -> str:
     layout = report.layout
-    rows = [{"name": row.name, "bytes": row.size} for row in report.rows(args.by or "section", args.top)]
+    rows = [_row_json(row) for row in report.rows(args.by or "section", args.top)]
     result: dict[str, object] = {"total": layout.total, "rows": rows, "measured_for": layout.measured_for}
     if args.by is None:
         advice = advise(report, subject.stripped_total())
@@ -86,12 +90,20 @@ def _json(subject: Subject, report: Report, args: argparse.Namespace) -> str:
     return json.dumps(result) + "\n"
 
 
+def _row_json(row: Row) -> dict[str, object]:
+    facts = {"type": row.type}
+    if use := row.use:
+        facts |= {"op": use.op, "user": use.user, "symbol": use.symbol, "source": use.source}
+    return {"name": row.name, "bytes": row.size} | {key: value for key, value in facts.items() if value}
+
+
 def _difference(subject: Subject, report: Report, other: Subject, args: argparse.Namespace) -> str:
     before = Report(other.layout())
     if not args.json:
         return size_tables.difference(other.name, before, subject.name, report, args.by, args.top)
     rows = [
         {"name": row.name, "bytes": row.after, "other_bytes": row.before, "change": row.after - row.before}
+        | ({} if row.moved is None else {"moved_from": row.moved[0], "moved_to": row.moved[1]})
         for row in changes(before, report, args.by or "section")[: args.top]
     ]
     return json.dumps({"total": report.layout.total, "other_total": before.layout.total, "rows": rows}) + "\n"

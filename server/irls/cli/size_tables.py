@@ -5,7 +5,8 @@ from typing import Final
 from irls.base.visible import visible
 from irls.base.wording import counted
 from irls.bytecode.report.advice import Advice
-from irls.bytecode.report.views import Report, Row, changes
+from irls.bytecode.report.changes import SizeChange, changes
+from irls.bytecode.report.views import Report, Row
 
 # Rows of each table in a summary, which should fit a screen.
 _SUMMARY_ROWS: Final = 5
@@ -45,9 +46,12 @@ def difference(old_name: str, old: Report, new_name: str, new: Report, by: str |
     lines[0] += f", measured for {' and '.join(dict.fromkeys([new.layout.measured_for, old.layout.measured_for]))}"
     width = len(f"{max(before, after):+,}")
     for current in [by] if by else ["section", "symbol", "op", "entry"]:
-        changed = [change for change in changes(old, new, current) if change.before != change.after]
-        shown = changed[: top or (None if by else _SUMMARY_ROWS)]
-        if changed:
+        found = changes(old, new, current)
+        changed = [change for change in found if change.before != change.after and change.moved is None]
+        moved = [change for change in found if change.moved is not None]
+        most = top or (None if by else _SUMMARY_ROWS)
+        shown = changed[:most]
+        if changed or moved:
             lines += ["", f"By {current}"]
         for change in shown:
             sizes = "new" if not change.before else f"{change.before:,} -> {change.after:,}" if change.after else "gone"
@@ -55,7 +59,20 @@ def difference(old_name: str, old: Report, new_name: str, new: Report, by: str |
         if len(changed) > len(shown):
             rest = sum(change.after - change.before for change in changed[len(shown) :])
             lines.append(f"  {rest:>+{width},} B  in {counted(len(changed) - len(shown), 'other row')}")
+        lines += _move_lines(sorted(moved, key=lambda change: -change.after), most, width)
     return _text(lines)
+
+
+def _move_lines(moved: list[SizeChange], most: int | None, width: int) -> list[str]:
+    shown, rest = moved[:most], moved[len(moved[:most]) :]
+    lines = []
+    for move in shown:
+        way = " -> ".join(move.moved or ())
+        lines.append(f"  {move.after - move.before:>+{width},} B  {move.name}  ({move.after:,} B, only moved: {way})")
+    if rest:
+        change = sum(move.after - move.before for move in rest)
+        lines.append(f"  {change:>+{width},} B  in {counted(len(rest), 'other constant')} that only moved")
+    return lines
 
 
 def _heading(name: str, report: Report) -> list[str]:
@@ -65,7 +82,7 @@ def _heading(name: str, report: Report) -> list[str]:
     lines[0] += f", measured for {layout.measured_for}"
     if not layout.complete:
         lines.append(
-            "Some entries or properties are in encodings that are not known, so only ops count towards symbols"
+            "Some entries or properties are in encodings that are not known, so only ops count towards symbols or lines"
         )
     return lines
 

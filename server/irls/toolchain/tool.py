@@ -12,6 +12,7 @@ from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.wording import shortened
 from irls.bytecode import versions
+from irls.bytecode.jax_export import without_wrapper
 from irls.bytecode.read.container import BytecodeFile
 from irls.bytecode.write.options import EncodeOptions
 from irls.toolchain.child import Child, Command, Exit
@@ -73,7 +74,7 @@ class Tool:
     def ask(self, data: bytes | memoryview, name: str, flags: Sequence[str]) -> Job[Answer]:
         """Run the tool on `data` as the file `name`, which its output then mentions. Raises `ToolFailure`."""
         scratch_name = name if name == STDIN else _UNSAFE.sub(lambda found: "_" * max(len(found[0]), 1), name)
-        ended = yield from self._run(data, scratch_name, flags)
+        ended = yield from self._run(without_wrapper(data), scratch_name, flags)
         complaints = read_complaints(ended.stderr, scratch_name)
         if ended.status == 0:
             writes_bytecode = _EMIT_BYTECODE in flags

@@ -6,7 +6,9 @@ import os
 from irls.base import limits
 from irls.base.diagnostic import InputError
 from irls.base.wording import reason_of
-from irls.bytecode.versions import is_bytecode
+from irls.bytecode.jax_export import may_be_export
+from irls.bytecode.versions import MAGIC, is_bytecode
+from irls.workspace.source import HEAD, require_text
 
 # A file's path, time and size; None if there is no such file.
 Stamp = tuple[str, int, int] | None
@@ -29,8 +31,12 @@ def map_file(path: str | os.PathLike[str]) -> bytes | memoryview:
         with open(path, "rb", buffering=0) as stream:
             if not os.path.isfile(path):
                 return stream.readall()
-            if is_bytecode(stream.read(4)):
-                return memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+            head = stream.read(HEAD)
+            if head.startswith(MAGIC) or may_be_export(head):
+                view = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+                if is_bytecode(view):
+                    return view
+            require_text(head)
             if os.path.getsize(path) > limits.TEXT_BYTES:
                 raise InputError(f"the file passes the limit of {limits.TEXT_BYTES:,} bytes of text")
             stream.seek(0)

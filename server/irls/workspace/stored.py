@@ -8,8 +8,9 @@ from irls.analysis.isolation import restarts_numbering
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.wording import reason_of
+from irls.bytecode.jax_export import may_be_export
 from irls.bytecode.read.reader import read_bytecode
-from irls.bytecode.versions import is_bytecode
+from irls.bytecode.versions import MAGIC, is_bytecode
 from irls.bytecode.write.writer import Encoded
 from irls.ir.dispose import dispose
 from irls.ir.walk import walk
@@ -17,7 +18,7 @@ from irls.specs.registry import Registry
 from irls.toolchain.tool import WITH_LOCATIONS
 from irls.workspace.document import Document
 from irls.workspace.judge import Judge
-from irls.workspace.loading import Stamp, file_stamp
+from irls.workspace.loading import Stamp, file_stamp, map_file
 from irls.workspace.printing import text_for_reading
 
 # Its text would be more than twice as long, which no editor opens.
@@ -29,8 +30,9 @@ def holds_bytecode(path: Path) -> bool:
         if not path.is_file():
             return False
         with path.open("rb") as stream:
-            return is_bytecode(stream.read(4))
-    except OSError:
+            head = stream.read(len(MAGIC))
+        return head == MAGIC or (may_be_export(head) and is_bytecode(map_file(path)))
+    except (OSError, InputError):
         return False
 
 
@@ -72,7 +74,7 @@ def read_through_tool(path: Path, judge: Judge) -> Job[tuple[bytes, str]]:
 def _read(path: Path) -> tuple[Stamp, bytes]:
     stamp = file_stamp(path)
     if stamp is None or not holds_bytecode(path):
-        raise InputError(f"{path} is not a bytecode file that can be read")
+        raise InputError(f"{path} is not a bytecode file or a whole JAX export that can be read")
     if stamp[2] > LARGEST_FILE:
         raise InputError(f"the file passes the limit of {LARGEST_FILE:,} bytes for showing it as text; try `irls size`")
     try:

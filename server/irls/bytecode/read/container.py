@@ -7,6 +7,7 @@ from typing import Final
 
 from irls.base import limits
 from irls.bytecode import versions
+from irls.bytecode.jax_export import Extent, is_export, modules_of
 from irls.bytecode.layout import (
     ATTRIBUTES,
     FILE_HEADER,
@@ -63,7 +64,12 @@ class BytecodeFile:
         self.dialect_resource_count = 0
         self._bodies: dict[int, tuple[int, int]] = {}
 
+        modules = modules_of(data) if is_export(data) else [Extent(0, len(self.view))]
+        # Where the bytecode lies in the file.
+        self.extent = modules[0]
         self.layout = self._read_header()
+        self.layout.file = self.view
+        self.layout.wrapping = _wrapping(modules, len(self.view))
         self._read_sections()
         self._read_strings()
         self._read_names()
@@ -88,8 +94,9 @@ class BytecodeFile:
         return index
 
     def _read_header(self) -> ByteLayout:
-        cursor = self.cursor(0, _LONGEST_PRODUCER, f"the {FILE_HEADER}")
-        if not versions.is_bytecode(cursor.data):
+        start, end = self.extent
+        cursor = self.cursor(start, min(start + _LONGEST_PRODUCER, end), f"the {FILE_HEADER}")
+        if not cursor.data.startswith(versions.MAGIC):
             raise cursor.damaged("the magic number 4d 4c ef 52")
         cursor.take(len(versions.MAGIC), "magic number")
         version = cursor.number("format version")
@@ -102,14 +109,14 @@ class BytecodeFile:
             raise Refusal(f"`{producer}` wrote bytecode version {version}, but the latest known is {versions.LATEST}")
         layout = ByteLayout(version, producer)
         layout.total = len(self.view)
-        layout.sections.append(Section(FILE_HEADER, 0, cursor.at))
+        layout.sections.append(Section(FILE_HEADER, start, cursor.at))
         return layout
 
     def _read_sections(self) -> None:
-        total = self.layout.total
-        start = self.layout.sections[0].size
+        origin, total = self.extent
+        start = origin + self.layout.sections[0].size
         while start < total:
-            cursor = self.cursor(start, start + _HEAD, "a section header")
+            cursor = self.cursor(start, min(start + _HEAD, total), "a section header")
             code = cursor.byte("section ID")
             identifier = code & ~versions.ALIGNED_SECTION
             if identifier >= len(SECTION_NAMES) or identifier in self._bodies:
@@ -118,7 +125,7 @@ class BytecodeFile:
             cursor.section = section_label(identifier)
             length = cursor.number("section length")
             length_at = cursor.mark
-            padding = self._padding(cursor, read_alignment(cursor), 0, total) if code != identifier else 0
+            padding = self._padding(cursor, read_alignment(cursor), origin, total) if code != identifier else 0
             body = start + cursor.at + padding
             if length > total - body:
                 cursor.mark = length_at
@@ -137,7 +144,7 @@ class BytecodeFile:
         for identifier in needed:
             if identifier not in self._bodies:
                 expected = f"{section_label(identifier)}, but the file ends"
-                raise DamagedBytecode("the list of sections", self.layout.total, expected)
+                raise DamagedBytecode("the list of sections", self.extent.end, expected)
 
     def _padding(self, cursor: ByteCursor, alignment: int, origin: int, end: int) -> int:
         """The length of the padding after `cursor`, up to a multiple of `alignment` from `origin`."""
@@ -305,6 +312,18 @@ class BytecodeFile:
             release_pages(self.view, end - start)
         self.resources.append(Resource(row.external, row.group, row.key, value))
         return row
+
+
+def _wrapping(modules: list[Extent], total: int) -> list[Section]:
+    """All of the file but the first module."""
+    found: list[Section] = []
+    done = 0
+    for start, end in [*sorted(modules), Extent(total, total)]:
+        found.append(Section("JAX export wrapper", done, start - done))
+        if start < end and (order := modules.index(Extent(start, end))):
+            found.append(Section(f"JAX export's VJP of order {order}", start, end - start))
+        done = end
+    return [section for section in found if section.size]
 
 
 def section_label(identifier: int) -> str:

@@ -208,7 +208,7 @@ class IrScanner:
         length = cursor.number("section length")
         if code & versions.ALIGNED_SECTION:
             alignment = read_alignment(cursor)
-            cursor.take(-(cursor.base + cursor.at) % alignment, "padding")
+            cursor.take((self._file.extent.start - cursor.base - cursor.at) % alignment, "padding")
         cursor.end = cursor.at + cursor.checked_count(length, "section length")
 
     def _open_region(self, frame: _Frame) -> None:

@@ -1,24 +1,19 @@
 """What would make a file smaller, each with the bytes that it was measured to concern."""
 
-import hashlib
 import re
 from dataclasses import dataclass
 from typing import Final
 
-from irls.bytecode.layout import ATTRIBUTES, RESOURCES, TABLE_BITS, TABLE_MASK, TYPES, ByteLayout, node
-from irls.bytecode.read.mapping import release_pages
+from irls.bytecode.layout import ATTRIBUTES, TABLE_BITS, TABLE_MASK, TYPES, ByteLayout, node
+from irls.bytecode.report.blobs import SAMPLE, digest
 from irls.bytecode.report.labels import label
 from irls.bytecode.report.views import Report
-from irls.ir.terms.attributes import DenseElementsAttr, DialectAttr, string_bytes
-from irls.ir.terms.term import Term
+from irls.ir.terms.attributes import string_bytes
 from irls.printer.terms import term_text
 
-_SMALLEST_DENSE: Final = 32
 _SMALLEST_TEXT: Final = 512
 _LONGEST_MEASURED_TEXT: Final = 1 << 26
 _NAMED: Final = 3
-_SAMPLE: Final = 256
-_WINDOW: Final = 1 << 23
 _BRACKET: Final = re.compile(rb'"(?:[^"\\]|\\.)*+"|->|>=|[<>]')
 # What a reference to a part that is stored once would take.
 _REFERENCE: Final = 2
@@ -60,15 +55,14 @@ def _locations(report: Report, stripped_total: int | None) -> list[Advice]:
 def _equal_blobs(report: Report) -> list[Advice]:
     layout = report.layout
     by_length: dict[int, list[tuple[int, bytes | memoryview]]] = {}
-    for row, data in _blobs(report):
+    for row, data, _ in report.blobs().values():
         by_length.setdefault(len(data), []).append((row, data))
     groups = [group for group in by_length.values() if len(group) > 1]
-    # Most weights of one size differ in their first bytes, and so are never read.
-    for limit in (_SAMPLE, layout.total):
+    for limit in (SAMPLE, None):
         by_digest: dict[tuple[int, bytes], list[tuple[int, bytes | memoryview]]] = {}
         for group in groups:
             for row, data in group:
-                by_digest.setdefault((len(data), _digest(data, limit)), []).append((row, data))
+                by_digest.setdefault((len(data), digest(data, limit)), []).append((row, data))
         groups = [group for group in by_digest.values() if len(group) > 1]
     advice: list[Advice] = []
     for group in groups:
@@ -78,32 +72,6 @@ def _equal_blobs(report: Report) -> list[Advice]:
         message = f"equal blobs: {names}{more} hold the same bytes; keeping one saves {_share(size, layout)} of data"
         advice.append(Advice("equal-blobs", size, message))
     return advice
-
-
-def _blobs(report: Report) -> list[tuple[int, bytes | memoryview]]:
-    layout = report.layout
-    found: list[tuple[int, bytes | memoryview]] = []
-    for index, resource in enumerate(layout.resources):
-        if resource.data:
-            found.append((node(RESOURCES, index), resource.data))
-    for index, size in enumerate(report.sizes[ATTRIBUTES]):
-        term = layout.term_at(ATTRIBUTES, index) if size >= _SMALLEST_DENSE else None
-        if isinstance(term, DialectAttr):
-            # Such as `#vhlo.tensor_v1`, which holds its elements itself.
-            value = term.parameters.get("value")
-            term = value if isinstance(value, Term) and index not in layout.tables[ATTRIBUTES].textual else None
-        if isinstance(term, DenseElementsAttr):
-            found.append((node(ATTRIBUTES, index), layout.unread.get(node(ATTRIBUTES, index), term.data)))
-    return found
-
-
-def _digest(data: bytes | memoryview, limit: int) -> bytes:
-    digest = hashlib.sha256()
-    view = memoryview(data)[:limit]
-    for start in range(0, len(view), _WINDOW):
-        digest.update(view[start : start + _WINDOW])
-        release_pages(view, len(data))
-    return digest.digest()
 
 
 def _padding(layout: ByteLayout) -> list[Advice]:

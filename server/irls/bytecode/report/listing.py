@@ -92,7 +92,8 @@ class Listing:
         for table in (ATTRIBUTES, TYPES):
             found |= {start: node(table, index) for index, start in enumerate(file.entry_starts[table][:-1])}
         found |= {start: node(RECORDS, index) for index, start in enumerate(file.record_starts)}
-        found |= {section.start: f"{section.name}, {section.size:,} B" for section in file.layout.sections}
+        sections = file.layout.sections + file.layout.wrapping
+        found |= {section.start: f"{section.name}, {section.size:,} B" for section in sections}
         return found
 
     def _heading(self, subject: int | str) -> str:

@@ -1,4 +1,4 @@
-"""Finds the table rows that only one symbol uses, or that only locations do."""
+"""Finds the table rows that only one symbol or one line of source uses, or that only locations do."""
 
 from typing import Final
 
@@ -23,6 +23,7 @@ class Owners:
         self.rows = [[UNUSED] * len(table.sizes) for table in layout.tables]
         # The first op that needs each row.
         self.first_ops = [[-1] * len(table.sizes) for table in layout.tables]
+        self.of_ops: list[int] = []
         self._children = layout.tables[ATTRIBUTES].children
         # The last owner to have claimed the `usual_children`.
         self._usual_owner = UNUSED
@@ -60,36 +61,57 @@ class Owners:
             stack += self._layout.tables[table].children_of(index)
 
 
-class Symbol:
-    """`op` is its index, or -1 for the stand-in that holds the ops outside any symbol."""
+class Owner:
+    """A symbol or a line of source. `op` is the index of the symbol or of the line's first op, or -1 if it has none."""
 
     def __init__(self, name: str, op: int) -> None:
         self.name = name
         self.op = op
-        # For each op name in it but not in a nested symbol: the count, their own bytes and the first one.
+        # For each name among its ops: the count, their own bytes and the first one.
         self.ops: dict[str, list[int]] = {}
 
 
-def symbols_of(layout: ByteLayout) -> tuple[list[Symbol], Owners]:
-    """Owners are positions in the list. In a layout that is not complete, nothing owns a row."""
-    symbols = [Symbol("(outside any symbol)", -1)]
-    owners = Owners(layout)
-    claimed: dict[OpShape, int] = {}
+def symbols_of(layout: ByteLayout) -> tuple[list[Owner], Owners]:
+    """The first owner stands for the ops outside any symbol. Those in a nested symbol are that one's alone."""
+    symbols = [Owner("(outside any symbol)", -1)]
+    numbers: list[int] = []
     # The symbols around the current op, each with the index at which it ends.
     around = [(0, len(layout.shapes))]
-    own, ends, locations = layout.own.tolist(), layout.ends.tolist(), layout.locations.tolist()
     for index, shape in enumerate(layout.shapes):
         while index >= around[-1][1]:
             around.pop()
         # A root module's name is no part of a reference to what it holds.
         if shape.symbol is not None and (index or shape.name != "builtin.module"):
             outer = symbols[around[-1][0]].name[-_LONGEST_PATH:] + "::" if len(around) > 1 else ""
-            around.append((len(symbols), ends[index]))
-            symbols.append(Symbol(outer + symbol_text(shape.symbol[:_LONGEST_PATH]), index))
-        owner = around[-1][0]
-        tally = symbols[owner].ops.get(shape.name)
+            around.append((len(symbols), layout.ends[index]))
+            symbols.append(Owner(outer + symbol_text(shape.symbol[:_LONGEST_PATH]), index))
+        numbers.append(around[-1][0])
+    return symbols, _share_out(layout, symbols, numbers)
+
+
+def lines_of(layout: ByteLayout, names: list[str]) -> tuple[list[Owner], Owners]:
+    """From the name of each op's line."""
+    lines: list[Owner] = []
+    known: dict[str, int] = {}
+    numbers: list[int] = []
+    for index, name in enumerate(names):
+        if name not in known:
+            known[name] = len(lines)
+            lines.append(Owner(name, index))
+        numbers.append(known[name])
+    return lines, _share_out(layout, lines, numbers)
+
+
+def _share_out(layout: ByteLayout, listed: list[Owner], numbers: list[int]) -> Owners:
+    """`numbers` has the position in `listed` of each op's owner. In a layout that is not complete, no row has one."""
+    owners = Owners(layout)
+    claimed: dict[OpShape, int] = {}
+    own, locations = layout.own.tolist(), layout.locations.tolist()
+    for index, shape in enumerate(layout.shapes):
+        owner = numbers[index]
+        tally = listed[owner].ops.get(shape.name)
         if tally is None:
-            tally = symbols[owner].ops[shape.name] = [0, 0, index]
+            tally = listed[owner].ops[shape.name] = [0, 0, index]
         tally[0] += 1
         tally[1] += own[index]
         if not layout.complete:
@@ -102,7 +124,8 @@ def symbols_of(layout: ByteLayout) -> tuple[list[Symbol], Owners]:
         if index in layout.argument_nodes:
             for row in layout.argument_nodes[index]:
                 owners.claim(row, owner, index)
-    return symbols, owners
+    owners.of_ops = numbers
+    return owners
 
 
 def location_owners(layout: ByteLayout) -> Owners:

@@ -17,7 +17,7 @@ from irls.base.visible import visible
 from irls.base.wording import counted
 from irls.bytecode.layout import node
 from irls.bytecode.report.labels import TABLE_NAMES
-from irls.bytecode.report.owners import LOCATIONS, Symbol
+from irls.bytecode.report.owners import LOCATIONS, Owner
 from irls.bytecode.report.views import Report, Row, op_rows
 from irls.ir.core import Op
 
@@ -25,7 +25,7 @@ from irls.ir.core import Op
 Locate: TypeAlias = Callable[[Op], tuple[int, int]]
 
 # Past these, the smallest tiles are merged into one.
-_SYMBOLS: Final = 400
+_OWNERS: Final = 400
 _ROWS: Final = 24
 
 
@@ -38,41 +38,42 @@ class Tile:
         self.children: list[Tile] = []
 
 
-def tiles(report: Report) -> list[Tile]:
-    """Symbols, then what they share. Each tile with children is exactly their sum."""
-    symbols, owners = report.symbols()
+def tiles(report: Report, view: str = "symbol") -> list[Tile]:
+    """Symbols or lines of source, then what they share. Each tile with children is exactly their sum."""
+    listed, owners = report.owners(view)
     located = report.locations().rows
-    # By owner, with the shared rows of each table after the symbols.
-    rows: list[list[tuple[int, int, int]]] = [[] for _ in range(len(symbols) + len(TABLE_NAMES))]
+    # By owner, with the shared rows of each table after them.
+    rows: list[list[tuple[int, int, int]]] = [[] for _ in range(len(listed) + len(TABLE_NAMES))]
     locations = [0] * len(rows)
     for table, sizes in enumerate(report.sizes):
         for index, size in enumerate(sizes):
             owner = owners.rows[table][index]
-            owner = owner if owner >= 0 else len(symbols) + table
+            owner = owner if owner >= 0 else len(listed) + table
             if located[table][index] == LOCATIONS:
                 locations[owner] += size
             else:
                 rows[owner].append((size, node(table, index), owners.first_ops[table][index]))
 
     totals = [
-        locations[number] + sum([row[0] for row in rows[number]]) + sum([tally[1] for tally in symbol.ops.values()])
-        for number, symbol in enumerate(symbols)
+        locations[number] + sum([row[0] for row in rows[number]]) + sum([tally[1] for tally in subject.ops.values()])
+        for number, subject in enumerate(listed)
     ]
-    ranked = sorted(range(len(symbols)), key=totals.__getitem__, reverse=True)
-    found = [_symbol_tile(report, symbols[number], rows[number], locations[number]) for number in ranked[:_SYMBOLS]]
-    rest = sum([totals[number] for number in ranked[_SYMBOLS:]])
-    found.append(Tile(Row(f"({counted(len(ranked[_SYMBOLS:]), 'smaller symbol')})", rest), "other"))
+    ranked = sorted(range(len(listed)), key=totals.__getitem__, reverse=True)
+    found = [_owner_tile(report, listed[number], rows[number], locations[number]) for number in ranked[:_OWNERS]]
+    rest = sum([totals[number] for number in ranked[_OWNERS:]])
+    noun = "smaller line" if view == "source" else "smaller symbol"
+    found.append(Tile(Row(f"({counted(len(ranked[_OWNERS:]), noun)})", rest), "other"))
     for table in range(len(TABLE_NAMES)):
-        owner = len(symbols) + table
+        owner = len(listed) + table
         found.append(_group(report.shared_name(table), "", -1, _row_tiles(report, rows[owner], locations[owner])))
     found += [Tile(row, "other") for row in report.overhead()]
     return [tile for tile in found if tile.row.size]
 
 
-def _symbol_tile(report: Report, symbol: Symbol, rows: list[tuple[int, int, int]], locations: int) -> Tile:
-    ops = counted(sum([tally[0] for tally in symbol.ops.values()]), "op")
-    children = [Tile(row, "ops") for row in op_rows(symbol.ops)]
-    return _group(symbol.name, ops, symbol.op, children + _row_tiles(report, rows, locations))
+def _owner_tile(report: Report, subject: Owner, rows: list[tuple[int, int, int]], locations: int) -> Tile:
+    ops = counted(sum([tally[0] for tally in subject.ops.values()]), "op")
+    children = [Tile(row, "ops") for row in op_rows(subject.ops)]
+    return _group(subject.name, ops, subject.op, children + _row_tiles(report, rows, locations))
 
 
 def _row_tiles(report: Report, rows: list[tuple[int, int, int]], locations: int) -> list[Tile]:
@@ -89,14 +90,14 @@ def _group(name: str, detail: str, op: int, children: list[Tile]) -> Tile:
     return group
 
 
-def treemap_page(report: Report, title: str, locate: Locate | None = None) -> str:
+def treemap_page(report: Report, title: str, locate: Locate | None = None, view: str = "symbol") -> str:
     """With `locate`, and a layout that has its ops, tiles know their place in the source."""
     layout = report.layout
     data = {
         "title": visible(title),
         "subtitle": visible(f"{layout.total:,} B for {layout.measured_for} · bytecode version {layout.version}"),
         "total": layout.total,
-        "tiles": [_plain(tile, layout.ops, locate) for tile in tiles(report)],
+        "tiles": [_plain(tile, layout.ops, locate) for tile in tiles(report, view)],
     }
     scripts = [_asset("echarts.min.js"), _asset("treemap.js")]
     hashes = [base64.b64encode(hashlib.sha256(script.encode()).digest()).decode() for script in scripts]
