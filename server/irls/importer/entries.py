@@ -209,7 +209,7 @@ class EntryMaker:
         entry: Entry = {"kind": "unknown", "name": record.text("storageType")}
         if base is not None:
             entry = self._native(base)
-        elif record.isa("EnumProp") and "writeVarInt" in code:
+        elif record.isa("EnumProp") and record.optional("enum") is not None and "writeVarInt" in code:
             form = record.optional("attrForm")
             entry = {
                 "kind": "enum",
@@ -218,7 +218,12 @@ class EntryMaker:
                 "term": self._class(form.text("storageType")).get("term") if form else "",
                 "shown_as_term": record.flag("storeInCustomAttribute"),
             }
-        elif record.isa("EnumProperty") and (enum := self.use_enum(self.translator.find(record.text("storageType")))):
+        elif (
+            record.isa("EnumProp", "EnumProperty")
+            and record.optional("enum") is None
+            and (enum := self.use_enum(self.translator.find(record.text("storageType"))))
+        ):
+            # Before MLIR 21, it named only its C++ type.
             entry = {"kind": "enum", "enum": enum}
         elif record.isa("OptionalProp", "OptionalProperty", "ArrayProp", "ArrayProperty"):
             entry = self._wrapped_native(record)
