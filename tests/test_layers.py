@@ -25,13 +25,14 @@ LAYERS = [
     "dialects",
     "importer",
     "toolchain",
+    "lit",
     "workspace",
     "ide",
     "lsp",
     "cli",
 ]
 NEVER_PARSE = {"analysis", "bytecode", "dialects"}
-DOORS = {"pygls": "lsp/", "lsprotocol": "lsp/", "asyncio": "lsp/", "parsimonious": "syntax/peg.py"}
+DOORS = {"lit": "lit/", "pygls": "lsp/", "lsprotocol": "lsp/", "asyncio": "lsp/", "parsimonious": "syntax/peg.py"}
 MODULES = sorted(path.relative_to(PACKAGE).as_posix() for layer in LAYERS for path in (PACKAGE / layer).rglob("*.py"))
 
 

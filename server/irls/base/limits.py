@@ -25,3 +25,8 @@ TOOL_BYTES_IN_TIME: Final = 5_000_000
 # It may print this much, and `TOOL_OUTPUT_GROWTH` bytes more for each byte of input.
 TOOL_OUTPUT_BYTES: Final = 2**26
 TOOL_OUTPUT_GROWTH: Final = 100
+# One run of a lit test gets this long, and may hand back this much.
+TEST_SECONDS: Final = 60
+TEST_OUTPUT_BYTES: Final = 2**29
+# Of a test whose CHECK lines are written, and of its output.
+UPDATED_LENGTH: Final = 2**22

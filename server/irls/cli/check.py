@@ -1,18 +1,17 @@
 """`irls check`: the editor's diagnostics, for files and folders."""
 
 import argparse
-import json
 import sys
 from functools import partial
 from typing import TYPE_CHECKING
 
 from irls.base import limits
 from irls.base.job import Job, finish
-from irls.base.positions import line_and_column
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import expand_paths, read_bytes, shown_name
 from irls.cli.project import CommandProject, add_project_arguments
+from irls.cli.records import diagnostic_record, placeless_record, print_records
 from irls.cli.report import diagnostic_text, error_line, plain_line, wants_color
 from irls.ide.diagnostics.diagnostics import diagnostics
 from irls.workspace.document import Document
@@ -44,7 +43,7 @@ def run(args: argparse.Namespace) -> int:
 
     status = run_batch(names, partial(_check, args), deliver, args.jobs)
     if args.format == "json":
-        print("[" + ",".join(f"\n  {json.dumps(record)}" for record in records) + ("\n]" if records else "]"))
+        print_records(records)
     return status
 
 
@@ -64,10 +63,7 @@ def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
             if args.format == "text":
                 outcome.report += diagnostic_text(shown_name(name), document.buffer, found, args.color)
             else:
-                start, end = (line_and_column(document.buffer, at) for at in (found.span.start, found.span.end))
-                outcome.records.append(
-                    _record(name, start, end, found.severity, found.code, found.message, found.source)
-                )
+                outcome.records.append(diagnostic_record(name, document.buffer, found))
     finally:
         outcome.problems = project.problems()
 
@@ -103,26 +99,4 @@ def _add_placeless(
     if args.format == "text":
         outcome.report += plain_line(shown_name(name), message, severity, args.color, code)
     else:
-        outcome.records.append(_record(name, (1, 1), (1, 1), severity, code, message))
-
-
-def _record(
-    name: str,
-    start: tuple[int, int],
-    end: tuple[int, int],
-    severity: str,
-    code: str,
-    message: str,
-    source: str = "irls",
-) -> dict[str, object]:
-    return {
-        "path": shown_name(name),
-        "line": start[0],
-        "column": start[1],
-        "end_line": end[0],
-        "end_column": end[1],
-        "severity": severity,
-        "code": code,
-        "message": message,
-        "source": source,
-    }
+        outcome.records.append(placeless_record(name, severity, code, message))

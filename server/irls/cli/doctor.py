@@ -12,7 +12,7 @@ from irls.base.visible import visible
 from irls.bytecode.read.container import BytecodeFile
 from irls.cli.files import read_text
 from irls.cli.project import CommandProject, add_project_arguments
-from irls.ide.expectations import run_commands
+from irls.lit.script import run_commands
 from irls.specs.plugins import GROUP
 from irls.toolchain import trust
 from irls.toolchain.tool import bytecode_flags

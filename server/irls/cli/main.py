@@ -18,6 +18,8 @@ COMMANDS: Final = {
     "encode": "write text or bytecode as bytecode, byte for byte as mlir-opt does",
     "print": "write text or bytecode as text",
     "check": "report errors in files and folders",
+    "run": "run lit tests, and show where they fail",
+    "update-checks": "write the CHECK lines of a lit test from its real output",
     "inspect": "show the hover at a position",
     "size": "show where the bytes of the bytecode go",
     "dump": "list the bytes of the bytecode, with their meaning",
@@ -76,8 +78,9 @@ def run(argv: list[str]) -> int:
 
 def _dispatch(argv: list[str]) -> int:
     if argv and argv[0] in COMMANDS:
-        command = importlib.import_module(f"irls.cli.{argv[0]}")
-        parser = argparse.ArgumentParser(prog=f"irls {argv[0]}", description=COMMANDS[argv[0]].capitalize() + ".")
+        command = importlib.import_module(f"irls.cli.{argv[0].replace('-', '_')}")
+        summary = COMMANDS[argv[0]]
+        parser = argparse.ArgumentParser(prog=f"irls {argv[0]}", description=f"{summary[0].upper()}{summary[1:]}.")
         command.add_arguments(parser)
         return int(command.run(parser.parse_args(argv[1:])))
 

@@ -10,10 +10,10 @@ from collections.abc import Iterator
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.ide.edits import Edit
-from irls.ide.filecheck import directive_pattern
 from irls.ide.pieces import Piece, gather, pieces_in, whole
 from irls.ir.core import Block
 from irls.ir.unit import Junk
+from irls.lit.filecheck import directive_pattern
 from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN, SUFFIX_PATTERN, skip_trivia
 from irls.workspace.document import Document
 

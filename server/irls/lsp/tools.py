@@ -10,7 +10,7 @@ from lsprotocol import types
 
 from irls.base.diagnostic import InputError
 from irls.base.visible import visible
-from irls.ide.expectations import run_commands
+from irls.lit.script import run_commands
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server
 from irls.toolchain import trust

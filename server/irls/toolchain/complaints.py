@@ -16,7 +16,8 @@ _SEVERITIES: Final[dict[str, Severity]] = {"error": "error", "warning": "warning
 _LONGEST_MESSAGE: Final = 2000
 # The op as the tool prints it says no more than the text does. And some tools call every expectation unmet when
 # they are not asked to verify them.
-_NOISE: Final = re.compile(r'see current operation|expected (?:error|warning|note|remark) ".*" was not produced')
+_NOISE: Final = re.compile("see current operation")
+_UNMET: Final = re.compile(r'expected (?:error|warning|note|remark) ".*" was not produced')
 
 
 @dataclass
@@ -28,14 +29,16 @@ class Complaint:
     notes: list["Complaint"] = field(default_factory=list)
 
 
-def read_complaints(stderr: bytes, name: str) -> list[Complaint]:
-    """`name` is what the tool calls its input."""
+def read_complaints(stderr: bytes, name: str, verifying: bool = False) -> list[Complaint]:
+    """`name` is what the tool calls its input. `verifying` if it may have been asked to verify expectations."""
     lines = _COLOUR.sub("", stderr.decode("utf-8", "surrogateescape")).replace("\r\n", "\n").split("\n")
     found: list[Complaint] = []
     for line, following in zip(lines, [*lines[1:], ""], strict=True):
         # A quoted source line may hold anything, such as `expected-error: ...`.
         head = None if _CARET.fullmatch(following) else _HEAD.match(line[: 2 * _LONGEST_MESSAGE])
         if head is None or line.startswith(" ") or _NOISE.match(head["message"]):
+            continue
+        if not verifying and _UNMET.match(head["message"]):
             continue
         message = shortened(head["message"].strip(), _LONGEST_MESSAGE)
         complaint = Complaint(_SEVERITIES[head["kind"]], message, _position(head["where"] or "", name))

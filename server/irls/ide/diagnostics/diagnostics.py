@@ -12,11 +12,13 @@ from irls.analysis.verifier.coverage import is_fully_checked
 from irls.base import limits
 from irls.base.diagnostic import Diagnostic, Span
 from irls.ide.diagnostics.repeats import without_repeats
-from irls.ide.expectations import Expectation, expected_errors, find_expectation, runs_a_pass
 from irls.ir.core import Item
 from irls.ir.findings import Finding
 from irls.ir.offsets import item_start
 from irls.ir.walk import ancestors, walk
+from irls.lit.expectations import Expectation, expectations_in, find_expectation
+from irls.lit.intent import passive_programs
+from irls.lit.script import read_script
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 from irls.workspace.releases import as_followed
@@ -32,9 +34,9 @@ _SEVERITY_ORDER = {"error": 0, "warning": 1, "info": 2, "hint": 3}
 
 def diagnostics(document: Document, judge: "Judge | None" = None, ignore: tuple[str, ...] = ()) -> list[Diagnostic]:
     """In the order of the text, without the codes in `ignore`. The document must be checked."""
-    expectations = expected_errors(document.buffer)
+    expectations = [found for found in expectations_in(document.buffer) if found.kind == "error"]
     starts = [expectation.span.start for expectation in expectations]
-    only_verified = bool(expectations) and not runs_a_pass(document.buffer)
+    only_verified = bool(expectations) and passive_programs(read_script(document.buffer)) is not None
     shown: list[Finding] = []
     placed: list[Diagnostic] = []
     for part in document.parts:

@@ -7,12 +7,12 @@ from typing import Literal, NamedTuple, get_args
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.ide.cursor import Token, symbol_of, tokens, value_of
-from irls.ide.expectations import find_expectation
-from irls.ide.filecheck import check_line, directive_pattern
 from irls.ide.pieces import Piece, gather, pieces_in
 from irls.ir.core import Block, Item
 from irls.ir.terms.types import FLOAT_TYPES
 from irls.ir.unit import Junk
+from irls.lit.expectations import find_expectation
+from irls.lit.filecheck import check_line, directive_pattern
 from irls.syntax.scanner import COMMENT_PATTERN
 from irls.workspace.document import Document
 

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from irls.base.diagnostic import Span
 from irls.base.job import Job
-from irls.ide import filecheck
 from irls.ide.cursor import Cursor, Token, block_of, cursor_at, tokens, value_of
 from irls.ide.navigation.symbol_index import Mention, index_symbols
 from irls.ide.pieces import gather
 from irls.ide.search import search, text_from
 from irls.ir.core import Block, Item, Op, Value
 from irls.ir.offsets import with_text
+from irls.lit import filecheck
 from irls.workspace.document import Document
 
 NAME_CHARACTER = re.compile(r"[A-Za-z0-9$._-]")

@@ -4,7 +4,6 @@ import re
 
 from irls.base.diagnostic import InputError, ParseError, Span
 from irls.base.job import Job
-from irls.ide import filecheck
 from irls.ide.cursor import Cursor, cursor_at
 from irls.ide.edits import Edit
 from irls.ide.navigation.navigation import NAME_CHARACTER, name_span, namesakes, occurrences
@@ -13,6 +12,7 @@ from irls.ide.search import text_from
 from irls.ir.core import Op, Region
 from irls.ir.names import lookup
 from irls.ir.terms.attributes import string_attr
+from irls.lit import filecheck
 from irls.printer.terms import term_text
 from irls.syntax.scanner import STRING, SUFFIX_PATTERN, WORD, unescape
 from irls.workspace.document import Document

@@ -1,14 +1,15 @@
 """FileCheck lines: their directives, patterns and variables."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Span
-from irls.ide.expectations import run_commands
+from irls.lit.script import read_script
 
-_PREFIX_OPTION = re.compile(r"""--?check-prefix(?:es)?[= ]+["']?([\w,-]+)""")
+SUFFIXES = ("NEXT", "SAME", "NOT", "DAG", "LABEL", "EMPTY", "COUNT")
+_SUFFIX = r"(?:-(?P<suffix>NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[0-9]+))?"
 _NAME = r"\$?[A-Za-z_]\w*+"
 # A regular expression may hold brackets of its own, as in `[[A:[a-z]+]]`.
 _CAPTURE = r"(?:\[:\w+:\]|\\.|\[\^?\]?(?:\[:\w+:\]|[^\]\n])*+\]|[^\[\]\\\n])*+"
@@ -36,20 +37,28 @@ class CheckLine:
 
 
 def prefix_groups(buffer: Buffer) -> list[set[str]]:
-    """The prefixes that each RUN line checks together."""
-    commands = [command for command in run_commands(buffer) if "filecheck" in command.lower()]
-    return [set(",".join(_PREFIX_OPTION.findall(command) or ["CHECK"]).split(",")) - {""} for command in commands]
+    return read_script(buffer).prefix_groups
+
+
+def _directive(prefixes: Iterable[str]) -> str:
+    choices = "|".join(map(re.escape, sorted(prefixes, reverse=True)))
+    return rf"(?P<directive>(?P<prefix>{choices}){_SUFFIX}(?P<literal>\{{LITERAL\}})?:)"
 
 
 def directive_pattern(buffer: Buffer) -> re.Pattern[str]:
     """Matches a comment from its `//` to the colon of its directive."""
-    prefixes = "|".join(map(re.escape, sorted({"CHECK", "RUN"}.union(*prefix_groups(buffer)), reverse=True)))
-    suffix = r"(?:-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[0-9]+))?"
-    return re.compile(rf"//[/ \t]*+(?P<directive>(?P<prefix>{prefixes}){suffix}(?P<literal>\{{LITERAL\}})?:)")
+    return re.compile(r"//[/ \t]*+" + _directive({"CHECK", "RUN"}.union(*prefix_groups(buffer))))
+
+
+def directives_in(text: str, prefixes: Iterable[str]) -> Iterator[re.Match[str]]:
+    """Each directive that FileCheck would obey, wherever in a line it stands, with the rest of that as `pattern`."""
+    obeyed = set(prefixes)
+    pattern = rf"(?<![\w-]){_directive(obeyed | {'COM', 'RUN'})}(?P<pattern>[^\r\n]*)"
+    return (found for found in re.finditer(pattern, text) if found["prefix"] in obeyed)
 
 
 def check_line(directive: re.Match[str], base: int) -> CheckLine:
-    """Read the rest of the line that `directive` was found in, which starts at `base`."""
+    """Read the rest of the line that `directive` was found in. The text that was searched starts at `base`."""
     variables: list[Variable] = []
     regexes: list[Span] = []
     prefix = directive["prefix"]
@@ -58,7 +67,8 @@ def check_line(directive: re.Match[str], base: int) -> CheckLine:
         return Span(base + found.start(group), base + found.end(group))
 
     if prefix != "RUN" and not directive["literal"]:
-        for found in _PATTERN.finditer(directive.string, directive.end()):
+        end = directive.end() if "pattern" in directive.re.groupindex else len(directive.string)
+        for found in _PATTERN.finditer(directive.string, directive.end("directive"), end):
             if found["name"]:
                 variables.append(Variable(found["name"], span(found, "name"), prefix, found["capture"] is not None))
                 if found["capture"]:

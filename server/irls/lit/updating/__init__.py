@@ -1,0 +1,1 @@
+"""Writing CHECK lines from what a test prints."""
