@@ -108,7 +108,7 @@ def test_bytecode_is_read_only_ir_with_the_sizes_on_disk(window):
 
 def test_bytecode_that_cannot_be_shown_says_why(window):
     window.open("cut.mlirbc")
-    expect(window.webview().locator("body")).to_contain_text("cannot show this file: damaged bytecode")
+    expect(window.lines).to_contain_text("cannot show this file: damaged bytecode")
 
 
 def test_the_size_follows_the_cursor_between_parts_and_the_settings(window):
@@ -170,12 +170,9 @@ def test_generic_form_and_op_bytes_open_beside_the_source(window):
 def test_an_imported_dialect_is_used_at_once(window):
     program("llvm-tblgen-22")
     window.open("dinner.mlir")
-    window.run("irls: Import a Dialect")
-    window.choose("Kitchen.td")
-    for step in ("TableGen Files", "Include Folders", "Pack Folder"):
-        expect(window.page.locator(".quick-input-title")).to_contain_text(step)
-        window.page.keyboard.press("Enter")
-    expect(window.notification("imported into packs")).to_be_visible()
+    window.run("irls: Import Dialects")
+    window.choose("All in This Project")
+    expect(window.notification("imported kitchen; irls.toml names the packs")).to_be_visible()
     summary = re.search(r'"stir".*?summary = "(.*?)"', (window.project / "Kitchen.td").read_text(), re.DOTALL)[1]
     text = (window.project / "dinner.mlir").read_text()
     eventually(lambda: summary in window.hover("kitchen.stir", text).inner_text(), "summary in the hover")

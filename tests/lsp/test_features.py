@@ -106,6 +106,17 @@ def test_the_first_lens_has_the_size_that_inspect_gives(client):
     assert lens["command"]["title"] == f"1 op · {size} B for MLIR 22.1.8"
 
 
+def test_a_lens_runs_a_command_that_any_client_can_pass_back(ask, client):
+    command = ask("codeLens")[0]["command"]
+    assert command["command"] in client.capabilities["executeCommandProvider"]["commands"]
+    assert client.request("workspace/executeCommand", command) is None
+    size = client.request("irls/fileSize", command["arguments"][0])["size"]
+    shown = client.received("window/showMessage")["message"]
+    assert shown.startswith(f"irls: {size:,} B for MLIR") and "@top" in shown
+    with pytest.raises(Refused):
+        client.request("workspace/executeCommand", command | {"arguments": [1]})
+
+
 def test_formatting_and_actions(ask):
     options = {"tabSize": 8, "insertSpaces": False}
     expected = [{"range": {"start": position(2, 0), "end": position(2, 3)}, "newText": "  "}]

@@ -3,6 +3,17 @@ return {
   cmd = { "irls", "--stdio" },
   filetypes = { "mlir" },
   root_markers = { ".git", "irls.toml" },
+  before_init = function(_, config)
+    require("irls.recovery").watch_start(config)
+  end,
+  on_exit = vim.schedule_wrap(function(status, signal)
+    require("irls.recovery").exited(status, signal)
+  end),
+  commands = {
+    ["irls.showSizes"] = function()
+      vim.cmd("IrlsSize")
+    end,
+  },
   handlers = {
     ["window/showMessageRequest"] = function(...)
       return require("irls.questions").ask(...)

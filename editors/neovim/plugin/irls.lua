@@ -22,6 +22,8 @@ command("IrlsEncode", "encode", { desc = "Save this buffer as bytecode", nargs =
 command("IrlsGeneric", "generic_form", { desc = "Show this buffer in generic form" })
 command("IrlsBytes", "op_bytes", { desc = "Show the annotated bytes of the op under the cursor" })
 command("IrlsTool", "tool", { desc = "Choose the project's own *-opt", nargs = "?", bang = true, complete = "file" })
+command("IrlsImport", "import", { desc = "Import dialects from TableGen", nargs = "*", complete = "file" })
+command("IrlsRestart", "restart", { desc = "Start the server again" })
 command("IrlsAnswer", "answer", { desc = "Answer the server's question", nargs = "?" })
 
 vim.api.nvim_create_autocmd("BufReadCmd", {

@@ -9,19 +9,20 @@ syntax sync minlines=0 maxlines=1
 syntax iskeyword @,48-57,_,$,.
 
 " Of the items that start in one column the last wins, so the general ones come first. Taking each word whole keeps
-" the others from matching inside it.
+" the others from matching inside it. A line may hold megabytes of weights, and Vim searches all of it: so a pattern
+" that can fail far from its start begins at a word's, and repeats no group without a bound.
 syntax match mlirWord /\h\k*/
-syntax match mlirOp /\h\w*\.\k\+/
+syntax match mlirOp /\<\h\w*\.\k\+/
 syntax match mlirOp /\v%(module|return|call|call_indirect|constant|unrealized_conversion_cast)>/
 syntax match mlirKeyword /\v%(affine_map|affine_set|array|attributes|callsite|ceildiv|dense|dense_resource|distinct)>/
 syntax match mlirKeyword /\v%(else|floordiv|fused|in|ins|iter_args|loc|mod|nested|outs|private|public|sparse|step)>/
 syntax match mlirKeyword /\v%(strided|to|unit|unknown)>/
 syntax match mlirBoolean /\v%(true|false)>/
-syntax match mlirProperty /\h\k*\ze\s*==\@!/
+syntax match mlirProperty /\<\h\k*\ze\s*==\@!/
 syntax match mlirType /\v%([su]?i\d+|[bt]?f\d+%(E\d+M\d+\w*)?|index|none|tensor|memref|vector|complex|tuple)>/
 
 syntax match mlirNumber /\v\d+%(\.\d*%([eE][-+]?\d+)?)?/
-syntax match mlirNumber /\v%(%(\d+|[?*]|\[\d+\])x)+/
+syntax match mlirNumber /\v%(<\d+|[?*]|\[\d+\])x%(%(\d+|[?*]|\[\d+\])x)*/
 syntax match mlirNumber /0x\x\+\>/
 " `tensor<0xf32>` has a shape, where `dense<0xf32>` has a hexadecimal number.
 syntax match mlirNumber /\v%(%(tensor|memref|vector)\<)@7<=0x%(%(\d+|\?)x)*/
@@ -31,8 +32,8 @@ syntax match mlirBlock /\^[-[:alnum:]_$.]\+/
 syntax match mlirAttribute /#[-[:alnum:]_$.]\+/
 syntax match mlirType /![-[:alnum:]_$.]\+/
 syntax match mlirSymbol /@\k\+/
-syntax region mlirSymbol start=/@"/ skip=/\\./ end=/"/ end=/$/
-syntax region mlirString start=/"/ skip=/\\./ end=/"/ end=/$/ contains=mlirEscape
+syntax region mlirSymbol start=/@"/ skip=/\\./ end=/"/ end=/$/ oneline
+syntax region mlirString start=/"/ skip=/\\./ end=/"/ end=/$/ oneline contains=mlirEscape
 syntax match mlirEscape /\\\%(\x\x\|["\\nt]\)/ contained
 syntax match mlirOp /"\h\w*\.\k\+"\ze\s*(/
 syntax match mlirMetadata /{-#\|#-}/
@@ -41,7 +42,7 @@ syntax match mlirComment +//.*+ contains=mlirTodo,mlirCheckLine,mlirExpectation,
 syntax match mlirTodo /\v<%(TODO|FIXME|XXX)>/ contained
 syntax match mlirCheckLine /\v<%(RUN|REQUIRES|UNSUPPORTED|XFAIL|CHECK[-_[:alnum:]]*|\u[-_[:upper:][:digit:]]*-%(NEXT|SAME|LABEL|DAG|NOT|EMPTY|COUNT-\d+)):.*/
       \ contained contains=mlirDirective,mlirCheckVariable,mlirCheckPattern
-syntax match mlirDirective +\v%(//\s*)@20<=\u[-_[:alnum:]]*:+ contained
+syntax match mlirDirective +\v<%(//\s*)@20<=\u[-_[:alnum:]]*:+ contained
 syntax match mlirCheckVariable /\v\[\[[#$]?\h\w*%(:.{-})?\]\]/ contained
 syntax match mlirCheckPattern /{{.\{-}}}/ contained
 syntax match mlirExpectation /\v<expected-%(error|warning|note|remark)%(-re)?%(\s*\@%([-+]\d+|above|below|unknown))?/

@@ -1,49 +1,68 @@
-// A custom editor can only be a web page, which has no hovers. So this one hands over to a read-only text document,
-// and stays only to say why a file cannot be shown.
+// A `.mlirbc` file as read-only IR. A custom editor can only be a web page, which has no hovers, so this one hands over
+// to a text document. That comes from a file system, because VS Code restores no other kind after a reload.
 import * as vscode from "vscode";
 
-import { reasonOf } from "./messages";
-import { BYTECODE_SCHEME, type Output, type Server } from "./server";
+import { reasonOf, showFailure } from "./messages";
+import { BYTECODE_SCHEME, type Output, type Server, about } from "./server";
+import type { FileSize } from "./status";
 
-const VIEW_TYPE = "irls.bytecode";
+export const BYTECODE_EDITOR = "irls.bytecode";
 
-class BytecodeText implements vscode.TextDocumentContentProvider {
-  private readonly changed = new vscode.EventEmitter<vscode.Uri>();
-  readonly onDidChange = this.changed.event;
-  private readonly watchers = new Map<string, vscode.Disposable>();
+function readOnly(uri: vscode.Uri): never {
+  throw vscode.FileSystemError.NoPermissions(uri);
+}
+
+class BytecodeText implements vscode.FileSystemProvider {
+  private readonly changed = new vscode.EventEmitter<vscode.FileChangeEvent[]>();
+  readonly onDidChangeFile = this.changed.event;
+  /** VS Code reads a file again only if its time has moved on. */
+  private readonly times = new Map<string, number>();
+
+  readonly writeFile = readOnly;
+  readonly createDirectory = readOnly;
+  readonly delete = readOnly;
+  readonly rename = readOnly;
 
   constructor(private readonly server: Server) {}
 
-  async provideTextDocumentContent(uri: vscode.Uri, token: vscode.CancellationToken): Promise<string> {
-    const file = uri.with({ scheme: "file" });
-    const { output } = await this.server.request<Output>("mlir/convertFromBytecode", { uri: file.toString() }, token);
-    if (!this.watchers.has(uri.toString())) this.watchers.set(uri.toString(), this.watch(file, uri));
-    return output;
+  stat(uri: vscode.Uri): vscode.FileStat {
+    const mtime = this.times.get(uri.toString()) ?? Date.now();
+    this.times.set(uri.toString(), mtime);
+    return { type: vscode.FileType.File, ctime: 0, mtime, size: 0 };
   }
 
-  private watch(file: vscode.Uri, shown: vscode.Uri): vscode.Disposable {
-    // The file's own name may hold characters that mean something in a pattern.
-    const pattern = new vscode.RelativePattern(vscode.Uri.joinPath(file, ".."), "*.mlirbc");
-    const watcher = vscode.workspace.createFileSystemWatcher(pattern);
-    const reload = (changed: vscode.Uri) => changed.fsPath === file.fsPath && this.changed.fire(shown);
-    watcher.onDidChange(reload);
-    watcher.onDidCreate(reload);
-    return watcher;
+  readDirectory(): [] {
+    return [];
   }
 
-  forget(uri: vscode.Uri): void {
-    this.watchers.get(uri.toString())?.dispose();
-    this.watchers.delete(uri.toString());
+  /** The server watches the file: see `follow`. */
+  watch(): vscode.Disposable {
+    return vscode.Disposable.from();
+  }
+
+  /** A failure is text too. If this threw, the tab would keep the IR of a file that is no more. */
+  async readFile(uri: vscode.Uri): Promise<Uint8Array> {
+    const file = { uri: uri.with({ scheme: "file" }).toString() };
+    try {
+      return Buffer.from((await this.server.request<Output>("mlir/convertFromBytecode", file)).output);
+    } catch (error) {
+      const lines = `irls cannot show this file: ${reasonOf(error)}\nIt tries again when the file or a setting changes.`;
+      return Buffer.from(`${lines.replace(/^/gm, "// ")}\n`);
+    }
+  }
+
+  /** The server checks a text again when its file, settings, dialects or tool change, and has no size for a stale one. */
+  async follow(uri: vscode.Uri): Promise<void> {
+    if (uri.scheme !== BYTECODE_SCHEME) return;
+    const answer = await this.server.request<FileSize>("irls/fileSize", about({ uri })).catch(() => undefined);
+    if (answer?.size !== null) return;
+    this.times.set(uri.toString(), Math.max(Date.now(), this.stat(uri).mtime + 1));
+    this.changed.fire([{ type: vscode.FileChangeType.Changed, uri }]);
   }
 
   dispose(): void {
-    vscode.Disposable.from(this.changed, ...this.watchers.values()).dispose();
+    this.changed.dispose();
   }
-}
-
-function page(text: string): string {
-  const escaped = text.replace(/[&<>]/g, (character) => `&#${character.charCodeAt(0)};`);
-  return `<!DOCTYPE html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>${escaped}</p>`;
 }
 
 /** The aliases come first, and there may be one for the location of every op. */
@@ -52,47 +71,30 @@ function firstOp(document: vscode.TextDocument): vscode.Range {
   return new vscode.Range(start, start);
 }
 
-function handOver(server: Server, file: vscode.Uri, panel: vscode.WebviewPanel): void {
+async function handOver(file: vscode.Uri, panel: vscode.WebviewPanel): Promise<void> {
   let open = true;
-  const attempt = async () => {
-    panel.webview.html = page("Reading bytecode...");
-    const uri = file.with({ scheme: BYTECODE_SCHEME });
-    try {
-      const document = await vscode.workspace.openTextDocument(uri);
-      if (!open) return;
-      const selection = firstOp(document);
-      await vscode.window.showTextDocument(document, { viewColumn: panel.viewColumn, preview: false, selection });
-      panel.dispose();
-    } catch (error) {
-      // VS Code puts the URI in front of the provider's own message.
-      const reason = reasonOf(error).replace(/^cannot open \S+ Detail: /, "");
-      if (open) panel.webview.html = page(`irls cannot show this file: ${reason}`);
-    }
-  };
-  let waitsForServer = server.problem !== undefined;
-  const retry = server.onDidChangeState(() => {
-    if (server.problem) waitsForServer = true;
-    else if (waitsForServer && server.running) {
-      waitsForServer = false;
-      void attempt();
-    }
-  });
-  panel.onDidDispose(() => {
-    open = false;
-    retry.dispose();
-  });
-  void attempt();
+  panel.onDidDispose(() => (open = false));
+  panel.webview.html = `<!DOCTYPE html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>Reading bytecode...</p>`;
+  try {
+    const document = await vscode.workspace.openTextDocument(file.with({ scheme: BYTECODE_SCHEME }));
+    if (!open) return;
+    const selection = firstOp(document);
+    await vscode.window.showTextDocument(document, { viewColumn: panel.viewColumn, preview: false, selection });
+  } catch (error) {
+    showFailure(error);
+  }
+  panel.dispose();
 }
 
 export function registerBytecodeEditor(server: Server): vscode.Disposable {
   const text = new BytecodeText(server);
   return vscode.Disposable.from(
     text,
-    vscode.workspace.registerTextDocumentContentProvider(BYTECODE_SCHEME, text),
-    vscode.workspace.onDidCloseTextDocument((document) => text.forget(document.uri)),
-    vscode.window.registerCustomEditorProvider(VIEW_TYPE, {
+    vscode.workspace.registerFileSystemProvider(BYTECODE_SCHEME, text, { isCaseSensitive: true, isReadonly: true }),
+    server.onDidCheck((uri) => text.follow(uri)),
+    vscode.window.registerCustomEditorProvider(BYTECODE_EDITOR, {
       openCustomDocument: (uri: vscode.Uri) => ({ uri, dispose: () => undefined }),
-      resolveCustomEditor: (document, panel) => handOver(server, document.uri, panel),
+      resolveCustomEditor: (document, panel) => void handOver(document.uri, panel),
     } satisfies vscode.CustomReadonlyEditorProvider),
   );
 }

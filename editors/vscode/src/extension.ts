@@ -4,6 +4,7 @@ import { registerBytecodeEditor } from "./bytecode";
 import { Views, saveAsBytecode } from "./commands";
 import { importDialect } from "./dialects";
 import { showFailure } from "./messages";
+import { watchForRivals } from "./rivals";
 import { Server } from "./server";
 import { SizeStatus } from "./status";
 import { ToolStatus, chooseTool } from "./tool";
@@ -16,10 +17,10 @@ export function activate(context: vscode.ExtensionContext): void {
   const server = (running = new Server(context, log));
   const views = new Views(server);
 
-  const command = (name: string, action: () => unknown) =>
-    vscode.commands.registerCommand(`irls.${name}`, async () => {
+  const command = (name: string, action: (...parameters: unknown[]) => unknown) =>
+    vscode.commands.registerCommand(`irls.${name}`, async (...parameters: unknown[]) => {
       try {
-        await action();
+        await action(...parameters);
       } catch (error) {
         showFailure(error);
       }
@@ -31,12 +32,13 @@ export function activate(context: vscode.ExtensionContext): void {
     new SizeStatus(server),
     new ToolStatus(server),
     registerBytecodeEditor(server),
+    watchForRivals(),
     command("saveAsBytecode", () => saveAsBytecode(server, activeEditor())),
     command("showGenericForm", () => views.showGenericForm(activeEditor())),
     command("showOpBytes", () => views.showOpBytes(activeEditor())),
-    command("showTreemap", () => showTreemap(server, activeEditor())),
+    command("showTreemap", (place) => showTreemap(server, activeEditor(), place)),
     command("chooseTool", () => chooseTool(server, activeEditor())),
-    command("importDialect", () => importDialect(server, context.workspaceState, log)),
+    command("importDialect", (how) => importDialect(server, log, how)),
     command("installServer", () => server.install()),
     command("restartServer", () => server.restart()),
     command("showLog", () => log.show()),

@@ -1,32 +1,29 @@
 // The life of the one server of a window.
 import * as vscode from "vscode";
-import {
-  CloseAction,
-  ErrorAction,
-  type ErrorHandler,
-  LanguageClient,
-  RevealOutputChannelOn,
-  ShowMessageNotification,
-  ShowMessageRequest,
-  State,
-} from "vscode-languageclient/node";
+import { type LanguageClientOptions, ShowMessageNotification, ShowMessageRequest } from "vscode-languageclient/node";
 
+import { Connection, PATIENCE_S } from "./connection";
 import { installServer, privateEnvironment } from "./install";
-import { findServer, pythonExtension } from "./locate";
-import { Problem, SHOW_LOG, levelOf, notify, reasonOf, showFailure } from "./messages";
+import { findServer, programIn, pythonExtension } from "./locate";
+import { type Actions, Problem, SHOW_LOG, levelOf, notify, openSetting, showFailure } from "./messages";
 import { Questions } from "./questions";
 
 export const BYTECODE_SCHEME = "irls-bytecode";
 export const SERVED = ["file", "untitled", BYTECODE_SCHEME].map((scheme) => ({ scheme, language: "mlir" }));
 
+// A server that stops is started again, until it has stopped this often within this time.
+const MOST_CRASHES = 3;
+const CRASH_MEMORY_MS = 180_000;
+
+const PATH_SETTING = "irls.server.path";
+const RESTART: Actions = { Restart: ["irls.restartServer"], ...SHOW_LOG };
 const UNTRUSTED = new Problem("the server does not run until you trust this workspace", {
   "Manage Trust": ["workbench.trust.manage"],
 });
 const NOT_INSTALLED = new Problem(
   "the language server is not installed; this extension carries it, and can install it in a private Python environment",
-  { Install: ["irls.installServer"], "Open Settings": ["workbench.action.openSettings", "irls.server.path"] },
+  { Install: ["irls.installServer"], ...openSetting(PATH_SETTING) },
 );
-const STOPPED = new Problem("the server has stopped", { Restart: ["irls.restartServer"], ...SHOW_LOG });
 
 export class Server {
   private readonly stateChanged = new vscode.EventEmitter<void>();
@@ -36,12 +33,13 @@ export class Server {
   readonly onDidCheck = this.checked.event;
   readonly questions = new Questions();
 
-  private client: LanguageClient | undefined;
-  private command: string | undefined;
+  private connection: Connection | undefined;
   private failure: Error | undefined;
-  // Starts, stops and installs take turns.
-  private turn: Promise<void> = Promise.resolve();
-  private waiting = 0;
+  /** Counts the starts. Each takes the place of the one before, however far that has come. */
+  private starts = 0;
+  private stopped: Promise<unknown> | undefined;
+  private crashes: number[] = [];
+  private installing: Promise<void> | undefined;
   private followsPython = false;
 
   constructor(
@@ -53,157 +51,173 @@ export class Server {
       this.checked,
       this.questions,
       vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
-      vscode.workspace.onDidChangeConfiguration(
-        (event) => event.affectsConfiguration("irls.server.path") && this.restart(),
-      ),
+      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(PATH_SETTING) && this.restart()),
     );
   }
 
   get running(): boolean {
-    return this.client?.state === State.Running;
+    return !this.failure && !!this.connection?.running;
   }
 
   /** Why there is no server, unless it runs or is about to. */
   get problem(): Error | undefined {
-    if (this.waiting > 0 || this.running || this.client?.state === State.Starting) return undefined;
-    return this.failure ?? STOPPED;
+    return this.failure;
   }
 
   restart(): Promise<void> {
-    return this.inTurn(() => this.start());
+    this.crashes = [];
+    return this.start();
   }
 
+  /** The server that runs goes on until the new one is known to work. */
   install(): Promise<void> {
-    return this.inTurn(async () => {
-      if (!vscode.workspace.isTrusted) throw UNTRUSTED;
-      await this.stop();
-      await installServer(this.context, this.log).catch(showFailure);
-      await this.start(false);
-    });
+    return (this.installing ??= this.installAndStart().finally(() => (this.installing = undefined)));
   }
 
   /** The `irls` program that is serving. */
   async program(): Promise<string> {
-    await this.ready();
-    return this.command as string;
+    return (await this.ready()).command;
   }
 
   async request<T>(method: string, parameters: object, token?: vscode.CancellationToken): Promise<T> {
-    const client = await this.ready();
+    const connection = await this.ready();
     try {
-      return await (token
-        ? client.sendRequest<T>(method, parameters, token)
-        : client.sendRequest<T>(method, parameters));
+      return await connection.request<T>(method, parameters, token);
     } catch (error) {
       throw token?.isCancellationRequested ? new vscode.CancellationError() : error;
     }
   }
 
-  private async ready(): Promise<LanguageClient> {
-    await this.turn;
-    if (!this.client || this.problem) throw this.problem ?? STOPPED;
-    return this.client;
-  }
-
-  private inTurn(action: () => Promise<void>): Promise<void> {
-    this.waiting++;
-    this.stateChanged.fire();
-    return (this.turn = this.turn
-      .then(action)
-      .catch((error: unknown) => {
-        this.failure = error instanceof Error ? error : new Error(String(error));
-        this.log.error(this.failure.message);
-        if (error === NOT_INSTALLED) notify("Information", NOT_INSTALLED.message, NOT_INSTALLED.actions);
-        // VS Code itself says that a workspace is not trusted.
-        else if (error !== UNTRUSTED) showFailure(error);
-      })
-      .finally(() => {
-        this.waiting--;
-        this.stateChanged.fire();
-      }));
-  }
-
   async stop(): Promise<void> {
-    const client = this.client;
-    this.client = undefined;
-    await client?.dispose().catch((error: unknown) => this.log.warn(reasonOf(error)));
+    const connection = this.connection;
+    this.starts++;
+    this.connection = undefined;
+    this.questions.forget();
+    await connection?.stop();
   }
 
-  private async start(offerInstall = true): Promise<void> {
-    await this.stop();
-    this.failure = undefined;
-    if (!vscode.workspace.isTrusted) throw UNTRUSTED;
-    await this.followPython();
-    const command = (this.command = await findServer(privateEnvironment(this.context)));
-    if (!command) {
-      this.failure = NOT_INSTALLED;
-      if (offerInstall) throw NOT_INSTALLED;
-      return;
+  private async ready(): Promise<Connection> {
+    while (!this.failure) {
+      if (this.connection?.running) return this.connection;
+      await new Promise<void>((resolve) => {
+        const listener = this.onDidChangeState(() => {
+          listener.dispose();
+          resolve();
+        });
+      });
     }
-    this.log.info(`starting ${command}`);
-    this.client = this.clientOf(command);
+    throw this.failure;
+  }
+
+  private setFailure(failure: Error | undefined): void {
+    this.failure = failure;
+    this.stateChanged.fire();
+    if (!failure) return;
+    this.log.error(failure.message);
+    if (failure === NOT_INSTALLED) notify("Information", NOT_INSTALLED.message, NOT_INSTALLED.actions);
+    // VS Code itself says that a workspace is not trusted.
+    else if (failure !== UNTRUSTED) showFailure(failure);
+  }
+
+  private async installAndStart(): Promise<void> {
+    if (!vscode.workspace.isTrusted) throw UNTRUSTED;
+    const installed = await installServer(this.context, this.log);
+    await this.restart();
+    const command = this.connection?.command;
+    if (command && command !== installed) {
+      notify("Warning", `installed ${installed}, but ${command} is found first`, openSetting(PATH_SETTING));
+    }
+  }
+
+  private async start(): Promise<void> {
+    // The old client must let go of the commands that it registered before a new one asks for them.
+    const stopped = (this.stopped = Promise.all([this.stopped, this.stop()]));
+    const start = this.starts;
+    this.setFailure(undefined);
     try {
-      await this.client.start();
-    } catch {
-      throw new Problem(`${command} did not start; the log says why`, SHOW_LOG);
+      if (!vscode.workspace.isTrusted) throw UNTRUSTED;
+      await this.followPython();
+      const environment = await privateEnvironment(this.context);
+      const command = await findServer(environment);
+      await stopped;
+      if (start !== this.starts) return;
+      if (!command) throw NOT_INSTALLED;
+      this.log.info(`starting ${command}`);
+      this.connection = this.connect(command, command.startsWith(programIn(environment, "irls")));
+      await this.connection.start();
+      this.stateChanged.fire();
+    } catch (error) {
+      if (start === this.starts) this.setFailure(error instanceof Error ? error : new Error(String(error)));
     }
   }
 
   private async followPython(): Promise<void> {
-    const python = this.followsPython ? undefined : await pythonExtension();
-    if (!python) return;
+    const python = await pythonExtension();
+    if (!python || this.followsPython) return;
     this.followsPython = true;
     this.context.subscriptions.push(
       python.environments.onDidChangeActiveEnvironmentPath(async () => {
-        const found = await findServer(privateEnvironment(this.context)).catch(() => this.command);
-        if (found !== this.command) await this.restart();
+        const command = this.connection?.command;
+        const found = await findServer(await privateEnvironment(this.context)).catch(() => command);
+        if (found !== command) await this.restart();
       }),
     );
   }
 
-  private clientOf(command: string): LanguageClient {
-    let hasRun = false;
-    const client: LanguageClient = new LanguageClient(
-      "irls",
-      { command, args: ["--stdio"] },
-      {
-        documentSelector: SERVED,
-        outputChannel: this.log,
-        // Otherwise each stack trace that the client logs also pops up.
-        revealOutputChannelOn: RevealOutputChannelOn.Never,
-        initializationOptions: () => vscode.workspace.getConfiguration("irls"),
-        synchronize: { configurationSection: "irls" },
-        // A program that cannot even start would only fail again, with the same messages each time.
-        initializationFailedHandler: () => false,
-        errorHandler: {
-          error: (...details) => (hasRun ? usual.error(...details) : { action: ErrorAction.Continue, handled: true }),
-          closed: () => (hasRun ? usual.closed() : { action: CloseAction.DoNotRestart, handled: true }),
-        },
-        middleware: {
-          handleDiagnostics: (uri, diagnostics, next) => {
-            next(uri, diagnostics);
-            this.checked.fire(uri);
-          },
+  private connect(command: string, isPrivate: boolean): Connection {
+    const options: LanguageClientOptions = {
+      documentSelector: SERVED,
+      outputChannel: this.log,
+      initializationOptions: () => vscode.workspace.getConfiguration("irls"),
+      synchronize: { configurationSection: "irls" },
+      middleware: {
+        // The server's own answer to a click on a lens is a message, for editors that cannot draw.
+        executeCommand: (name, parameters, next): unknown =>
+          name === "irls.showSizes"
+            ? vscode.commands.executeCommand("irls.showTreemap", ...(parameters as unknown[]))
+            : next(name, parameters),
+        handleDiagnostics: (uri, diagnostics, next) => {
+          next(uri, diagnostics);
+          this.checked.fire(uri);
         },
       },
-    );
-    const usual: ErrorHandler = client.createDefaultErrorHandler();
-    client.onDidChangeState(({ newState }) => {
-      hasRun ||= newState === State.Running;
-      if (newState === State.Stopped) this.questions.forget();
-      this.stateChanged.fire();
+    };
+    const remedy: Actions = isPrivate ? { "Install Again": ["irls.installServer"] } : openSetting(PATH_SETTING);
+    const silence = new Problem(`${command} has not answered for ${PATIENCE_S} seconds`, { ...RESTART, ...remedy });
+    const connection = new Connection(command, options, {
+      onSilence: (silent) => this.setFailure(silent ? silence : undefined),
+      onEnd: (reason, hadStarted) => {
+        if (hadStarted) this.crashed(reason);
+        else this.setFailure(new Problem(`${command} did not start: ${reason}`, { ...remedy, ...RESTART }));
+      },
     });
-    client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
+    connection.client.onNotification(ShowMessageNotification.type, ({ type, message }) => {
       notify(levelOf(type), message.replace(/^irls: /, ""));
     });
-    client.onRequest(ShowMessageRequest.type, (question) => this.questions.ask(question));
-    return client;
+    connection.client.onRequest(ShowMessageRequest.type, (question) => this.questions.ask(question));
+    return connection;
   }
+
+  private crashed(reason: string): void {
+    const now = Date.now();
+    this.crashes = [...this.crashes.filter((time) => now - time < CRASH_MEMORY_MS), now];
+    this.questions.forget();
+    if (this.crashes.length >= MOST_CRASHES) {
+      return this.setFailure(new Problem(`the server keeps stopping: ${reason}`, RESTART));
+    }
+    this.log.warn(`the server stopped: ${reason}`);
+    void this.start();
+  }
+}
+
+/** The parameters of a request about a document. */
+export function about({ uri }: { uri: vscode.Uri }): object {
+  return { textDocument: { uri: uri.toString() } };
 }
 
 /** The parameters of a request about a place in a document. */
 export function placeIn(document: vscode.TextDocument, { line, character }: vscode.Position): object {
-  return { textDocument: { uri: document.uri.toString() }, position: { line, character } };
+  return { ...about(document), position: { line, character } };
 }
 
 export interface Output {

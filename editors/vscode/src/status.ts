@@ -8,7 +8,7 @@ const PAUSE_MS = 300;
 const SETTING = "irls.client.sizeInStatusBar";
 const PART_MARKER = "// -----";
 
-interface FileSize {
+export interface FileSize {
   size: number | null;
   reason: string | null;
   measured_for?: string | null;

@@ -5,7 +5,7 @@ import * as vscode from "vscode";
 
 import { programName } from "./locate";
 import { answered, notify, openSetting, withoutIcons } from "./messages";
-import { SERVED, type Server } from "./server";
+import { SERVED, type Server, about } from "./server";
 
 const PAUSE_MS = 300;
 // PATH may hold dozens, which would push the other choices out of sight.
@@ -24,10 +24,6 @@ interface Tool {
 interface Choice extends vscode.QuickPickItem {
   /** Gives the program, or null for none. */
   program: () => string | null | Promise<string>;
-}
-
-function about(document: vscode.TextDocument): object {
-  return { textDocument: { uri: document.uri.toString() } };
 }
 
 async function browse(): Promise<string> {

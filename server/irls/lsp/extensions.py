@@ -2,6 +2,7 @@
 
 import base64
 from functools import partial
+from typing import Final
 
 import attrs
 from lsprotocol import types
@@ -9,6 +10,7 @@ from pygls.exceptions import JsonRpcInvalidParams
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.base.visible import visible
 from irls.base.wording import counted
 from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.write.writer import Encoded
@@ -25,6 +27,10 @@ from irls.workspace.document import Document
 from irls.workspace.printing import PART_SEPARATOR, part_text
 from irls.workspace.sizes import encode_part, position_of, refuse_other_release
 from irls.workspace.stored import read_stored, read_through_tool
+
+# What a click on a function's lens runs. Our own clients take it over, and draw the sizes.
+SHOW_SIZES: Final = "irls.showSizes"
+_ROWS_IN_MESSAGE: Final = 5
 
 
 @attrs.frozen
@@ -122,6 +128,12 @@ def register(server: Server, sync: Sync) -> None:
             rows.append({"name": row.name, "bytes": row.size, "range": place})
             yield
         return {"total": layout.total, "rows": rows, "measured_for": layout.measured_for}
+
+    @server.file_command(SHOW_SIZES, PartParams)
+    def show_sizes(file: OpenFile, params: PartParams) -> Job[None]:
+        layout = (yield from _encoded(file, params)).layout
+        rows = [f"{row.size:,} B {visible(row.name)}" for row in Report(layout).rows("symbol", _ROWS_IN_MESSAGE)]
+        server.show(f"{layout.total:,} B for {layout.measured_for}: {', '.join(rows)}", types.MessageType.Info)
 
     @server.request("irls/treemap", params=PartParams, outlives_edits=True)
     def treemap(file: OpenFile, params: PartParams) -> Job[object]:

@@ -88,6 +88,20 @@ class Server(LanguageServer):
         """Declare `handler(params)`, as for `request`. Any edit restarts it."""
         return self._declare(_Request(method), options, params)
 
+    def file_command(self, name: str, params: type) -> Callable[[F], F]:
+        """Declare `handler(file, params)`, as for `request`, for a `workspace/executeCommand` with one argument."""
+
+        def declare(handler: F) -> F:
+            def execute(argument: Any) -> Future[object]:
+                return self._start(_Request(name, on_file=True), handler, argument)
+
+            # pygls checks and converts an argument by its annotation.
+            execute.__annotations__["argument"] = params
+            self.command(name)(execute)
+            return handler
+
+        return declare
+
     def notification(self, method: str, handler: Callable[[Any], None]) -> None:
         # pygls marks a handler with attributes, which a bound method cannot take.
         self.feature(method)(lambda params: handler(params))

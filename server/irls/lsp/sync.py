@@ -9,7 +9,7 @@ from lsprotocol import types
 
 from irls.base.diagnostic import Span
 from irls.lsp.files import OpenFile
-from irls.lsp.projects import Projects, path_of
+from irls.lsp.projects import BYTECODE_SCHEME, Projects, path_of
 from irls.lsp.server import Server
 from irls.lsp.tools import Tools
 from irls.lsp.upkeep import Upkeep, refresh_hints
@@ -57,7 +57,7 @@ class Sync:
         file = OpenFile(item.uri, path, item.version, document, self._server.encoding)
         file.settings = project.settings
         file.root, file.source_name = self.projects.place(item.uri, path)
-        file.read_only = path is not None and holds_bytecode(path)
+        file.read_only = path is not None and (item.uri.startswith(BYTECODE_SCHEME) or holds_bytecode(path))
         if file.read_only:
             file.stored, file.stored_stamp, self._expected = self._expected, file_stamp(path), None
         self._server.files[item.uri] = file

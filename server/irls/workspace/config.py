@@ -134,7 +134,8 @@ def _flatten(section: Mapping[str, object]) -> Iterator[tuple[str, object]]:
     for key, value in section.items():
         if isinstance(value, dict):
             yield from ((f"{key}.{inner}", setting) for inner, setting in value.items())
-        else:
+        # Lua has one kind of table, and sends an empty one as a list.
+        elif value != [] or not any(known.startswith(f"{key}.") for known in EDITOR_KEYS):
             yield key, value
 
 

@@ -114,6 +114,14 @@ function M.tool(arguments)
   require("irls.tool").choose(arguments)
 end
 
+function M.import(arguments)
+  require("irls.dialects").import(arguments.fargs)
+end
+
+function M.restart()
+  require("irls.recovery").restart()
+end
+
 function M.answer(arguments)
   require("irls.questions").answer(arguments.fargs[1])
 end

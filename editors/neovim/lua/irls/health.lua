@@ -17,10 +17,7 @@ local function check_program()
       'Or say where it is: `vim.lsp.config("irls", { cmd = { "/path/to/irls", "--stdio" } })`',
     })
   end
-  local command = vim.tbl_filter(function(word)
-    return word ~= "--stdio"
-  end, vim.lsp.config.irls.cmd)
-  local started, process = pcall(vim.system, vim.list_extend(command, { "--version" }), { text = true })
+  local started, process = pcall(vim.system, server.command_line({ "--version" }), { text = true })
   local done = started and process:wait(VERSION_TIMEOUT_MS) or { stderr = tostring(process) }
   if done.code == 0 then
     vim.health.ok(("%s at %s"):format(vim.trim(done.stdout), path))
@@ -36,7 +33,7 @@ local function check_tools(client)
     local answer = client:request_sync("irls/tool", server.document(buffer), TOOL_TIMEOUT_MS, buffer)
     local tool = answer and answer.result
     if not tool then
-      return vim.health.warn("the server did not say which tool it uses")
+      return vim.health.warn("the server did not say which tool it uses", "Start it again with :IrlsRestart")
     end
     local unnamed = type(tool.path) == "string" and not tool.message:find(tool.path, 1, true)
     local report = text.visible(tool.message .. (unnamed and (" (%s)"):format(tool.path) or ""))
@@ -67,6 +64,9 @@ function M.check()
   for _, client in ipairs(vim.lsp.get_clients({ name = "irls" })) do
     vim.health.info(("running in %s"):format(client.root_dir or "no project"))
     check_tools(client)
+  end
+  if require("irls.recovery").is_starting() then
+    vim.health.warn("the server has not answered yet", "Start it again with :IrlsRestart")
   end
   local question = questions.first()
   if question then

@@ -11,10 +11,11 @@ function M.of_line(number)
     return 0
   end
   local before, steps = code_of(previous), 0
-  if before:find("{%s*$") or before:find("^%s*%^") then
+  if before:find("[{(%[]%s*$") or before:find("^{%-#%s*$") or before:find("^%s*%^") then
     steps = 1
   end
-  if vim.fn.getline(number):find("^%s*[}^]") then
+  local line = vim.fn.getline(number)
+  if line:find("^%s*[})%]^]") or line:find("^%s*#%-}") then
     steps = steps - 1
   end
   return math.max(0, vim.fn.indent(previous) + steps * vim.fn.shiftwidth())

@@ -17,6 +17,16 @@ function M.program()
   end
 end
 
+--- The server's program with other parameters, if it can be run.
+function M.command_line(parameters)
+  if select(2, M.program()) then
+    local command = vim.tbl_filter(function(word)
+      return word ~= "--stdio"
+    end, vim.lsp.config.irls.cmd)
+    return vim.list_extend(command, parameters)
+  end
+end
+
 --- The document, and the cursor of a window that shows it.
 function M.position(client, window)
   return vim.lsp.util.make_position_params(window, client.offset_encoding)

@@ -10,6 +10,7 @@ from irls.base.job import Job
 from irls.ide.display import hints
 from irls.ide.display.highlighting import ROLES, Colour, colours
 from irls.ide.pieces import gather, whole
+from irls.lsp.extensions import SHOW_SIZES
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server
 
@@ -98,10 +99,13 @@ def inlay_hints(server: Server, file: OpenFile, params: types.InlayHintParams) -
 
 
 def code_lenses(server: Server, file: OpenFile, params: types.CodeLensParams) -> Job[list[types.CodeLens]]:
+    def convert(lens: hints.Lens) -> Iterator[types.CodeLens]:
+        place = file.range(lens.span)
+        argument = types.TextDocumentPositionParams(types.TextDocumentIdentifier(file.uri), place.start)
+        yield types.CodeLens(place, types.Command(lens.title, SHOW_SIZES, arguments=[argument]))
+
     if not file.settings.code_lens:
         return []
     yield from _measure(file, whole(file.document), server.supports("workspace.code_lens.refresh_support"))
     found = yield from hints.code_lenses(file.document, file.sizes_if_ready)
-    return (
-        yield from gather(found, lambda lens: [types.CodeLens(file.range(lens.span), types.Command(lens.title, ""))])
-    )
+    return (yield from gather(found, convert))

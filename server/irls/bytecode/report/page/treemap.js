@@ -16,8 +16,12 @@ for (const [kind, color] of Object.entries(colors)) {
   key.style.background = color;
 }
 
-// A small tile would cut its number short.
-const caption = (item) => (item.value * 200 < data.total ? item.name : `${item.name}\n${bytes(item.value)}`);
+// A tile has its number only where that is not cut short, which depends on the zoom.
+function caption(item) {
+  const { width, height } = chart.getModel().getSeriesByIndex(0).getData().getItemLayout(item.dataIndex);
+  const size = bytes(item.value);
+  return width > 8 * size.length + 10 && height > 44 ? `${item.name}\n${size}` : item.name;
+}
 
 function tooltip(tile) {
   const box = document.createElement("div");
@@ -28,10 +32,15 @@ function tooltip(tile) {
   return box;
 }
 
+const crumb = (color) => ({ color, textStyle: { color: "#fff" } });
 const chart = echarts.init(document.getElementById("chart"), null, { renderer: "svg" });
 chart.setOption({
   animation: false,
-  tooltip: { confine: true, formatter: (item) => tooltip({ ...item.data, name: item.name, value: item.value }) },
+  tooltip: {
+    confine: true,
+    formatter: (item) => tooltip({ ...item.data, name: item.name, value: item.value }),
+    extraCssText: "color: var(--ink); background: var(--ground)",
+  },
   series: [
     {
       type: "treemap",
@@ -41,9 +50,11 @@ chart.setOption({
       right: 0,
       top: 0,
       bottom: 32,
+      // Far enough for one byte to fill the view.
+      scaleLimit: { min: 1, max: Math.max(5, Math.sqrt(data.total)) },
       nodeClick: editor ? false : "zoomToNode",
       label: { formatter: caption, color: "#fff", lineHeight: 16 },
-      breadcrumb: { bottom: 0 },
+      breadcrumb: { bottom: 0, itemStyle: crumb(colors.other), emphasis: { itemStyle: crumb(colors.ops) } },
       upperLabel: { show: true, height: 22, formatter: (item) => ` ${item.name} · ${bytes(item.value)}`, color: "#fff" },
       levels: [
         { itemStyle: { gapWidth: 3, borderColor: "transparent" }, upperLabel: { show: false } },
@@ -57,4 +68,10 @@ chart.setOption({
 chart.on("click", ({ data: tile }) => {
   if (editor && tile?.line) editor.postMessage({ command: "reveal", line: tile.line, column: tile.column });
 });
-window.addEventListener("resize", () => chart.resize());
+new ResizeObserver(() => chart.resize()).observe(document.getElementById("chart"));
+window.addEventListener("message", ({ data: message }) => {
+  if (!editor || message?.command !== "outdated") return;
+  const note = document.getElementById("outdated");
+  note.hidden = !message.reason;
+  note.textContent = `Outdated: ${message.reason}`;
+});
