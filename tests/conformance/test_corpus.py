@@ -55,6 +55,14 @@ def test_every_sampled_file_passes_with_iree_opt_as_the_tool(check, folder, samp
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+def test_what_jaxlib_rejects_is_found(tmp_path):
+    script, corpus = shared("checks/conformance.py"), shared("corpus/stablehlo_invalid")
+    environment = os.environ | {"IRLS": program("irls"), "TMPDIR": str(tmp_path)}
+    command = [sys.executable, script, "rejected", corpus, "--at-least", "0.96"]
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
 def test_the_deepseek_models_encode_byte_for_byte():
     models = sorted(shared("corpus/models").glob("deepseek*.mlir"))
     assert len(models) == 2

@@ -118,7 +118,7 @@ def test_the_body_that_applies_stands_for_is_at_the_location_of_its_op():
     ("op", "message"),
     [
         ("stablehlo.not %x : tensor<2xf32>", "a tensor of integers or booleans"),
-        ("stablehlo.reshape %x : (tensor<2xf32>) -> tensor<3xf32>", "as many elements as the operand"),
+        ("stablehlo.reshape %x : (tensor<2xf32>) -> tensor<3xf32>", "must have 2 elements"),
         ("stablehlo.add %x, %x : (tensor<2xf32>) -> tensor<2xf32>", "a function type with 2 inputs"),
         ("stablehlo.compare LESS, %x, %x : (tensor<2xf32>, tensor<2xf32>) -> tensor<2xi1>", "`LT`"),
         ("stablehlo.reduce(%x init: %x) applies stablehlo.divide across dimensions = [0]", "commutative"),

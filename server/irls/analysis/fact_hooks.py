@@ -38,8 +38,10 @@ class ResultTypeFix:
     code: str
     right_type: Callable[[OpForm], Type]
     # The op that gives users the old type back, where `can_cast(new, old)`.
-    cast: str
-    can_cast: Callable[[Type, Type], bool]
+    cast: str = ""
+    can_cast: Callable[[Type, Type], bool] | None = None
+    # The word before the result type in the op's own syntax.
+    after: str = "to"
 
 
 # Lines for the op's hover, with code in backticks. The lines of all its functions are shown.

@@ -62,7 +62,6 @@ def _op(common: dict[str, Any], dialect: str, group: dict[str, Any]) -> dict[str
         [name, {"variadic": True} if mark else {"min_blocks": 1, "max_blocks": 1}]
         for name, mark, _ in _items(group.get("regions", ""))
     ]
-    op["checks"] = [common["checks"][name] for name in group.get("checks", "").split()]
     syntax = group.get("syntax")
     if syntax == "written":
         op["custom_syntax"] = True

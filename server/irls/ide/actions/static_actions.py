@@ -23,6 +23,7 @@ from irls.ide.edits import Action, Edit
 from irls.ir.core import NO_TEXT, Op, Value
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import DYNAMIC
+from irls.ir.traits import FUNCTION_LIKE
 from irls.printer.terms import term_text
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS
 from irls.specs.spec import find_for
@@ -67,8 +68,17 @@ class _OpText:
             stop = len(words) if self.op.location is None else len(words) - 1 - words[::-1].index("loc")
         return Span(self.outer[first].start, self.outer[stop - 1].end)
 
-    def result_span(self) -> Span:
-        return self.type_span("->" if self.is_generic else "to")
+    def result_span(self, after: str = "to") -> Span:
+        after = "->" if self.is_generic else after
+        if not any(token.text == after for token in self.outer):
+            raise Unjudged
+        span, depth = self.type_span(after), 0
+        # A syntax may go on after the type, as that of `stablehlo.reduce` does.
+        for token in self.outer:
+            depth += {"<": 1, ">": -1}.get(token.text, 0) if token.start >= span.start else 0
+            if token.start >= span.start and token.text == ">" and not depth:
+                return Span(span.start, token.end)
+        return span
 
     def source_span(self) -> Span:
         """The type of the first operand."""
@@ -136,13 +146,13 @@ def static_actions(document: Document, op: Op) -> list[Action]:
 def _mend_result(text: _OpText, right: Type, fix: ResultTypeFix) -> tuple[Edit, ...]:
     """Uses that expect the old type get a cast if one is valid, and else the new type."""
     result = text.op.results[0]
-    span = text.result_span()
+    span = text.result_span(fix.after)
     stale = [
         user
         for user in dict.fromkeys(result.users)
         if any(value is result and type_ is result.type for value, type_ in _stated_operands(user))
     ]
-    if stale and fix.can_cast(right, result.type):
+    if stale and fix.can_cast is not None and fix.can_cast(right, result.type):
         return tuple(_retype_result(text, right, fix.cast))
     edits = [Edit(span, term_text(right))]
     spelt = [token.text for token in text.tokens if span.start <= token.start < span.end]
@@ -161,6 +171,10 @@ def _retype_uses(text: _OpText, value: Value, spelt: list[str], new: str) -> lis
     """Replace a type's tokens where they can only be the value's: it is spelt once, or once for each that has it."""
     words = [token.text for token in text.tokens]
     places = [index for index in range(len(words)) if words[index : index + len(spelt)] == spelt]
+    if text.op.has(FUNCTION_LIKE):
+        # Only its results follow what it returns, and its arguments may have the same type.
+        arrow = next((token.start for token in text.outer if token.text == "->"), 0)
+        places = [place for place in places if text.tokens[place].start > arrow]
     if len(places) != 1:
         holders = [operand for operand, type_ in _stated_operands(text.op) if type_ is value.type]
         holders += [result for result in text.op.results if result.type is value.type]
