@@ -101,6 +101,11 @@ class OpenFile:
             self.judge.interrupt()
         self.wanted.clear()
 
+    def detach(self) -> None:
+        """Drop the callbacks of a closed file, whose cycles would keep it until the collector next runs."""
+        self.on_wanted = self.on_new_ir = _nothing
+        self.on_verdict = lambda: None
+
     def parsed(self) -> Job[None]:
         return self.document.repair()
 

@@ -83,7 +83,10 @@ class Upkeep:
     def close(self) -> None:
         self._drop_work(text_changed=True)
         self._progress.end()
-        self._free_later(self._file.document)
+        self._checking = self._measuring = self._judging = None
+        self._file.detach()
+        # One slice frees a small file. A client that goes from file to file leaves no time for background work.
+        self._server.scheduler.run(self._free_later(self._file.document))
 
     def _drop_work(self, text_changed: bool) -> None:
         scheduler = self._server.scheduler
@@ -98,12 +101,12 @@ class Upkeep:
             scheduler.restart(self._file)
         self._file.drop_work()
 
-    def _free_later(self, document: Document) -> None:
+    def _free_later(self, document: Document) -> Task:
         def free() -> Job[None]:
             yield from document.close()
             self._server.memory.closed()
 
-        self._server.scheduler.add(Task(free, self._log, document, background=True))
+        return self._server.scheduler.add(Task(free, self._log, document, background=True))
 
     def _check(self) -> Job[None]:
         file = self._file
