@@ -90,6 +90,7 @@ def test_one_noun_names_one_class():
             homes[name].add(path.relative_to(PACKAGE).as_posix())
     # `irls.Type` and `irls.Attribute` are the public faces of the classes that they are named after.
     same_meaning = {name: {"_api_terms.py", "ir/terms/term.py"} for name in ("Type", "Attribute")}
+    same_meaning |= {name: {"_api_views.py", "ir/core.py"} for name in ("Block", "Region", "Value")}
     assert {name: paths for name, paths in homes.items() if len(paths) > 1 and name[0] != "_"} == same_meaning
 
 

@@ -1,13 +1,13 @@
-"""The public Python API: read-only views over the IR, which stays private and so may change."""
+"""The public Python API: modules and their layouts. The IR behind them stays private, and so may change."""
 
 import os
 import warnings
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, TypeAlias, TypedDict, Unpack
 
 from irls._api_terms import Attribute, Callbacks, Type, as_encoding
+from irls._api_views import Function, ModuleState, Operation
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
 from irls.bytecode import layout, versions
@@ -16,13 +16,9 @@ from irls.bytecode.read.reader import read_bytecode, skim_bytecode
 from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.ir import handles
-from irls.ir.core import Op
 from irls.ir.findings import Place
-from irls.ir.forms import NO_PROPERTIES
 from irls.ir.implicit import LocationSource
-from irls.ir.terms.locations import UNKNOWN_LOCATION
 from irls.ir.unit import Unit
-from irls.ir.walk import walk
 from irls.specs.registry import Registry, load_registry
 from irls.workspace.document import Document
 from irls.workspace.loading import map_file
@@ -56,6 +52,7 @@ class Module:
         self._locations = LocationSource("", 0, "")
         if document is not None:
             self._locations = part_locations(document, document.parts[0], name)
+        self._state = ModuleState(unit, registry, document, self._locations)
 
     @staticmethod
     def parse(text: str, *, name: str = "<stdin>", dialects: _Folders = ()) -> "Module":
@@ -80,7 +77,7 @@ class Module:
 
     @property
     def root(self) -> "Operation":
-        return Operation(self._unit.root, self)
+        return Operation(self._unit.root, self._state)
 
     @property
     def dialect_versions(self) -> dict[str, bytes]:
@@ -125,79 +122,6 @@ class Module:
             return message
         line, column = position_of(self._document, place)
         return f"{self._name}:{line}:{column}: {message}"
-
-
-@dataclass(frozen=True, repr=False)
-class Operation:
-    """Two are equal if they are the same op."""
-
-    _op: Op
-    _module: Module = field(compare=False)
-
-    def __repr__(self) -> str:
-        return f"Operation({self.name!r})"
-
-    @property
-    def name(self) -> str:
-        return self._op.name
-
-    @property
-    def parent(self) -> "Operation | None":
-        parent = self._op.parent_op
-        return None if parent is None or self._op is self._module._unit.root else Operation(parent, self._module)
-
-    @property
-    def operand_types(self) -> list[Type]:
-        return [Type(operand.type) for operand in self._op.operands]
-
-    @property
-    def result_types(self) -> list[Type]:
-        return [Type(result.type) for result in self._op.results]
-
-    @property
-    def attributes(self) -> dict[str, Attribute]:
-        """The discardable ones, in `{...}` of the generic form."""
-        return {key: Attribute(value) for key, value in self._op.form.attributes.entries.items()}
-
-    @property
-    def properties(self) -> dict[str, Attribute]:
-        """As in `<{...}>` of the generic form."""
-        form = self._op.form
-        if form.properties is NO_PROPERTIES:
-            return {}
-        entries = self._module._registry.descriptor(form.name).entries(form.properties.data)
-        return {key: Attribute(value) for key, value in entries.items()}
-
-    @property
-    def location(self) -> Attribute:
-        return Attribute(self._module._unit.resolve(self._module._locations.of_op(self._op)) or UNKNOWN_LOCATION)
-
-    def walk(self) -> Iterator["Operation"]:
-        """This op and those inside it, each before its regions."""
-        return (Operation(op, self._module) for op in walk(self._op))
-
-
-@dataclass(frozen=True)
-class Function:
-    """Any function-like op, such as `func.func` or `llvm.func`."""
-
-    op: Operation
-
-    @property
-    def name(self) -> str:
-        return handles.FunctionHandle(self.op._op).name
-
-    @property
-    def argument_types(self) -> list[Type]:
-        return [Type(type_) for type_ in handles.FunctionHandle(self.op._op).argument_types]
-
-    @property
-    def result_types(self) -> list[Type]:
-        return [Type(type_) for type_ in handles.FunctionHandle(self.op._op).result_types]
-
-    @property
-    def is_external(self) -> bool:
-        return handles.FunctionHandle(self.op._op).is_external
 
 
 class Layout:

@@ -110,3 +110,35 @@ def test_callback_that_declines_leaves_no_trace_and_sees_implicit_locations():
     module = irls.Module.parse(recorded.text("locations"))
     assert module.encode(callbacks=[irls.Callbacks(decline)]) == recorded.bytecode("locations")
     assert 'loc("<stdin>":8:1)' in seen
+
+
+LOOP = """\
+func.func @f(%n: index) {
+  scf.for %i = %n to %n step %n {
+    %x = arith.addi %i, %n : index
+  }
+  %late = arith.muli %n, %n : index
+  cf.br ^end(%late : index)
+^end(%e: index):
+  return
+}
+func.func private @outside(index)
+"""
+
+
+@pytest.mark.parametrize("from_text", [True, False])
+def test_values_regions_and_blocks_give_the_facts_of_hovers(from_text):
+    module = irls.Module.parse(LOOP) if from_text else irls.Module.read(mlir_opt(LOOP, "--emit-bytecode"))
+    function, outside = module.functions()
+    (n,) = function.arguments
+    entry, end = function.body.blocks
+    loop, late, branch = entry.ops
+    (body,) = loop.regions[0].blocks
+    add, implicit = body.ops
+    assert (n.users, n.owner, entry.parent.parent, branch.successors) == ([loop, add, late], entry, function.op, [end])
+    assert (add.operands, add.results[0].owner, str(n.type)) == ([body.arguments[0], n], add, "index")
+    # The function's own three values come before those of the loop.
+    assert [value.id for value in (n, *late.results, *end.arguments, *body.arguments, *add.results)] == [0, 1, 2, 3, 4]
+    assert [(op.is_isolated, op.captures) for op in (function.op, loop, add)] == [(True, []), (False, [n]), (False, [])]
+    assert (n.name, add.position, implicit.position) == (("%n", (3, 10), None) if from_text else (None, None, None))
+    assert (outside.body, outside.arguments) == (None, [])
