@@ -63,9 +63,12 @@ class Tools:
         if self._assigned.get(file.uri, (None, file.source_name)) == state:
             return False
         self._assigned[file.uri] = state
-        if file.judge is not None:
-            file.judge.interrupt()
-        file.judge = self._judge(choice, file.source_name)
+        before, file.judge = file.judge, self._judge(choice, file.source_name)
+        if before is not None:
+            before.interrupt()
+            if file.judge is not None:
+                # Or false errors would show while a rebuilt tool is asked again.
+                file.judge.overruled = before.overruled
         return True
 
     def judge_for(self, settings: config.Settings, folder: Path | None, source_name: str) -> Judge | None:

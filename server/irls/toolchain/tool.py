@@ -80,7 +80,7 @@ class Tool:
             writes_bytecode = _EMIT_BYTECODE in flags
             if not (versions.is_bytecode(ended.stdout) if writes_bytecode else _PRINTED_MODULE.search(ended.stdout)):
                 wanted = "MLIR bytecode" if writes_bytecode else "MLIR"
-                raise self.failure(f"printed {_excerpt(ended.stdout)}, not {wanted}; is it an `*-opt` program?")
+                raise self.failure(f"printed {_excerpt(ended.stdout)}, not {wanted}, so it may be no `*-opt` program")
             return Answer(self._renamed(ended.stdout, scratch_name, name), complaints)
         answer = Answer(None, complaints)
         crash = _crash(ended)

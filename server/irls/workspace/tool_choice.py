@@ -95,5 +95,9 @@ def candidates(settings: Settings, folder: Path, root: Path | None, run_commands
     named = None if program is None else find_program(program, folders)
     built = opt_programs(folders)
     installed = opt_programs(Path(entry) for entry in os.get_exec_path() if os.path.isabs(entry))
-    found = list(dict.fromkeys([*([named] if named else []), *built, *installed]))
-    return found, named is not None or (program is None and len(built) == 1)
+    set_for_project = settings.project_tool.name and find_program(settings.project_tool.name, folders)
+    # One folder may be a link to another, as `/bin` often is.
+    found: dict[Path, Path] = {}
+    for path in filter(None, [set_for_project, named, *built, *installed]):
+        found.setdefault(Path(path).parent.resolve() / Path(path).name, Path(path))
+    return list(found.values()), named is not None or (program is None and len(built) == 1)
