@@ -1,5 +1,6 @@
 """A sample of each conformance check, held at the rate that the whole corpus reaches."""
 
+import json
 import os
 import subprocess
 import sys
@@ -24,6 +25,8 @@ CHECKS = [
     ("valid", "models", 3),
     ("jax", "stablehlo", 60),
     ("jax-bytes", "stablehlo", 60),
+    ("valid", "shardy", 40),
+    ("jax-bytes", "shardy", 40),
 ]
 
 
@@ -70,3 +73,22 @@ def test_the_deepseek_models_encode_byte_for_byte():
         text = model.read_bytes()
         ours = subprocess.run([program("irls"), "encode", "-"], input=text, capture_output=True, check=True).stdout
         assert ours == mlir_opt(text, "--emit-bytecode")
+
+
+def test_all_that_jax_exports_opens_and_the_embedding_is_on_its_line(tmp_path):
+    script = shared("checks/export_jax.py")
+    subprocess.run([jax_python(), script, tmp_path], check=True, capture_output=True)
+    files = sorted(tmp_path.iterdir())
+    assert len(files) == 15
+
+    def irls(*arguments):
+        done = subprocess.run([program("irls"), *arguments], capture_output=True, check=True)
+        assert done.stderr == b""
+        return done.stdout
+
+    assert irls("check", *files) == b""
+    irls("print", *files)
+    line = ["[tokens]" in text for text in script.read_text().splitlines()].index(True) + 1
+    for file in tmp_path.glob("layers.*"):
+        largest = json.loads(irls("size", file, "--by", "source", "--json"))["rows"][0]
+        assert largest["name"].endswith(f"export_jax.py:{line}") and largest["bytes"] > 512_000

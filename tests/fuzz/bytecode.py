@@ -1,8 +1,9 @@
-"""Fuzzes reading, sizing, dumping, checking, printing and encoding of bytecode."""
+"""Fuzzes reading, sizing, dumping, checking, printing and encoding of bytecode, bare or in a JAX export."""
 
 from harness import main
 
-MAGIC_LENGTH = 4
+MAGIC = b"ML\xefR"
+MAGIC_LENGTH = len(MAGIC)
 HUGE_VARINTS = [b"\0" + b"\xff" * 8, b"\0" + b"\xff" * 7 + b"\x7f", b"\xf0\xff\xff\xff\x0f", b"\xfc\xff\xff"]
 
 
@@ -11,6 +12,10 @@ def mutate(data, seeds, rng):
     if len(data) <= MAGIC_LENGTH:
         return data
     at = rng.randrange(MAGIC_LENGTH, len(data))
+    if (wrapper := data.find(MAGIC)) > 0 and rng.random() < 0.5:
+        if rng.random() < 0.1:
+            return data[:at]
+        at = rng.randrange(wrapper)
     roll = rng.random()
     if roll < 0.4:
         new = bytes([2 * rng.randrange(24) + 1])
@@ -27,4 +32,4 @@ def mutate(data, seeds, rng):
 
 
 if __name__ == "__main__":
-    main("bytecode_path", ".mlirbc", mutate)
+    main("bytecode_path", [".mlirbc", ".jaxexport"], mutate)

@@ -71,8 +71,8 @@ class Runner:
             print(f"fault: {name}", file=sys.stderr, flush=True)
 
 
-def find_seeds(folders, suffix):
-    paths = [path for folder in folders for path in sorted(folder.rglob(f"*{suffix}"))]
+def find_seeds(folders, suffixes):
+    paths = [path for folder in folders for suffix in suffixes for path in sorted(folder.rglob(f"*{suffix}"))]
     return [path.read_bytes() for path in paths if path.stat().st_size <= LONGEST_INPUT]
 
 
@@ -83,11 +83,11 @@ def import_layers():
             importlib.import_module(module.name)
 
 
-def main(target_name, suffix, mutate):
+def main(target_name, suffixes, mutate):
     """Fuzz the function `target_name` of `targets`. `mutate(data, seeds, rng)` knows the format."""
     parser = argparse.ArgumentParser(description=sys.modules["__main__"].__doc__)
     parser.add_argument("work", type=Path, help="a folder for `corpus/` and `faults/`")
-    parser.add_argument("folders", type=Path, nargs="*", help=f"more {suffix} files to start from")
+    parser.add_argument("folders", type=Path, nargs="*", help=f"more {' or '.join(suffixes)} files to start from")
     parser.add_argument("--seconds", type=int, default=1200)
     parser.add_argument(
         "--replay",
@@ -95,7 +95,7 @@ def main(target_name, suffix, mutate):
         help="without atheris, which cannot see into the compiled build: run the corpus, then mutate it at random",
     )
     args = parser.parse_args()
-    seeds = find_seeds([ROOT / "tests", ROOT / "examples", *args.folders], suffix)
+    seeds = find_seeds([ROOT / "tests", ROOT / "examples", *args.folders], suffixes)
     (args.work / "corpus").mkdir(parents=True, exist_ok=True)
 
     def mutated(data, rng):

@@ -87,5 +87,6 @@ def _sizes_add_up(layout, length):
         raise Fault("the sections do not add up")
     for view in VIEWS:
         with suppress(InputError):
-            report.rows(view, None)
+            if sum(row.size for row in report.rows(view, None)) != length:
+                raise Fault(f"the rows by {view} do not add up")
     return report

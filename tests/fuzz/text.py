@@ -60,4 +60,4 @@ def _end_of_term(tokens, at):
 
 
 if __name__ == "__main__":
-    main("text_path", ".mlir", mutate)
+    main("text_path", [".mlir"], mutate)

@@ -6,7 +6,9 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from irls.base import limits
+from irls.base.diagnostic import InputError
 from irls.base.job import Job, finish
+from irls.bytecode.jax_export import is_export, modules_of
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
 from irls.cli.files import expand_paths, read_bytes, shown_name
@@ -53,6 +55,12 @@ def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
         data = read_bytes(name)
         if is_bytecode(data):
             _check_bytecode(args, name, data, project, outcome)
+            for order, (start, end) in enumerate(modules_of(data)[1:] if is_export(data) else [], 1):
+                where = f"in the VJP of order {order}: "
+                try:
+                    _check_bytecode(args, name, data[start:end], project, outcome, where)
+                except InputError as error:
+                    raise InputError(f"{where}{error}") from None
             return
         document = Document(decode_text(bytes(data)), project.registry)
         del data
@@ -76,7 +84,12 @@ def _judge_parts(document: Document, judge: "Judge") -> Job[None]:
 
 
 def _check_bytecode(
-    args: argparse.Namespace, name: str, data: bytes | memoryview, project: CommandProject, outcome: Outcome
+    args: argparse.Namespace,
+    name: str,
+    data: bytes | memoryview,
+    project: CommandProject,
+    outcome: Outcome,
+    where: str = "",
 ) -> None:
     from irls.toolchain.tool import CHECKING
     from irls.workspace.stored_checks import StoredFinding, check_bytecode
@@ -84,13 +97,13 @@ def _check_bytecode(
     if answer := project.with_tool(lambda judge: judge.ask(data, CHECKING)):
         code = "tool-crash" if answer.crashed else "tool"
         findings = [StoredFinding(found.severity, code, found.message) for found in answer.complaints]
-        outcome.failed = answer.output is None and code not in project.settings.ignore
+        outcome.failed |= answer.output is None and code not in project.settings.ignore
     else:
         findings = finish(check_bytecode(data, project.registry))
     findings = [finding for finding in findings if finding.code not in project.settings.ignore]
     outcome.failed |= any(finding.severity == "error" for finding in findings)
     for finding in findings[: limits.DIAGNOSTICS_PER_FILE]:
-        _add_placeless(args, name, outcome, *finding)
+        _add_placeless(args, name, outcome, finding.severity, finding.code, where + finding.message)
 
 
 def _add_placeless(

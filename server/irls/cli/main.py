@@ -23,6 +23,7 @@ COMMANDS: Final = {
     "inspect": "show the hover at a position",
     "size": "show where the bytes of the bytecode go",
     "dump": "list the bytes of the bytecode, with their meaning",
+    "extract": "list, print or write the Pallas kernels in a file, and the modules of a JAX export",
     "format": "indent and space text files",
     "dialect": "list, show and import dialects",
     "trust": "allow the tool that a folder's irls.toml names",

@@ -9,6 +9,7 @@ from irls.ir.core import Block, Item, Op, Value
 from irls.ir.handles import symbol_name
 from irls.ir.names import lookup
 from irls.ir.offsets import own_pieces
+from irls.ir.terms.attributes import string_in
 from irls.ir.unit import Alias, Unit
 from irls.syntax.numbers import UNSIGNED_PATTERN
 from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN, SUFFIX_PATTERN, USE_PATTERN, WORD_PATTERN, unescape
@@ -193,8 +194,16 @@ def symbol_of(item: Item, read: list[Token], index: int) -> tuple[tuple[str, ...
     token = read[index]
     own_name = symbol_name(item) if isinstance(item, Op) else None
     if token.kind == "string":
-        is_name = [other.text for other in read[max(index - 2, 0) : index]] == ["sym_name", "="]
-        return ((own_name,), True) if is_name and own_name is not None else ((), False)
+        before = [other.text for other in read[max(index - 4, 0) : index]]
+        # `vhlo` wraps the names of functions and callees, as in `callee = #vhlo.string_v1<"f">`.
+        is_wrapped = len(before) == 4 and before[2].startswith("#") and before[3] == "<"
+        key = before[:2] if is_wrapped else before[-2:]
+        callee = (
+            string_in(item.get("callee")) if is_wrapped and key == ["callee", "="] and isinstance(item, Op) else None
+        )
+        if callee is not None:
+            return (callee,), False
+        return ((own_name,), True) if key == ["sym_name", "="] and own_name is not None else ((), False)
     if token.kind != "symbol":
         return (), False
     path = [_symbol_text(token)]

@@ -12,6 +12,7 @@ from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.visible import visible
 from irls.base.wording import counted
+from irls.bytecode.jax_export import without_wrapper
 from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.write.writer import Encoded
 from irls.ide.cursor import cursor_at
@@ -40,8 +41,12 @@ class PartParams:
 
 
 @attrs.frozen
-class RowParams(PartParams):
+class TreemapParams(PartParams):
     by: str = "symbol"
+
+
+@attrs.frozen
+class RowParams(TreemapParams):
     top: int | None = None
 
 
@@ -79,7 +84,7 @@ def register(server: Server, sync: Sync) -> None:
         if warnings := [warning for warning in encoded.warnings if warning.code not in file.settings.ignore]:
             more = len(warnings) - 1
             server.show(warnings[0].message + (f" (and {counted(more, 'other warning')})" if more else ""))
-        return {"output": base64.b64encode(encoded.data).decode()}
+        return {"output": base64.b64encode(without_wrapper(encoded.data)).decode()}
 
     @server.workspace_request("mlir/convertFromBytecode", params=types.TextDocumentIdentifier)
     def from_bytecode(params: types.TextDocumentIdentifier) -> Job[object]:
@@ -122,10 +127,12 @@ def register(server: Server, sync: Sync) -> None:
         if params.by not in VIEWS or (params.top is not None and params.top < 1):
             raise JsonRpcInvalidParams(f"`by` must be one of {', '.join(VIEWS)}, and `top` must be positive")
         layout = (yield from _encoded(file, params)).layout
+        report = Report(layout)
+        yield from report.prepare(params.by)
         rows = []
-        for row in Report(layout).rows(params.by, params.top):
+        for row in report.rows(params.by, params.top):
             place = None if row.op < 0 else file.range(file.document.span_of(Place(layout.ops[row.op])))
-            rows.append({"name": row.name, "bytes": row.size, "range": place})
+            rows.append({"name": row.name, "bytes": row.size, "detail": row.detail, "range": place})
             yield
         return {"total": layout.total, "rows": rows, "measured_for": layout.measured_for}
 
@@ -135,16 +142,19 @@ def register(server: Server, sync: Sync) -> None:
         rows = [f"{row.size:,} B {visible(row.name)}" for row in Report(layout).rows("symbol", _ROWS_IN_MESSAGE)]
         server.show(f"{layout.total:,} B for {layout.measured_for}: {', '.join(rows)}", types.MessageType.Info)
 
-    @server.request("irls/treemap", params=PartParams, outlives_edits=True)
-    def treemap(file: OpenFile, params: PartParams) -> Job[object]:
+    @server.request("irls/treemap", params=TreemapParams, outlives_edits=True)
+    def treemap(file: OpenFile, params: TreemapParams) -> Job[object]:
         from irls.bytecode.report.treemap import treemap_page
 
+        if params.by not in ("symbol", "source"):
+            raise JsonRpcInvalidParams("`by` must be symbol or source")
         report = Report((yield from _encoded(file, params)).layout)
+        yield from report.prepare("source" if params.by == "source" else "entry")
         # The report keeps both, and each takes about as long as the rest.
         for work in (report.symbols, report.locations):
             work()
             yield
-        return {"output": treemap_page(report, file.source_name, partial(position_of, file.document))}
+        return {"output": treemap_page(report, file.source_name, partial(position_of, file.document), params.by)}
 
     @server.request("irls/opBytes", params=types.TextDocumentPositionParams)
     def op_bytes(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[object]:

@@ -12,7 +12,7 @@ from irls.ide.cursor import cursor_at
 from irls.ide.diagnostics.diagnostics import diagnostics
 from irls.ide.hover.hover import hover
 from irls.ide.render import Style
-from irls.lsp import extensions, features, hovers, release_fix
+from irls.lsp import extensions, features, hovers, kernels, release_fix
 from irls.lsp.files import OpenFile
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
@@ -54,6 +54,7 @@ def serve(source: BinaryIO, sink: BinaryIO) -> int:
     hovers.register(server)
     extensions.register(server, sync)
     features.register(server)
+    kernels.register(server)
     release_fix.register(server, sync.projects)
     server.on_initialize.append(lambda _: server.guarded(_warm_up, server))
     return server.serve(source, sink)

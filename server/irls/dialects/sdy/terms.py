@@ -95,6 +95,10 @@ def _read_mesh(p: TermParser) -> Values:
         r.expect_text(p, "device_ids =")
         values["device_ids"] = _INTEGERS.parse(p)
     p.expect(">")
+    # Shardy drops the usual order.
+    count = prod([axis.parameters["size"] for axis in values["axes"]])
+    if values["axes"] and len(values["device_ids"]) == count and values["device_ids"] == tuple(range(count)):
+        values["device_ids"] = ()
     return values
 
 
@@ -109,8 +113,6 @@ def _show_mesh(values: Values) -> Pieces:
         raise ValueError("one device, numbered from 0, for a mesh without axes")
     if sizes and (len(devices) != prod(sizes.values()) or sorted(devices) != list(range(len(devices)))):
         raise ValueError("`device_ids` to have each device of the mesh once, numbered from 0")
-    if sizes and sorted(devices) == list(devices):
-        raise ValueError("no `device_ids`, as these are in the usual order")
     return ("<", *axes, ", device_ids=", *_INTEGERS.pieces(devices), ">")
 
 

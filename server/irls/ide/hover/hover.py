@@ -7,6 +7,7 @@ from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.base.wording import counted
+from irls.bytecode.kernels import kernel_under
 from irls.ide.cursor import Cursor
 from irls.ide.cursor_terms import term_at
 from irls.ide.hover.inspect import (
@@ -21,6 +22,7 @@ from irls.ide.hover.inspect import (
 from irls.ide.hover.inspect_ops import IsolationFacts, OpFacts, RecordFacts
 from irls.ide.hover.inspect_terms import TermFacts
 from irls.ide.hover.inspect_values import ValueFacts
+from irls.ide.hover.static_facts import describe_kernel
 from irls.ide.hover.statistics import Statistics
 from irls.ide.render import Style, share
 from irls.ir.core import Block, Op
@@ -80,7 +82,8 @@ def hover(
     if found is not None and not (cursor.symbol and cursor.is_definition):
         term = yield from term_facts_at(found[0], cursor, sizes)
         heading = _term(term, style) if symbol is None else _symbol(symbol, style)
-        return Hover(style.page([[heading, *_entry(term, sizes, style), *caveat]]), found[1])
+        kernel = [style.prose(line) for line in describe_kernel(kernel_under(found[0]))]
+        return Hover(style.page([[heading, *kernel, *_entry(term, sizes, style), *caveat]]), found[1])
     if symbol is not None:
         return Hover(_symbol(symbol, style), token.span)
     op = op_facts_at(document, cursor, sizes) if names_tied_op or cursor.op is cursor.item else None

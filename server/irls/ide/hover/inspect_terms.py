@@ -7,7 +7,7 @@ from irls.base.job import Job
 from irls.bytecode.layout import ByteLayout, TableEntry
 from irls.ide.cursor import Cursor
 from irls.ide.hover.statistics import Statistics, statistics
-from irls.ir.terms.attributes import DenseElementsAttr, DenseResourceAttr
+from irls.ir.terms.attributes import DenseElementsAttr, DenseResourceAttr, unwrapped
 from irls.ir.terms.locations import Location
 from irls.ir.terms.lookalike_types import actual_type
 from irls.ir.terms.term import Term, Type
@@ -39,12 +39,13 @@ def type_text(type_: Type) -> str | None:
 
 def term_facts(term: Term, cursor: Cursor, layout: ByteLayout | None) -> Job[TermFacts]:
     elements = None
-    if isinstance(term, DenseElementsAttr):
-        elements = yield from statistics(term.type, term.data, term.splat, packed=True)
+    value = unwrapped(term)
+    if isinstance(value, DenseElementsAttr):
+        elements = yield from statistics(value.type, value.data, value.splat, packed=True)
     elif isinstance(term, DenseResourceAttr) and (blob := _blob(cursor.part.unit, term.key)) is not None:
         elements = yield from statistics(term.type, blob.data, False, packed=False)
-    if isinstance(term, DenseElementsAttr) and len(term.data) > _SHOWN_DATA:
-        text = f"dense<...> : {short_text(actual_type(term.type), _TEXT_LENGTH)}"
+    if isinstance(value, DenseElementsAttr) and len(value.data) > _SHOWN_DATA:
+        text = f"dense<...> : {short_text(actual_type(value.type), _TEXT_LENGTH)}"
     else:
         text = short_text(term, _TEXT_LENGTH)
     return TermFacts(

@@ -6,6 +6,7 @@ from contextlib import suppress
 from irls.analysis.fact_hooks import HOVER_FACTS
 from irls.analysis.static_values import constant_attribute
 from irls.analysis.verifier.rules import Unjudged
+from irls.bytecode.kernels import Kernel, kernel_of
 from irls.ir.core import Op, Value
 from irls.ir.terms.attributes import FloatAttr, IntegerAttr
 from irls.ir.terms.floats import float_bits, float_value
@@ -45,4 +46,10 @@ def describe(op: Op) -> list[str]:
     for facts in spec.find_all(HOVER_FACTS) if isinstance(spec, OpSpec) and not op.form.opaque else ():
         with suppress(Unjudged):
             lines += facts(op)
-    return lines
+    return lines + describe_kernel(kernel_of(op.form))
+
+
+def describe_kernel(kernel: Kernel | None) -> list[str]:
+    if kernel is None:
+        return []
+    return [f"holds a Pallas kernel: {kernel.summary}. A code action or `irls extract` opens it"]

@@ -19,7 +19,9 @@ from irls.syntax.scanner import STRING_PATTERN, WORD_PATTERN, unescape
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 
-_SPELLING = re.compile(rf"@({WORD_PATTERN})|(?:@|sym_name\s*=\s*)({STRING_PATTERN})")
+_SPELLING = re.compile(
+    rf"@({WORD_PATTERN})|(?:@|sym_name\s*=\s*|(?:sym_name|callee)\s*=\s*#[\w.]++<)({STRING_PATTERN})"
+)
 # Mangled C++ names run to thousands of characters.
 _NAME_LENGTHS = (128, 65536)
 
@@ -119,5 +121,7 @@ def index_symbols(document: Document, part: Part) -> Job[SymbolIndex]:
                     return [(start, found[2][1:-1])]
         return []
 
-    offsets = (yield from search(buffer, "@", span)) + (yield from search(buffer, "sym_name", span))
+    offsets: list[int] = []
+    for lead in ("@", "sym_name", "callee"):
+        offsets += yield from search(buffer, lead, span)
     return SymbolIndex(document, (yield from gather(sorted(offsets), spelling_at)))

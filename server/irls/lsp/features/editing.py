@@ -13,6 +13,7 @@ from irls.ide.formatting import format_edits
 from irls.ide.navigation import rename
 from irls.ide.pieces import gather
 from irls.lsp.files import OpenFile
+from irls.lsp.kernels import kernel_actions
 from irls.lsp.release_fix import release_actions
 from irls.lsp.server import Server
 
@@ -104,11 +105,11 @@ def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.Co
     # The printers that rewrite ops are not needed at start-up.
     from irls.ide.actions.actions import code_actions
 
-    if file.read_only:
-        return []
     yield from file.checked()
+    offered = [] if params.context.only else kernel_actions(file, params.range.start)
+    if file.read_only:
+        return offered
     wanted = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
-    offered = []
     for action in (yield from code_actions(file.document, file.span(params.range), file.judge, file.settings.ignore)):
         if not wanted or f"{action.kind}.".startswith(wanted):
             edit = types.WorkspaceEdit(changes={file.uri: (yield from _text_edits(file, action.edits))})

@@ -1,0 +1,67 @@
+"""The action that opens a Pallas kernel.
+
+It is written to a scratch file that lasts as long as the server, and the client opens that as any bytecode file.
+"""
+
+import hashlib
+import shutil
+import tempfile
+from functools import cache, partial
+from pathlib import Path
+from typing import Final
+
+from lsprotocol import types
+
+from irls.base.diagnostic import InputError
+from irls.base.job import Job
+from irls.base.shutdown import BEFORE_EXIT
+from irls.base.wording import reason_of
+from irls.bytecode.kernels import Kernel, kernel_of, kernel_under
+from irls.ir.core import Op
+from irls.ir.unit import Alias
+from irls.lsp.files import OpenFile
+from irls.lsp.server import Server
+
+_COMMAND: Final = "irls.openKernel"
+_TITLE: Final = "Open the Pallas kernel"
+
+
+def _kernel_at(file: OpenFile, position: types.Position) -> Kernel | None:
+    item = file.document.item_at(file.offset(position))[1]
+    if isinstance(item, Alias) and item.value is not None:
+        return kernel_under(item.value)
+    return kernel_of(item.form) if isinstance(item, Op) else None
+
+
+def kernel_actions(file: OpenFile, position: types.Position) -> list[types.CodeAction]:
+    """The document must be parsed."""
+    if _kernel_at(file, position) is None:
+        return []
+    place = types.TextDocumentPositionParams(types.TextDocumentIdentifier(file.uri), position)
+    return [types.CodeAction(_TITLE, command=types.Command(_TITLE, _COMMAND, arguments=[place]))]
+
+
+@cache
+def _scratch_folder() -> Path:
+    folder = tempfile.mkdtemp(prefix="irls-kernels-")
+    BEFORE_EXIT.append(partial(shutil.rmtree, folder, ignore_errors=True))
+    return Path(folder)
+
+
+def register(server: Server) -> None:
+    @server.file_command(_COMMAND, types.TextDocumentPositionParams)
+    def open_kernel(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[None]:
+        yield from file.parsed()
+        kernel = _kernel_at(file, params.position)
+        if kernel is None:
+            raise InputError("there is no Pallas kernel at this position")
+        try:
+            path = _scratch_folder() / f"kernel-{hashlib.sha256(kernel.data).hexdigest()[:12]}.mlirbc"
+            if not path.exists():
+                path.write_bytes(kernel.data)
+        except OSError as error:
+            raise InputError(f"cannot write the kernel to a scratch file: {reason_of(error)}") from None
+        if server.supports("window.show_document.support"):
+            server.window_show_document(types.ShowDocumentParams(path.as_uri(), take_focus=True))
+        else:
+            server.show(f"the kernel is in {path}", types.MessageType.Info)

@@ -1,0 +1,18 @@
+#loc1 = loc("x")
+module @jit_kernel attributes {jax.uses_shape_polymorphism = false, mhlo.num_partitions = 1 : i32, mhlo.num_replicas = 1 : i32} {
+  func.func public @main(%arg0: tensor<8x128xf32> loc("x")) -> (tensor<8x128xf32> {jax.result_info = "result"}) {
+    %0 = stablehlo.custom_call @tpu_custom_call(%arg0) {backend_config = "{\22custom_call_config\22: {\22body\22: \22TUzvUgFNTElSMjMuMC4wZ2l0AAEjCQEDBQcBAwkDDwsNDxETFRcDkW0RAWcHCxMPDwsPDwsPDxMLDzsLCwsLhQsLCwsPCw8LDxsTHwsPCw8bEwsLDwsPGyMLDwtTCxMFBWFNBwNZAREHIwcbDw8XCwLCBB8FGQMDETEdT1EdMzUFGx1BQxEJAQUdHQM7HQNXAwMZGwUfEQktAw0fISMlKQ8rDy0DL2kFIQEBBSMNDWFmZmluZV9tYXA8KGQwLCBkMSkgLT4gKGQwLCBkMSk+AAUlBScFKQUrEQEBBS0dNzkFLxUTEy0LB1ElOwMDET8TBRAAAAAQBTEdRUcFMx0DSS0LB1ElQwMDTWsFNQU3HVNVBTkVFRUtCwdRCR8DB1tdX2FjZQU7EQ8ABT0jCwkhAQAAAAEAAAACAAAAAAAAAAU/IwsBASN0cHUubWVtb3J5X3NwYWNlPHZtZW0+ACN0cHUuY29yZV90eXBlPHRjPgAjYXJpdGguZmFzdG1hdGg8bm9uZT4AAxdnBSECBAUnCycFIQIEBQECBAECAgUFAwMBAQkExQUBEQEXBwMBBQcRAR0HAxcvBQMBAwEDAwkFAwEDAwkFAwEFBgkDBwcBBQcDAw09AwUJBg0DBwMLCwcNSwMHBQkNAwMHBQMBAwMHBQMBBQYHAwcHAxETDQUHWQkPAxETDwABBgMBBQEA8gVBESkJFQ0TCQsRCx0TIyEdKS0NFQ8ZIxcjFRkfDw0JHRFidWlsdGluAHN0YWJsZV9tb3NhaWMAdHB1AGFyaXRoAG1vZHVsZQBhcml0aC5jb25zdGFudAB2ZWN0b3IubG9hZABmdW5jLmZ1bmMAdmVjdG9yLmJyb2FkY2FzdABhcml0aC5tdWxmAHRwdS52ZWN0b3Jfc3RvcmUAZnVuYy5yZXR1cm4AZG91YmxlAHJlY29yZC5weQB2YWx1ZQBzdGFibGVfbW9zYWljLnZlcnNpb24AZGltZW5zaW9uX3NlbWFudGljcwBmdW5jdGlvbl90eXBlAHNjYWxhcl9wcmVmZXRjaABzY3JhdGNoX29wZXJhbmRzAHN5bV9uYW1lAHRwdS5jb3JlX3R5cGUAZ2V0OgBnZXQvZ2V0AG11bDoAbXVsAGZhc3RtYXRoAHN3YXA6AHN3YXAvc3dhcABhZGQAb3BlcmFuZFNlZ21lbnRTaXplcwBzdHJpZGVzAA==\22, \22serialization_format\22: 1, \22needs_layout_passes\22: true}}", kernel_name = "double", mhlo.frontend_attributes = {kernel_metadata = "{}"}, operand_layouts = [dense<[1, 0]> : tensor<2xindex>], result_layouts = [dense<[1, 0]> : tensor<2xindex>]} : (tensor<8x128xf32>) -> tensor<8x128xf32> loc(#loc11)
+    return %0 : tensor<8x128xf32> loc(#loc10)
+  } loc(#loc)
+} loc(#loc)
+#loc = loc(unknown)
+#loc2 = loc("record.py":44:11 to :53)
+#loc3 = loc("record.py":48:15 to :85)
+#loc4 = loc("record.py":63:0)
+#loc5 = loc("kernel"(#loc2))
+#loc6 = loc("write"(#loc3))
+#loc7 = loc("<module>"(#loc4))
+#loc8 = loc(callsite(#loc6 at #loc7))
+#loc9 = loc(callsite(#loc5 at #loc8))
+#loc10 = loc("jit(kernel)"(#loc8))
+#loc11 = loc("jit(kernel)/pallas_call"(#loc9))
