@@ -19,7 +19,7 @@ def parse_valid(text):
     return unit
 
 
-def document(text, split=True):
+def document(text, split=None):
     result = Document(text, load_registry(), split)
     finish(result.settle())
     return result

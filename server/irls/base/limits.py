@@ -30,3 +30,5 @@ TEST_SECONDS: Final = 60
 TEST_OUTPUT_BYTES: Final = 2**29
 # Of a test whose CHECK lines are written, and of its output.
 UPDATED_LENGTH: Final = 2**22
+# Of a test whose CHECK lines are looked over after each edit.
+LINTED_TEST_LENGTH: Final = 2**19

@@ -58,7 +58,7 @@ class _Formatter:
         self.unbalanced = {
             part
             for part in document.parts
-            if any(error.code == "unbalanced-brace" for error in part.unit.syntax_errors.values())
+            if not part.is_mlir or any(error.code == "unbalanced-brace" for error in part.unit.syntax_errors.values())
         }
 
     def edits(self, piece: Piece) -> list[Edit]:

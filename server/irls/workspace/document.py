@@ -18,6 +18,8 @@ from irls.ir.core import NO_TEXT, Item, Op
 from irls.ir.dispose import dispose
 from irls.ir.findings import Finding, Place
 from irls.ir.unit import Change
+from irls.lit.script import read_script
+from irls.lit.splitting import Splitting, splitting_of
 from irls.parse.context import ParseContext
 from irls.parse.driver import parse_in
 from irls.parse.reparse import Damage, Source, repair
@@ -43,7 +45,8 @@ class _Edit:
 
 
 class Document:
-    def __init__(self, text: str, registry: Registry, split: bool = True) -> None:
+    def __init__(self, text: str, registry: Registry, split: bool | None = None) -> None:
+        """`split` is as `--split-input-file`. With None, the text's RUN lines decide."""
         self.buffer = Buffer(text)
         self.registry = registry
         self.split = split
@@ -141,12 +144,17 @@ class Document:
         while self._stale or self._edits:
             if self._stale:
                 self._stale = False
-                yield from self._divide_anew(self.buffer, divide(self.buffer, self.split), {})
+                yield from self._divide_anew(self.buffer, divide(self.buffer, self._splitting(self.buffer)), {})
             else:
                 yield from self._apply(self._edits.popleft())
             count += 1
             if not count % 4:
                 yield
+
+    def _splitting(self, buffer: Buffer) -> Splitting | None:
+        if self.split is None:
+            return splitting_of(read_script(buffer))
+        return Splitting() if self.split else None
 
     def _check(self) -> Job[None]:
         for part in self.parts:
@@ -175,7 +183,9 @@ class Document:
         return Part(division, unit, checker)
 
     def _parse_again(self, buffer: Buffer, part: Part) -> Job[None]:
-        fresh = yield from self._parse_part(buffer, Division(part.start, part.end, part.dump, part.in_log))
+        fresh = yield from self._parse_part(
+            buffer, Division(part.start, part.end, part.dump, part.in_log, part.section)
+        )
         self._context.garbage.append([part.unit.top])
         part.unit, part.checker, part.provisional = fresh.unit, fresh.checker, False
 
@@ -196,13 +206,20 @@ class Document:
         damage, buffer = edit.damage, edit.after
         growth = damage.new_end - damage.old_end
         first, last = self._index_at(damage.start), self._index_at(damage.old_end)
-        if touches_marker(edit.before, damage.start, damage.old_end) or touches_marker(
-            buffer, damage.start, damage.new_end
+        splitting = self._splitting(buffer)
+        if (
+            splitting != self._splitting(edit.before)
+            or touches_marker(edit.before, damage.start, damage.old_end, splitting)
+            or touches_marker(buffer, damage.start, damage.new_end, splitting)
         ):
-            divisions = divide(buffer, self.split)
+            divisions = divide(buffer, splitting)
             moved = [
                 Division(
-                    part.start + growth * (index > first), part.end + growth * (index >= first), part.dump, part.in_log
+                    part.start + growth * (index > first),
+                    part.end + growth * (index >= first),
+                    part.dump,
+                    part.in_log,
+                    part.section,
                 )
                 for index, part in enumerate(self.parts)
             ]

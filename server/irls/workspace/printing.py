@@ -5,9 +5,10 @@ from typing import Final
 from irls.base.job import Job, finish
 from irls.ir.implicit import LocationSource
 from irls.ir.unit import Unit
+from irls.lit.splitting import MARKER
 from irls.specs.registry import Registry
 from irls.workspace.document import Document
-from irls.workspace.parts import MARKER, Part
+from irls.workspace.parts import Part
 from irls.workspace.sizes import part_locations, refuse_unsound
 
 # What mlir-opt writes between the outputs for the parts of a file.

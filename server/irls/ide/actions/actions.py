@@ -7,6 +7,7 @@ from operator import eq
 from irls.base.diagnostic import Diagnostic, Span
 from irls.base.job import Job
 from irls.ide.actions.expectation_fix import expectation_edits
+from irls.ide.actions.lit_fixes import lit_fixes
 from irls.ide.actions.op_rewrites import rewrites
 from irls.ide.actions.static_actions import static_actions
 from irls.ide.completion.completion import complete
@@ -30,11 +31,8 @@ def code_actions(
     here = _touching(found, span) or _touching(found, lines)
     for diagnostic in here[:_FIXED_AT_ONCE]:
         actions += yield from _respellings(document, diagnostic)
-        if diagnostic.code == "stale-expectation":
-            actions.append(
-                Action("Remove the expectation", (_removal(document, diagnostic.span),), "quickfix", diagnostic)
-            )
-        elif diagnostic.severity == "error" and (edits := expectation_edits(document, diagnostic)):
+        actions += lit_fixes(buffer, diagnostic)
+        if diagnostic.severity == "error" and (edits := expectation_edits(document, diagnostic)):
             actions.append(Action("Expect this error", edits, "quickfix", diagnostic))
     cursor = cursor_at(document, _first_code(document, span))
     if cursor.op is not None and cursor.op is cursor.item:
@@ -52,17 +50,6 @@ def _first_code(document: Document, span: Span) -> int:
     """A range that starts in a line's indentation means the op on that line."""
     rest = document.buffer.text(span.start, span.start + 256)
     return span.start + len(rest) - len(rest.lstrip(" \t"))
-
-
-def _removal(document: Document, expectation: Span) -> Edit:
-    buffer = document.buffer
-    line = buffer.line_of(expectation.start)
-    start, end = buffer.line_start(line), buffer.line_end(line)
-    lead = buffer.text(start, expectation.start).rstrip()
-    if not lead.endswith("//") or buffer.text(expectation.end, end).strip():
-        return Edit(expectation, "")
-    code = lead.removesuffix("//").rstrip()
-    return Edit(Span(start + len(code), end if code else buffer.line_start(line + 1)), "")
 
 
 def _respellings(document: Document, diagnostic: Diagnostic) -> Job[list[Action]]:

@@ -5,7 +5,9 @@ note that it attaches must be expected too.
 """
 
 from irls.base.diagnostic import Diagnostic, Span
+from irls.ide.actions.lit_fixes import verifying_edits
 from irls.ide.cursor import tokens
+from irls.ide.diagnostics.expected import is_in_parser
 from irls.ide.diagnostics.repeats import without_repeats
 from irls.ide.edits import Edit
 from irls.ide.formatting import line_ending
@@ -14,11 +16,6 @@ from irls.ir.findings import Finding, Place
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 
-# Faults that MLIR's parser finds, and reports at a token. The verifier reports at the op's location.
-_PARSER_CODES = (
-    "undefined-value", "undefined-block", "undefined-alias", "type-mismatch", "redefined-value", "redefined-block",
-    "redefined-alias", "not-a-location",
-)  # fmt: skip
 # Editors ask for actions whenever the cursor moves.
 _MOST_ERRORS = 100
 _UNSURE_CODES = ("unbalanced-brace", "limit")
@@ -32,7 +29,7 @@ def expectation_edits(document: Document, diagnostic: Diagnostic) -> tuple[Edit,
     errors = [] if part.dump is not None else _reported(document, part)
     if diagnostic not in map(document.diagnostic, errors) or not all(_has_sure_line(document, e) for e in errors):
         return ()
-    in_parser = _is_in_parser(part, errors[0])
+    in_parser = is_in_parser(part, errors[0])
     comments: dict[int, list[str]] = {}
     for kind, place in [blamed for error in errors for blamed in _blamed(error)]:
         item = place.item
@@ -40,11 +37,8 @@ def expectation_edits(document: Document, diagnostic: Diagnostic) -> tuple[Edit,
             return ()
         line = document.buffer.line_of(document.span_of(place if in_parser else Place(item)).start)
         comments.setdefault(line, []).append(f"// expected-{kind} @below {{{{}}}}")
-    return tuple(_insertion(document, line, texts) for line, texts in comments.items())
-
-
-def _is_in_parser(part: Part, error: Finding) -> bool:
-    return error.code in _PARSER_CODES or error.place.item in part.unit.syntax_errors
+    insertions = [_insertion(document, line, texts) for line, texts in comments.items()]
+    return (*insertions, *verifying_edits(document.buffer))
 
 
 def _reported(document: Document, part: Part) -> list[Finding]:
@@ -59,7 +53,7 @@ def _reported(document: Document, part: Part) -> list[Finding]:
     errors = without_repeats(found)
     if len(errors) == 1:
         return errors
-    parsed = [error for error in errors if _is_in_parser(part, error)]
+    parsed = [error for error in errors if is_in_parser(part, error)]
     at_once = [error for error in parsed if error.code != "undefined-value"]
     if not at_once:
         return parsed

@@ -8,6 +8,7 @@ from typing import Literal
 from irls.analysis.symbols import SymbolTables
 from irls.base.diagnostic import Span
 from irls.base.job import Job
+from irls.ide.completion.check_lines import comment_choices
 from irls.ide.completion.op_syntax import slots_of, snippet
 from irls.ide.completion.scope import operand_test, values_in_scope
 from irls.ide.completion.signatures import active_slot, written_slots
@@ -60,6 +61,9 @@ class Completions:
 
 def complete(document: Document, offset: int) -> Job[Completions]:
     """The document must be checked."""
+    if (in_comment := comment_choices(document.buffer, offset)) is not None:
+        typed, details = in_comment
+        return Completions(typed, tuple(Choice(label, "keyword", detail) for label, detail in details.items()))
     place = typing_place(document, offset)
     if place is None:
         return Completions(Span(offset, offset))

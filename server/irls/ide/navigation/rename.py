@@ -6,6 +6,7 @@ from irls.base.diagnostic import InputError, ParseError, Span
 from irls.base.job import Job
 from irls.ide.cursor import Cursor, cursor_at
 from irls.ide.edits import Edit
+from irls.ide.navigation.checked_symbols import check_line_edits
 from irls.ide.navigation.navigation import NAME_CHARACTER, name_span, namesakes, occurrences
 from irls.ide.navigation.symbol_index import Mention, index_symbols
 from irls.ide.search import text_from
@@ -55,6 +56,9 @@ def rename(document: Document, offset: int, new_name: str) -> Job[list[Edit]]:
         # `%0-1` is three tokens, but `%x-1` would be one.
         joins = old[0] in "%^" and NAME_CHARACTER.match(text_from(buffer, occurrence.span.end, 1))
         edits.append(Edit(occurrence.span, text + " " if joins else text))
+    if mention:
+        written = old[1:] if old[0] == "@" else old.strip('"')
+        edits += check_line_edits(document, cursor.part, written, spelling[1:], edits)
     return edits
 
 
