@@ -85,8 +85,8 @@ def test_unmet_expectation_is_stale_when_nothing_but_the_verifier_runs(run):
     "run",
     [
         "// RUN: mlir-opt %s -canonicalize -verify-diagnostics",
-        "// RUN: mlir-opt %s \\\n// RUN:   --pass-pipeline='builtin.module(cse)'",
-        "// RUN: mlir-translate %s",
+        "// RUN: mlir-opt %s \\\n// RUN:   --pass-pipeline='builtin.module(cse)' -verify-diagnostics",
+        "// RUN: mlir-translate %s -verify-diagnostics",
         "// RUN: mlir-opt %s %{passes}",
     ],
 )

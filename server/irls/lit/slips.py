@@ -57,7 +57,11 @@ def _of_directives(text: str, script: Script) -> Iterator[Slip]:
         if meant and (colon or suffixed or _LOOKS_LIKE_IR.match(found["rest"])):
             mended = f"{meant}{found['literal'] or ''}:"
             message = f"FileCheck skips this line: `{text[span.start : span.end]}` is no directive; `{mended}` is"
-            yield Slip(Diagnostic("misspelt-directive", span, message, "warning"), mended)
+            # Taking the colon away is also how people switch a line off.
+            yield Slip(Diagnostic("misspelt-directive", span, message, "warning" if colon else "info"), mended)
+        elif colon and word.removesuffix("-COUNT") in prefixes:
+            message = f"FileCheck skips this line: `{word}` needs a number, as in `{word}-2:`"
+            yield Slip(Diagnostic("misspelt-directive", span, message, "warning"))
         elif colon == ":" and not is_known and _is_prefix(word, base, found["rest"], prefixes):
             told.add(base)
             used = f"; they use {in_backticks(sorted(prefixes))}" if prefixes else ", as none runs FileCheck"
