@@ -56,7 +56,8 @@ def test_ops_and_header_arguments_are_tied_to_the_text(irls, tmp_path, located):
 
 
 def test_a_later_part_has_the_size_that_the_tool_gives_it(irls, tmp_path):
-    (tmp_path / "a.mlir").write_text("\n" * 200 + IREE_TEXT + "// -----\n" + IREE_TEXT)
+    first = IREE_TEXT.replace("opt %s", "opt %s --split-input-file")
+    (tmp_path / "a.mlir").write_text("\n" * 200 + first + "// -----\n" + IREE_TEXT)
     second = written_by("iree-opt", tmp_path, "a.mlir", "--split-input-file").split(b"// -----\n")[1]
     found = facts(irls, "a.mlir:215:9")
     assert (found["file_size"], found["op"]["result_ids"]) == (len(second), [2])
@@ -79,7 +80,8 @@ def test_an_error_is_placed_in_the_text_despite_its_location_and_shown_once(irls
 
 def test_an_error_that_a_test_expects_is_not_shown(irls, tmp_path):
     expected = "// expected-error @+1 {{doesn't match}}\n  util.return %flag : i1"
-    (tmp_path / "a.mlir").write_text(IREE_TEXT.replace("util.return %r : index", expected))
+    test = IREE_TEXT.replace("opt %s", "opt %s --verify-diagnostics")
+    (tmp_path / "a.mlir").write_text(test.replace("util.return %r : index", expected))
     assert findings(irls, program("iree-opt")) == []
 
 
