@@ -132,7 +132,7 @@ def test_internal_error_in_checking_or_editing_is_logged_and_loses_no_edit(tmp_p
 import irls.lsp.upkeep as upkeep
 from irls.workspace.document import Document
 diagnostics, edit = upkeep.diagnostics, Document.edit
-upkeep.diagnostics = lambda document, _: 1 / 0 if "boom" in document.buffer.text() else diagnostics(document)
+upkeep.diagnostics = lambda document, *_: 1 / 0 if "boom" in document.buffer.text() else diagnostics(document)
 Document.edit = lambda self, start, end, text: [][0] if text == "16" else edit(self, start, end, text)
 """
     with Client("--log-file", tmp_path / "log", prelude=prelude) as client:
