@@ -26,6 +26,7 @@ LAYERS = [
     "importer",
     "toolchain",
     "lit",
+    "passes",
     "workspace",
     "ide",
     "lsp",

@@ -24,6 +24,8 @@ COMMANDS: Final = {
     "size": "show where the bytes of the bytecode go",
     "dump": "list the bytes of the bytecode, with their meaning",
     "extract": "list, print or write the Pallas kernels in a file, and the modules of a JAX export",
+    "passes": "show what each pass of a log changed, and which pass made an op",
+    "diff": "compare the IR of two files, apart from names and locations",
     "format": "indent and space text files",
     "dialect": "list, show and import dialects",
     "trust": "allow the tool that a folder's irls.toml names",
