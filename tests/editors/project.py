@@ -12,7 +12,7 @@ ODD_NAME = "a b#1 [é] 5%.mlir"
 HOVERS = [
     ("%acc = ", ["argument 1 of", "bytecode value #10"]),
     ("scf.for", ["16 iterations", "captures", "%data", "%scale"]),
-    ("arith.cmpf", ["predicate = olt", "properties record"]),
+    ("arith.cmpf", ["predicate = olt", "Record:"]),
     ("memref<64xf32>", ["type #", "stored as binary"]),
     ("0.0 : f32", ["attribute #", "stored as binary"]),
 ]

@@ -45,12 +45,12 @@ def layouts_of(doc):
     return lambda part: Measured(finish(encode_part(doc, part, EncodeOptions(), "a.mlir")))
 
 
-def check_hints(switch, expected):
+def check_hints(switches, expected):
     """`expected` has each hint between `«` and `»`."""
     expected = dedent(expected)
     text = "".join(piece.rpartition("»")[2] for piece in expected.split("«"))
     doc = document(text)
-    settings = Settings(**{"hint_types": False, "hint_constants": False, switch: True})
+    settings = Settings(**{"hint_types": False, "hint_constants": False, **dict.fromkeys(switches.split(), True)})
     hints = finish(inlay_hints(doc, whole(doc), settings, layouts_of(doc)))
     assert apply_edits(text, [Edit(Span(h.offset, h.offset), f"«{h.label}»") for h in hints]) == expected
 
@@ -100,6 +100,13 @@ def test_value_numbers_follow_the_bytecode_order():
 def test_size_hint():
     # An op without operands is its name, its mask and its location: three bytes.
     check_hints("hint_sizes", '"t.op"() : () -> ()«3 B»\n')
+
+
+def test_hints_at_one_place_are_set_apart():
+    check_hints(
+        "hint_types hint_value_numbers hint_constants",
+        '%0«: i1»«· #0» = arith.constant true\n"t.op"() : () -> ()\n',
+    )
 
 
 FUNCTIONS = """

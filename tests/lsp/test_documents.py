@@ -65,13 +65,13 @@ def test_positions_after_an_emoji_are_in_the_agreed_encoding(encoding, units):
 def test_only_the_protocols_line_ends_count(client, newline):
     uri = client.open("untitled:lines", newline.join(["// a\x0c\u2028b", '%a = "demo.a"() : () -> i3', ""]))
     client.edit(uri, (1, 999), (1, 999), "2")
-    assert "`i32`" in client.hover(uri, position(1, 1))
+    assert ": i32\n" in client.hover(uri, position(1, 1))
 
 
 def test_whole_text_may_be_replaced(client):
     uri = client.open("untitled:whole", FUNCTION)
     client.edit(uri, None, None, '%z = "demo.a"() : () -> f64')
-    assert "`f64`" in client.hover(uri, position(0, 1))
+    assert ": f64\n" in client.hover(uri, position(0, 1))
 
 
 def test_bytecode_and_size_after_an_edit_are_those_of_mlir_opt(client, root):
@@ -89,7 +89,7 @@ def test_text_with_errors_has_a_reason_and_no_size(client):
     text = FUNCTION.replace("%a, %a", "%a, %x")
     uri = client.open("untitled:broken", text)
     assert client.at("irls/inspect", uri, position_of(text, "return"))["file_size"] is None
-    assert "no size" in client.hover(uri, position_of(text, "return"))
+    assert "No size" in client.hover(uri, position_of(text, "return"))
     with pytest.raises(Refused) as caught:
         client.bytecode(uri)
     assert caught.value.code == -32803

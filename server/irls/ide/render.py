@@ -14,10 +14,14 @@ _MARKUP: Final = re.compile(
 _WEB_ADDRESS: Final = re.compile(r"https://[\w./#%-]+")
 
 
+def _fence(text: str, least: int) -> str:
+    return "`" * max([least, *(len(run) + 1 for run in _BACKTICKS.findall(text))])
+
+
 def code(text: str) -> str:
     """A Markdown code span that shows exactly `text`."""
     text = visible(text)
-    fence = "`" * (max(map(len, _BACKTICKS.findall(text)), default=0) + 1)
+    fence = _fence(text, 1)
     pad = " " if len(fence) > 1 or not text else ""
     return f"{fence}{pad}{text}{pad}{fence}"
 
@@ -28,6 +32,16 @@ class Style:
 
     def code(self, text: str) -> str:
         return code(text) if self.markdown else visible(text)
+
+    def ir(self, text: str) -> str:
+        """A line of IR as a block of its own, which editors colour."""
+        text = visible(text)
+        fence = _fence(text, 3)
+        return f"{fence}mlir\n{text}\n{fence}" if self.markdown else text
+
+    def fact(self, label: str, text: str) -> str:
+        """`text` is in this style already."""
+        return (f"**{label}:** {text}" if self.markdown else f"{label}: {text}").rstrip()
 
     def prose(self, text: str) -> str:
         """A sentence that may quote names in backticks, and has no other markup."""

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from itertools import islice
 from typing import Literal, TypeAlias
@@ -17,8 +17,9 @@ from irls.ide.display.outline import op_entry
 from irls.ide.hover.inspect_tool import tied_values, tool_value_type
 from irls.ide.hover.static_facts import constant_of
 from irls.ide.navigation.navigation import namesakes
+from irls.ide.op_count import count_ops, count_tool_ops, holders_of_unread_text
 from irls.ide.pieces import Piece, gather, pieces_in
-from irls.ir.core import NO_TEXT, Item, Op
+from irls.ir.core import NO_TEXT, Item, Op, Value
 from irls.ir.handles import symbol_name
 from irls.ir.offsets import written_regions
 from irls.ir.runs import ops_in
@@ -26,8 +27,8 @@ from irls.ir.terms.term import Type
 from irls.ir.terms.types import UNKNOWN_TYPE
 from irls.ir.traits import FUNCTION_LIKE, SYMBOL_TABLE
 from irls.ir.unit import Unit
-from irls.ir.walk import ancestors
 from irls.printer.terms import short_text
+from irls.toolchain.structure import ToolValue
 from irls.workspace.config import Settings
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
@@ -62,7 +63,15 @@ def inlay_hints(
 ) -> Job[list[Hint]]:
     hinter = _Hinter(document, settings, layouts, has_tool)
     hints = yield from gather(islice(pieces_in(document, span), ITEM_LIMIT), hinter.hints)
-    return [hint for hint in hints if span.start <= hint.offset <= span.end]
+    return _set_apart([hint for hint in hints if span.start <= hint.offset <= span.end])
+
+
+def _set_apart(hints: list[Hint]) -> list[Hint]:
+    """Editors draw hints at one place side by side, where `= 7` and `3 B` would read as one."""
+    return [
+        replace(hint, label=f"· {hint.label}") if index and hints[index - 1].offset == hint.offset else hint
+        for index, hint in enumerate(hints)
+    ]
 
 
 class _Hinter:
@@ -104,20 +113,26 @@ class _Hinter:
         end = read[index + 2].end if is_result and following == [":"] and index + 2 < len(read) else token.end
         ties = self._ties(piece.part)
         tied = [] if ties is None else tied_values(ties, piece.part, item, token)
+        has_own_type = following == [":"] and not is_result
+        if self.settings.hint_types and not has_own_type and (types := self._unwritten(piece, item, group, ties, tied)):
+            yield Hint(end, ": " + ", ".join(types), "type")
         if self.settings.hint_value_numbers:
             number = value_id(value, piece.part.unit) if ties is None else tied[0].id if tied else None
             if number is not None:
                 yield Hint(end, f"#{number}" + (f"-{number + len(group) - 1}" if len(group) > 1 else ""), "number")
-        if not self.settings.hint_types or (following == [":"] and not is_result):
-            return
+
+    def _unwritten(
+        self, piece: Piece, item: Item, group: list[Value], ties: Ties | None, tied: list[ToolValue]
+    ) -> list[str]:
+        """The types of a group of values, unless one is unknown or the item spells them all."""
         types = [member.type for member in group]
         if UNKNOWN_TYPE not in types:
-            if not all(self._is_written(piece, item, type_) for type_ in types):
-                yield Hint(end, ": " + ", ".join(map(self.type_text, types)), "type")
-        elif ties is not None:
-            texts = [shortened(tool_value_type(ties, member) or "", _LABEL_LENGTH) for member in tied]
-            if all(texts) and not all(self._is_spelt(item, text) for text in texts):
-                yield Hint(end, ": " + ", ".join(texts), "type")
+            is_written = all(self._is_written(piece, item, type_) for type_ in types)
+            return [] if is_written else [self.type_text(type_) for type_ in types]
+        if ties is None:
+            return []
+        texts = [shortened(tool_value_type(ties, member) or "", _LABEL_LENGTH) for member in tied]
+        return texts if all(texts) and not all(self._is_spelt(item, text) for text in texts) else []
 
     def _ties(self, part: Part) -> Ties | None:
         """Types alone are worth a run of the tool only where irls cannot read some op."""
@@ -152,16 +167,15 @@ def _name_tells(name: str, constant: str) -> bool:
 def code_lenses(document: Document, layouts: Layouts) -> Job[list[Lens]]:
     lenses: list[Lens] = []
     for part in document.parts:
-        doubtful = _holders_of_unread_text(part.unit)
+        doubtful = holders_of_unread_text(part.unit)
         for function in (yield from _functions(part.unit)):
             sizes = layouts(part)
             if sizes is not None and sizes.ties is not None and function in sizes.ties.by_op:
-                index = sizes.ties.by_op[function]
-                count = sizes.layout.ends[index] - index - 1
+                count = count_tool_ops(sizes.ties, sizes.ties.by_op[function])
             elif function in doubtful:
                 continue
             else:
-                count = yield from _count_ops(function)
+                count = yield from count_ops(function)
             title = counted(count, "op")
             if sizes is not None and (size := _size_of(function, sizes)) is not None:
                 title += f" · {size.total:,} B for {sizes.layout.measured_for}"
@@ -171,16 +185,6 @@ def code_lenses(document: Document, layouts: Layouts) -> Job[list[Lens]]:
 
 def _size_of(op: Op, sizes: Measured) -> OpSize | None:
     return sizes.layout.op_size(op) if sizes.ties is None or op in sizes.ties.by_op else None
-
-
-def _holders_of_unread_text(unit: Unit) -> set[Item]:
-    """Opaque or broken text may hide ops, such as an implicit terminator."""
-    holders: set[Item] = set()
-    for item in (*unit.opaque_ops, *unit.syntax_errors):
-        holders.add(item)
-        if item.parent_op not in holders:
-            holders.update(ancestors(item))
-    return holders
 
 
 def _functions(unit: Unit) -> Job[list[Op]]:
@@ -202,17 +206,3 @@ def _is_function(op: Op) -> bool:
         return op.has(FUNCTION_LIKE)
     inner = (other for region in op.regions for other in ops_in(region))
     return op.form.opaque and symbol_name(op) is not None and not any(map(symbol_name, inner))
-
-
-def _count_ops(root: Op) -> Job[int]:
-    """Those inside `root`, at any depth, written or implicit."""
-    count = 0
-    pending = list(root.regions)
-    while pending:
-        region = pending.pop()
-        count += region.op_count
-        for run in region.runs:
-            pending += [inner for item in run.items if isinstance(item, Op) for inner in item.regions]
-            if run.index % 32 == 0:
-                yield
-    return count

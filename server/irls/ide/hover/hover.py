@@ -1,7 +1,10 @@
-"""The text of a hover, from the facts that `inspect` gathers. It fills one screen at most."""
+"""The text of a hover, from the facts that `inspect` gathers. It fills one screen at most.
+
+A hover opens with the thing as IR, then says in words what it is, and then gives one labelled line to each fact.
+"""
 
 from dataclasses import dataclass
-from typing import Final
+from typing import Final, TypeAlias
 
 from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Span
@@ -19,7 +22,7 @@ from irls.ide.hover.inspect import (
     term_facts_at,
     value_facts_at,
 )
-from irls.ide.hover.inspect_ops import IsolationFacts, OpFacts, RecordFacts
+from irls.ide.hover.inspect_ops import IsolationFacts, OpFacts, PropertyFacts, RecordFacts
 from irls.ide.hover.inspect_terms import TermFacts
 from irls.ide.hover.inspect_values import ValueFacts
 from irls.ide.hover.static_facts import describe_kernel
@@ -30,6 +33,8 @@ from irls.ir.unit import Alias
 from irls.workspace.document import Document
 from irls.workspace.sizes import SET_A_TOOL, Measured, unknown_dialects
 
+Paragraphs: TypeAlias = list[list[str]]
+
 MEASURING: Final = "measuring"
 
 _DOT: Final = " · "
@@ -39,6 +44,8 @@ _GROUPED: Final = 4
 _PROPERTIES: Final = 12
 _RECORD_BYTES: Final = 24
 _LENGTH: Final = 400
+# Properties that are longer than this together get a line each.
+_LINE_LENGTH: Final = 60
 _NOT_READ: Final = "text that irls cannot read may define values before it"
 _NOT_TIED: Final = "this name cannot be tied to one of the tool's values beyond doubt"
 
@@ -67,11 +74,11 @@ def hover(
     ties = None if isinstance(sizes, str) else sizes.ties
     values, count = value_facts_at(document, cursor, sizes, names, _GROUPED)
     if values:
-        shown = [_value(value, _NOT_TIED if ties else _NOT_READ, style) for value in values]
+        shown = [lines for value in values for lines in _value(value, _NOT_TIED if ties else _NOT_READ, style)]
         rest = [[f"and {counted(count - _GROUPED, 'more result')}"]] if count > _GROUPED else []
         return Hover(style.page(shown + rest), token.span)
     if cursor.block is not None:
-        return Hover(style.page([_block(block_facts(cursor.block), style)]), token.span)
+        return Hover(style.page(_block(block_facts(cursor.block), style)), token.span)
     names_tied_op = ties is not None and token.start - cursor.part.start in ties.by_name_offset
     if not shows_size(cursor) and not names_tied_op:
         return None
@@ -83,10 +90,10 @@ def hover(
         term = yield from term_facts_at(found[0], cursor, sizes)
         heading = _term(term, style) if symbol is None else _symbol(symbol, style)
         kernel = [style.prose(line) for line in describe_kernel(kernel_under(found[0]))]
-        return Hover(style.page([[heading, *kernel, *_entry(term, sizes, style), *caveat]]), found[1])
+        return Hover(style.page([*heading, kernel, _entry(term, sizes, style), caveat]), found[1])
     if symbol is not None:
-        return Hover(_symbol(symbol, style), token.span)
-    op = op_facts_at(document, cursor, sizes) if names_tied_op or cursor.op is cursor.item else None
+        return Hover(style.page(_symbol(symbol, style)), token.span)
+    op = (yield from op_facts_at(document, cursor, sizes)) if names_tied_op or cursor.op is cursor.item else None
     return None if op is None else Hover(style.page(_op(op, sizes, caveat, style)), token.span)
 
 
@@ -114,47 +121,51 @@ def _listed(names: list[str], style: Style) -> str:
     return shown if len(names) <= _LISTED else f"{shown} and {len(names) - _LISTED:,} more"
 
 
-def _value(value: ValueFacts, why_no_number: str, style: Style) -> list[str]:
-    name, uses = style.code(_cut(value.name)), counted(value.uses, "use")
+def _value(value: ValueFacts, why_no_number: str, style: Style) -> Paragraphs:
+    name, uses = _cut(value.name), counted(value.uses, "use")
     if value.role is None:
-        return [f"{name} is not defined{_DOT}{uses}"]
+        return [[f"{style.code(name)} is not defined{_DOT}{uses}"]]
     role = "probably an argument" if value.index is None else f"{value.role} {value.index}"
-    type_ = "unknown type" if value.type is None else style.code(_cut(value.type))
-    lines = [f"{name}: {type_}, {role} of {style.code(_cut(value.owner or ''))}"]
-    lines[0] += "" if value.line is None else f" (line {value.line})"
-    if value.constant is not None:
-        lines.append(f"constant {style.code(_cut(str(value.constant)))}")
+    origin = f"{role} of {style.code(_cut(value.owner or ''))}" + (
+        "" if value.line is None else f" (line {value.line})"
+    )
+    facts = [] if value.constant is None else [style.fact("Constant", style.code(_cut(str(value.constant))))]
     if value.id is None:
-        parts = [f"no value number: {why_no_number}"]
+        facts.append(style.fact("No number", why_no_number))
     else:
-        parts = [f"bytecode value #{value.id}" + (f" in {style.code(_cut(value.scope))}" if value.scope else "")]
+        facts.append(style.fact("Number", f"bytecode value #{value.id}{_in_scope(value.scope, style)}"))
     if value.printed_name is not None and value.printed_name != value.name:
-        parts.append(f"mlir-opt prints it as {style.code(value.printed_name)}")
-    return [*lines, _DOT.join([*parts, uses])]
+        facts.append(style.fact("Printed as", f"{style.code(value.printed_name)} by mlir-opt"))
+    if value.type is None:
+        return [[style.ir(name)], [_DOT.join([origin, "unknown type", uses])], facts]
+    return [[style.ir(f"{name}: {_cut(value.type)}")], [origin + _DOT + uses], facts]
 
 
-def _block(block: BlockFacts, style: Style) -> list[str]:
-    label = style.code(_cut(block.label))
+def _in_scope(scope: str | None, style: Style) -> str:
+    return f" in {style.code(_cut(scope))}" if scope else ""
+
+
+def _block(block: BlockFacts, style: Style) -> Paragraphs:
+    label = _cut(block.label)
     if block.id is None:
-        return [f"{label} is not defined"]
-    lines = [f"{label}: block #{block.id} of its region{_DOT}{counted(block.op_count, 'op')}"]
-    if block.arguments:
-        lines.append(f"arguments {_listed(block.arguments, style)}")
-    if block.predecessors:
-        lines.append(f"{counted(len(block.predecessors), 'predecessor')}: {_listed(block.predecessors, style)}")
-    else:
-        lines.append("no predecessors: " + ("it cannot be reached" if block.id else "it is the entry block"))
-    return lines
+        return [[f"{style.code(label)} is not defined"]]
+    heading = f"{label}({_cut(', '.join(block.arguments))})" if block.arguments else label
+    no_predecessor = "none, so it cannot be reached" if block.id else "none, as it is the entry block"
+    facts = [
+        style.fact("Number", f"block #{block.id} of its region"),
+        style.fact("Predecessors", _listed(block.predecessors, style) or no_predecessor),
+    ]
+    return [[style.ir(heading)], [f"a block of {counted(block.op_count, 'top-level op')}"], facts]
 
 
-def _symbol(symbol: SymbolFacts, style: Style) -> str:
-    signature = "" if symbol.type is None else f": {style.code(_cut(symbol.type))}"
-    return f"{style.code(_cut(symbol.name))}{signature}, defined by {style.code(_cut(symbol.op))} (line {symbol.line})"
+def _symbol(symbol: SymbolFacts, style: Style) -> Paragraphs:
+    heading = _cut(symbol.name) + ("" if symbol.type is None else f": {_cut(symbol.type)}")
+    return [[style.ir(heading)], [f"defined by {style.code(_cut(symbol.op))} (line {symbol.line})"]]
 
 
-def _term(term: TermFacts, style: Style) -> str:
-    text = style.code(term.text) if term.alias is None else f"{style.code(_cut(term.alias))} = {style.code(term.text)}"
-    return _DOT.join([text, *([] if term.elements is None else _elements(term.elements))])
+def _term(term: TermFacts, style: Style) -> Paragraphs:
+    heading = term.text if term.alias is None else f"{_cut(term.alias)} = {term.text}"
+    return [[style.ir(heading)], [] if term.elements is None else [_DOT.join(_elements(term.elements))]]
 
 
 def _elements(found: Statistics) -> list[str]:
@@ -166,7 +177,9 @@ def _elements(found: Statistics) -> list[str]:
 
 
 def _no_size(reason: str, style: Style) -> str:
-    return "size: measuring..." if reason == MEASURING else f"no size: {style.prose(_cut(reason))}"
+    if reason == MEASURING:
+        return style.fact("Size", "measuring...")
+    return style.fact("No size", style.prose(_cut(reason)))
 
 
 def _entry(term: TermFacts, sizes: Measured | str, style: Style) -> list[str]:
@@ -174,57 +187,85 @@ def _entry(term: TermFacts, sizes: Measured | str, style: Style) -> list[str]:
     if isinstance(sizes, str):
         return [_no_size(sizes, style)]
     if entry is None and sizes.ties is not None:
-        return ["no size: none of the tool's table entries is surely this one"]
+        return [_no_size("none of the tool's table entries is surely this one", style)]
     if entry is None:
-        return ["no table entry of its own: it is unused, part of another entry, or only syntax"]
+        return [style.fact("No table entry", "it is unused, part of another entry, or only syntax")]
     table = "type" if term.kind == "type" else "attribute"
     total = sizes.layout.total
     used = {None: "", 1: "used once, "}.get(entry.references, f"used {entry.references or 0:,} times, ")
+    stored = f"stored as {'binary' if entry.binary else 'text'}"
     lines = [
-        f"{entry.size:,} B, {share(entry.size, total)} of {_whole(sizes, style)}{_DOT}{table} #{entry.index}, {used}"
-        f"stored as {'binary' if entry.binary else 'text'}{_DOT}{entry.index_width}-byte index"
+        style.fact("Entry", f"{table} #{entry.index}, {used}{stored}, {entry.index_width}-byte index"),
+        style.fact("Size", f"{entry.size:,} B, {share(entry.size, total)} of {_whole(sizes, style)}"),
     ]
     if entry.adds:
-        lines.append(f"adds {entry.adds:,} B that nothing else uses, {share(entry.adds, total)} of the file")
+        lines.append(
+            style.fact("Adds", f"{entry.adds:,} B that nothing else uses, {share(entry.adds, total)} of the file")
+        )
     return lines
 
 
-def _op(op: OpFacts, sizes: Measured | str, caveat: list[str], style: Style) -> list[list[str]]:
-    heading = style.code(_cut(op.name if op.symbol is None else f"{op.name} @{op.symbol}"))
+def _op(op: OpFacts, sizes: Measured | str, caveat: list[str], style: Style) -> Paragraphs:
+    heading = _cut(op.name if op.symbol is None else f"{op.name} @{op.symbol}")
+    heading += "" if op.type is None else f" : {op.type}"
+    about = [_paragraph(op.summary, style)] if op.summary else []
     if op.regions:
-        heading += f": {counted(len(op.regions), 'region')}, {counted(sum(r.ops for r in op.regions), 'op')}"
-    elif op.type is not None:
-        heading += f": {style.code(op.type)}"
-    lines = [heading, *(style.prose(_cut(line)) for line in op.static)]
+        about.append(_contents(op))
+    about += [style.prose(_cut(line)) for line in op.static]
     if op.status == "opaque":
-        lines.append("irls cannot read this op's text, so its types and properties are unknown")
-    for index, region in enumerate(op.regions[:_LISTED]):
-        counts = f"{counted(region.blocks, 'block')}, {counted(region.values, 'value')}"
-        lines.append(f"region {index}: {counts if region.blocks else 'empty'}")
-    if op.isolation is not None:
-        lines.append(_isolation(op.isolation, style))
+        about.append("irls cannot read this op's text, so its types and properties are unknown")
 
-    properties = [
-        f"{style.code(_cut(found.name))} = {style.code(_cut(found.decoded))}{' (default)' if found.default else ''}"
-        for found in (op.properties or [])[:_PROPERTIES]
-    ]
-    if op.properties and len(op.properties) > _PROPERTIES:
-        properties.append(f"and {len(op.properties) - _PROPERTIES:,} more properties")
-    return [lines, properties, _op_size(op, sizes, style) + caveat, _documentation(op, style)]
+    facts = _numbers(op, style)
+    if op.isolation is not None:
+        facts.append(style.fact("Isolation", _isolation(op.isolation, style)))
+    facts += _properties(op.properties or [], style) + _op_size(op, sizes, style)
+    return [[style.ir(heading)], about, facts, caveat, _documentation(op, style)]
+
+
+def _contents(op: OpFacts) -> str:
+    regions, blocks = counted(len(op.regions), "region"), sum(region.blocks for region in op.regions)
+    if not blocks:
+        return f"{regions}, empty"
+    return ", ".join(
+        [regions, counted(blocks, "block"), *([] if op.op_count is None else [counted(op.op_count, "op")])]
+    )
+
+
+def _numbers(op: OpFacts, style: Style) -> list[str]:
+    parts = []
+    if op.result_ids and op.result_ids[0] is not None:
+        first, last = op.result_ids[0], op.result_ids[-1]
+        parts.append(f"result #{first}" if first == last else f"results #{first} to #{last}")
+    isolation = op.isolation
+    if isolation is not None and any(region.values for region in op.regions):
+        if isolation.isolated:
+            parts.append("values inside start at #0")
+        elif isolation.first_id is not None:
+            parts.append(f"values inside start at #{isolation.first_id}{_in_scope(isolation.scope, style)}")
+    return [style.fact("Numbers", ", ".join(parts))] if parts else []
 
 
 def _isolation(isolation: IsolationFacts, style: Style) -> str:
     if isolation.isolated is None:
-        return "Isolation unknown: text that irls cannot read may define or capture values"
+        return "unknown, as text that irls cannot read may define or capture values"
+    captures = _listed(isolation.captures, style)
     if isolation.declared:
-        stray = f", yet it uses {_listed(isolation.captures, style)}" if isolation.captures else ""
-        return f"Isolated from above: declared by the op{stray}{_DOT}its values are numbered from #0"
-    if isolation.isolated:
-        return f"Isolated from above: captures nothing{_DOT}its values are numbered from #0"
-    text = f"Not isolated from above: captures {_listed(isolation.captures, style) or 'nothing'}"
-    if isolation.first_id is not None and isolation.scope is not None:
-        text += f"{_DOT}its values continue {style.code(_cut(isolation.scope))}'s numbering at #{isolation.first_id}"
-    return text
+        return "isolated, as the op declares" + (f", yet it uses {captures}" if captures else "")
+    return (
+        "isolated, as it captures nothing" if isolation.isolated else f"not isolated, captures {captures or 'nothing'}"
+    )
+
+
+def _properties(properties: list[PropertyFacts], style: Style) -> list[str]:
+    shown = [
+        style.code(f"{_cut(found.name)} = {_cut(found.decoded)}") + (" (default)" if found.default else "")
+        for found in properties[:_PROPERTIES]
+    ]
+    if len(properties) > _PROPERTIES:
+        shown.append(f"and {len(properties) - _PROPERTIES:,} more")
+    if len(shown) > 1 and sum(len(f"{found.name} = {found.decoded}, ") for found in properties) > _LINE_LENGTH:
+        return [style.fact("Properties", ""), *(f"\N{EN SPACE}{line}" for line in shown)]
+    return [style.fact("Properties", ", ".join(shown))] if shown else []
 
 
 def _op_size(op: OpFacts, sizes: Measured | str, style: Style) -> list[str]:
@@ -233,21 +274,25 @@ def _op_size(op: OpFacts, sizes: Measured | str, style: Style) -> list[str]:
     if op.size is None:
         return [_no_size("this text cannot be tied to one of the tool's ops beyond doubt", style)] if sizes.ties else []
     total, own = op.size.total, op.size.own
-    text = f"{total:,} B in the IR section" + (f" ({own:,} own, {total - own:,} nested)" if op.regions else "")
-    text += f", {share(total, sizes.layout.total)} of {_whole(sizes, style)}"
-    text += f"{_DOT}adds {op.adds:,} B of table entries that nothing else uses" if op.adds else ""
-    return [text] if op.record is None else [text, _record(op.record, style)]
+    text = f"{total:,} B" + (f" ({own:,} own, {total - own:,} nested)" if total != own else "")
+    lines = [] if op.record is None else [style.fact("Record", _record(op.record, style))]
+    lines.append(style.fact("Size", f"{text}, {share(total, sizes.layout.total)} of {_whole(sizes, style)}"))
+    if op.adds:
+        lines.append(style.fact("Adds", f"{op.adds:,} B of table entries that nothing else uses"))
+    return lines
 
 
 def _record(record: RecordFacts, style: Style) -> str:
     users = "this op's alone" if record.users == 1 else f"shared by {record.users:,} ops"
     shown = record.bytes if record.size <= _RECORD_BYTES else record.bytes[: 3 * _RECORD_BYTES] + "..."
-    return f"properties record #{record.index}, {record.size:,} B, {users}" + (
-        f": {style.code(shown)}" if shown else ""
-    )
+    return f"#{record.index}, {record.size:,} B, {users}" + (f": {style.code(shown)}" if shown else "")
+
+
+def _paragraph(text: str, style: Style) -> str:
+    return style.prose(_cut(" ".join(text.split())))
 
 
 def _documentation(op: OpFacts, style: Style) -> list[str]:
     opening = (op.description or "").strip().partition("\n\n")[0]
-    lines = [style.prose(_cut(" ".join(text.split()))) for text in (op.summary, opening) if text]
+    lines = [_paragraph(opening, style)] if opening else []
     return lines if op.url is None else [*lines, style.link("Documentation", op.url)]

@@ -1,6 +1,6 @@
 """The facts behind a hover, apart from their rendering. `dataclasses.asdict` gives their JSON.
 
-A fact that cannot be known is None. Only sizes need the layout; nothing else walks the file.
+A fact that cannot be known is None. Only sizes need the layout, and only an op's count of ops walks the IR.
 """
 
 from dataclasses import dataclass, replace
@@ -16,6 +16,7 @@ from irls.ide.hover.inspect_terms import TermFacts, term_facts, type_text
 from irls.ide.hover.inspect_tool import tied_values, tool_op_facts, tool_value_facts
 from irls.ide.hover.inspect_values import ValueFacts, line_of, value_facts
 from irls.ide.navigation.navigation import namesakes
+from irls.ide.op_count import count_ops, holders_of_unread_text
 from irls.ir.core import Block, Item
 from irls.ir.findings import Place
 from irls.ir.handles import FunctionHandle
@@ -65,7 +66,7 @@ def inspect(document: Document, cursor: Cursor, sizes: Measured | str, names: Pr
         file_size=None if layout is None else layout.total,
         no_size=sizes if isinstance(sizes, str) else None,
         measured_for=None if layout is None else layout.measured_for,
-        op=op_facts_at(document, cursor, sizes),
+        op=(yield from op_facts_at(document, cursor, sizes)),
         value=next(iter(value_facts_at(document, cursor, sizes, names, 1)[0]), None),
         block=None if cursor.block is None else block_facts(cursor.block),
         term=None if found is None else (yield from term_facts_at(found[0], cursor, sizes)),
@@ -73,11 +74,16 @@ def inspect(document: Document, cursor: Cursor, sizes: Measured | str, names: Pr
     )
 
 
-def op_facts_at(document: Document, cursor: Cursor, sizes: Measured | str) -> OpFacts | None:
+def op_facts_at(document: Document, cursor: Cursor, sizes: Measured | str) -> Job[OpFacts | None]:
     if isinstance(sizes, Measured) and sizes.ties is not None:
         return tool_op_facts(document, sizes.ties, cursor)
-    layout = None if isinstance(sizes, str) else sizes.layout
-    return None if cursor.op is None else op_facts(document, cursor.part.unit, cursor.op, layout)
+    op, unit = cursor.op, cursor.part.unit
+    if op is None:
+        return None
+    facts = op_facts(document, unit, op, None if isinstance(sizes, str) else sizes.layout)
+    if op.form.opaque or (op.regions and op in holders_of_unread_text(unit)):
+        return facts
+    return replace(facts, op_count=(yield from count_ops(op)))
 
 
 def value_facts_at(

@@ -78,6 +78,8 @@ class OpFacts:
     summary: str | None
     description: str | None
     url: str | None
+    # The ops inside it at any depth, as its lens counts them.
+    op_count: int | None = None
 
 
 def scope_name(op: Op) -> str:

@@ -11,6 +11,7 @@ from irls.ide.hover.inspect_ops import IsolationFacts, OpFacts, PropertyFacts, R
 from irls.ide.hover.inspect_terms import type_text
 from irls.ide.hover.inspect_values import ValueFacts
 from irls.ide.hover.static_facts import constant_of
+from irls.ide.op_count import count_tool_ops
 from irls.ir.core import Item, Op
 from irls.ir.forms import NO_PROPERTIES
 from irls.ir.terms.term import Type
@@ -62,6 +63,7 @@ def tool_op_facts(document: Document, ties: Ties, cursor: Cursor) -> OpFacts | N
         summary=None if known is None else known.summary,
         description=None if known is None else known.description,
         url=None if known is None else known.url,
+        op_count=count_tool_ops(ties, index),
     )
 
 
