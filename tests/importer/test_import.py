@@ -159,10 +159,11 @@ def test_list_tells_exact_ops_from_those_that_need_cpp(irls):
     assert "mlir.llvm.org/docs/Dialects/ArithOps/#arithaddi-arithaddiop" in irls("dialect", "show", "arith.addi")
 
 
-def test_what_needs_cpp_is_refused_and_not_guessed(irls):
+def test_a_property_that_needs_cpp_is_stored_as_an_attribute_with_a_warning(irls):
     use_packs(FORMAT_1)
     Path("heat.mlir").write_text('"kitchen.heat"() <{temperature = 180}> : () -> ()\n')
-    assert "::kitchen::Celsius" in irls("encode", "heat.mlir", "-o", "heat.mlirbc", status=1)
+    assert "`kitchen.heat` is written as an unregistered op" in irls("encode", "heat.mlir", "-o", "heat.mlirbc")
+    assert '"kitchen.heat"() <{temperature = 180 : i64}>' in irls("print", "heat.mlirbc")
 
 
 def test_a_broken_entry_is_reported_by_file_and_key_while_the_rest_works(irls):
@@ -171,13 +172,13 @@ def test_a_broken_entry_is_reported_by_file_and_key_while_the_rest_works(irls):
     Path("packs").mkdir()
     Path("packs/kitchen.json").write_text(json.dumps(pack))
     Path("packs/cut.json").write_text('{"format": 1,')
-    Path("packs/future.json").write_text('{"format": 2, "dialect": "future"}')
+    Path("packs/future.json").write_text('{"format": 99, "dialect": "future"}')
     use_packs("packs")
     shown = irls("dialect", "show", "kitchen.stir", status=1)
     assert "Stirs a bowl" in shown
     assert "kitchen.json: `ops.weigh.operands.parts.arity` must be one of" in shown
     assert "cut.json: not JSON" in shown
-    assert "future.json: `format` is 2" in shown
+    assert "future.json: `format` is 99" in shown
     assert "kitchen.weigh" in irls("encode", "generic.mlir", "-o", "out.mlirbc", status=1)
 
 

@@ -21,7 +21,7 @@ unknown-dialect unknown-syntax self-describing-property stale-expectation tool t
 too-many-diagnostics
 """
 _OF_CONVERSIONS: Final = """
-lost-property split-distinct lost-resource lost-field lost-use-order lost-dialect-version other-release
+lost-property split-distinct lost-resource lost-field lost-use-order lost-dialect-version inexact-encoding other-release
 """
 
 LANGUAGE_CODES: Final = frozenset(_OF_THE_LANGUAGE.split())

@@ -164,6 +164,8 @@ class ByteLayout:
         self.resources: list[StoredResource] = []
         # False if some entry or record could not be read, so that not all references are known.
         self.complete = True
+        # The imported dialects of which irls wrote some part as if it had no pack.
+        self.inexact_dialects: list[str] = []
         # By node, the large blobs and texts that are still in the file. A skimmed term may hold only their start.
         self.unread: dict[int, bytes | memoryview] = {}
         self.term_indices: dict[Term, int] = {}

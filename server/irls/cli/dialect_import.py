@@ -146,15 +146,10 @@ def _agrees(question: str) -> bool:
 
 
 def _add_folder(path: Path, name: str) -> None:
-    """Keeps the file's other keys, comments and layout."""
-    import tomlkit
+    from irls.workspace.config_edit import editing
 
-    try:
-        table = tomlkit.parse(path.read_bytes().decode("utf-8-sig") if path.exists() else "")
-    except ValueError as error:
-        raise InputError(f"{path} is left as it is, since it is not valid TOML: {error}") from None
-    folders = table.setdefault("dialects", tomlkit.array())
-    if not isinstance(folders, list):
-        raise InputError(f"{path} is left as it is, since its `dialects` is not a list")
-    folders.append(name)
-    write_output(str(path), [tomlkit.dumps(table).encode()])
+    with editing(path) as table:
+        folders = table.setdefault("dialects", [])
+        if not isinstance(folders, list):
+            raise InputError(f"{path} is left as it is, since its `dialects` is not a list")
+        table["dialects"].append(name)

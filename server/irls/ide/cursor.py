@@ -34,6 +34,7 @@ _TOKEN: Final = re.compile(
     re.VERBOSE,
 )
 _NAMES: Final = ("value", "block", "symbol", "alias", "dialect_term", "op_name", "word", "string", "number")
+_VISIBILITIES: Final = ("public", "private", "nested")
 # How far past the cursor to read. An op's text may hold megabytes of weights.
 _LOOKAHEAD: Final = 4096
 # How far into an item the cursor may be before reading starts near it, and not at the item's start.
@@ -74,6 +75,8 @@ class Cursor:
     symbol: tuple[str, ...] = ()
     alias: Alias | None = None
     is_definition: bool = False
+    # Whether a symbol counts as a definition only because it follows the name of an unknown op.
+    is_guess: bool = False
 
 
 def tokens(document: Document, item: Item, start: int = -1, stop: int = -1, begin: int = 0) -> list[Token]:
@@ -138,7 +141,9 @@ def _cursor_on(document: Document, character: int, offset: int) -> Cursor:
         alias = alias_of(part.unit, item, token)
         return Cursor(part, offset, item, op, token, alias=alias, is_definition=token.at == item.at)
     symbol, defines = symbol_of(item, read, len(read) - 1)
-    return Cursor(part, offset, item, op, token, symbol=symbol, is_definition=defines)
+    unknown = isinstance(item, Op) and item.form.opaque and not item.form.name.registered
+    guess = defines and unknown and not any(other.text in _VISIBILITIES for other in read)
+    return Cursor(part, offset, item, op, token, symbol=symbol, is_definition=defines, is_guess=guess)
 
 
 def _restart_point(document: Document, offset: int) -> int:

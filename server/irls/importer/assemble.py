@@ -8,9 +8,10 @@ from typing import Any, Final
 from irls.base.diagnostic import InputError
 from irls.importer.classes import ClassIndex
 from irls.importer.corrections import add_missing_classes, correct
+from irls.importer.cpp_parts import mark_cpp_parts
 from irls.importer.entries import Entry, EntryMaker
 from irls.importer.records import Record, RecordDump
-from irls.specs.packs.pack import FORMAT, SECTIONS
+from irls.specs.packs.pack import FORMAT, IMPORTED_FORMAT, SECTIONS
 
 # Gives the path of the `.td` file that defines a record, if it can.
 Locator = Callable[[Record], str | None]
@@ -45,7 +46,8 @@ class PackBuilder:
         if not name.isidentifier():
             raise InputError(f"`{name}` cannot be the name of a dialect")
         if name not in self.packs:
-            self.packs[name] = {"format": FORMAT, "dialect": name, **{key: {} for key in SECTIONS}}
+            version = IMPORTED_FORMAT if self.documented else FORMAT
+            self.packs[name] = {"format": version, "dialect": name, **{key: {} for key in SECTIONS}}
             self._makers[name] = EntryMaker(self.classes, self.documented)
             self.packs[name]["enums"] = self._makers[name].enums
             if dialect.text("cppNamespace").strip(":") != "mlir":
@@ -56,6 +58,8 @@ class PackBuilder:
             return
         maker = self._makers[name]
         entries[mnemonic] = maker.op(record) if section == "ops" else maker.term(record)
+        if self.documented:
+            mark_cpp_parts(entries[mnemonic], record, self.classes)
         place = record.location()
         path = None if locate is None else locate(record)
         if path is not None and place is not None:

@@ -51,6 +51,8 @@ def is_enum(record: Record) -> bool:
 class ClassIndex:
     def __init__(self) -> None:
         self._classes = {f"::mlir::{name}": CppClass("builtin", name) for name in BUILTIN_KINDS}
+        # The classes of types and attributes that have no mnemonic, and the base classes of any.
+        self._nameless: set[str] = set()
         self._by_bare_name: dict[str, list[str]] = {name: [f"::mlir::{name}"] for name in BUILTIN_KINDS}
 
     def add(self, class_name: str, entry: CppClass) -> None:
@@ -63,7 +65,11 @@ class ClassIndex:
             self.add(class_of_op(op), CppClass("op", f"{op.record('opDialect').text('name')}.{op.text('opName')}"))
         for term in dump.instances("AttrOrTypeDef"):
             dialect = term.record("dialect").text("name")
-            if dialect != "builtin" and term.text("mnemonic"):
+            if dialect != "builtin":
+                self._nameless.add(qualified(term.text("cppBaseClassName")))
+            if dialect != "builtin" and not term.text("mnemonic"):
+                self._nameless.add(class_of_term(term))
+            elif dialect != "builtin":
                 kind = "type" if term.isa("TypeDef") else "attribute"
                 parameters = [name for name, _ in term.arguments("parameters")]
                 self.add(class_of_term(term), CppClass(kind, f"{dialect}.{term.text('mnemonic')}", parameters))
@@ -93,6 +99,11 @@ class ClassIndex:
         self.add(name, CppClass("enum", name, [], entry, symbols))
         if enum.flag("genSpecializedAttr"):
             self.add(f"{name}Attr", CppClass("enum_attribute", name, [], entry, symbols))
+
+    def is_nameless(self, name: str) -> bool:
+        """Whether a dialect defines the class, or terms derived from it, but gives it no mnemonic."""
+        ending = qualified(name)
+        return any([full.endswith(ending) or ending.endswith(full) for full in self._nameless if full != "::"])
 
     def enums_in(self, namespace: str) -> list[CppClass]:
         prefix = qualified(namespace) + "::"

@@ -83,7 +83,10 @@ class _Dumper:
         missed = [root for root in failures if search.is_missed(root)]
         # The parts of a root that failed may not stand alone, so their own errors would mislead.
         parts = {file for root in missed for file in root.files[1:]}
-        return {root: failures[root] for root in missed if root.path not in parts}
+        causes: dict[str, Root] = {}
+        for root in sorted([root for root in missed if root.path not in parts], key=lambda root: len(root.files)):
+            causes.setdefault(next((line for line in failures[root].report if "error:" in line), str(root.path)), root)
+        return {root: failures[root] for root in causes.values()}
 
 
 def import_dialects(

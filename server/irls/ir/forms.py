@@ -9,6 +9,9 @@ from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from irls.ir.terms.term import Type
 from irls.ir.type_id import VOID, TypeID
 
+# Starts the default dialect of a region whose op may read it in any way. Any bare word there may name an op.
+UNKNOWN_DIALECT: Final = "?"
+
 
 class OpName:
     """A kind of op. There is one per name and registry; `specs.spec.OpSpec` adds a pack's facts."""

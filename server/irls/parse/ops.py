@@ -7,7 +7,7 @@ from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError, ParseError
 from irls.base.wording import inflected
 from irls.ir.core import GUESSED, Op, Region, Value
 from irls.ir.findings import Finding, Place
-from irls.ir.forms import OpForm, OpName
+from irls.ir.forms import UNKNOWN_DIALECT, OpForm, OpName
 from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, string_attr
 from irls.ir.terms.locations import Location
 from irls.ir.terms.types import UNKNOWN_TYPE
@@ -22,8 +22,6 @@ from irls.specs.op_parser import OpParser, OpState, Steps, Use
 from irls.specs.syntax_hooks import TAKES_NEW_OPS
 from irls.syntax.scanner import SUFFIX_PATTERN, unescape
 
-# Starts the default dialect of a region whose op is unknown. Any bare word there may name an op.
-UNKNOWN_DIALECT: Final = "?"
 _NAME: Final = re.compile(rf"[%^]{SUFFIX_PATTERN}(?:#[0-9]++)?")
 
 
@@ -79,7 +77,7 @@ class OpReader:
 
     def is_op(self, word: str) -> bool:
         if self.dialect.startswith(UNKNOWN_DIALECT):
-            return word in ("module", "return", "yield")
+            return word in ("module", "return", "yield") or self.registry.op(f"{self.dialect[1:]}.{word}").registered
         return word == "return" or self.registry.op(f"{self.dialect}.{word}").registered
 
     def _is_outdented(self, draft: Draft) -> bool:
@@ -218,8 +216,12 @@ class OpReader:
         name = draft.name
         if draft.generic or name is None:
             region.default_dialect = self.dialect if draft.generic else UNKNOWN_DIALECT
+        elif name.registered and draft.error is not None:
+            region.default_dialect = name.default_dialect
         else:
-            region.default_dialect = name.default_dialect if name.registered else UNKNOWN_DIALECT + name.dialect
+            # The braces of a syntax that is not known need not hold ops.
+            guess = "" if name.registered or self.registry.is_imported(name) else name.dialect
+            region.default_dialect = UNKNOWN_DIALECT + (name.default_dialect.lstrip(UNKNOWN_DIALECT) or guess)
         for mention in mentions(draft.own_text(self.p.text, start, self.p.end)):
             if mention[0] == "%" and mention not in guesses:
                 guesses[mention] = Value(mention, UNKNOWN_TYPE, region.header, GUESSED)

@@ -9,13 +9,14 @@ from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.base.job import Job
 from irls.ir.core import Block, Item, Op, Region
 from irls.ir.findings import Finding, Place
+from irls.ir.forms import UNKNOWN_DIALECT
 from irls.ir.unit import Alias, Junk, Metadata
 from irls.parse.braces import BraceRepair, indentation
 from irls.parse.context import GiveUpError, ParseContext
 from irls.parse.declarations import read_alias, read_label, read_metadata
 from irls.parse.fragment import Draft, Fragment
 from irls.parse.opaque import OpaqueScanner, mentions
-from irls.parse.ops import UNKNOWN_DIALECT, OpReader, as_parse_error
+from irls.parse.ops import OpReader, as_parse_error
 from irls.parse.regions import fill_written
 from irls.specs.op_parser import Argument, OpParser, set_named_arguments
 from irls.syntax.aliases import AliasScope

@@ -50,7 +50,7 @@ def _verdict(value: object) -> bool | None:
     return value if isinstance(value, bool) else None
 
 
-def derive(relation: TypeRelation, source: Type) -> Type | tuple[Type, ...] | None:
+def derive(relation: TypeRelation, source: Type | tuple[Type, ...]) -> Type | tuple[Type, ...] | None:
     """The type, or types, that a `derived` relation gives its target. None if `source` does not fit or is unknown."""
     if relation.function is None:
         return None

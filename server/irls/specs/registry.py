@@ -130,11 +130,14 @@ class Registry:
     def knows_dialect(self, dialect: str) -> bool:
         return dialect in self._shipped or bool(self.packs(dialect))
 
+    def is_only_imported(self, dialect: str) -> bool:
+        """Whether the dialect would be unknown without the project's packs."""
+        return dialect not in self._shipped and bool(self.packs(dialect))
+
     def rejects_unknown_ops(self, dialect: str) -> bool:
+        """An import may have missed a root, and a `.td` file cannot say that C++ adds no op and allows no other."""
         packs = self.packs(dialect)
-        # A pack without ops comes from a file that only mentioned the dialect's types.
-        has_ops = any([pack.shipped or pack.sections["ops"] for pack in packs])
-        return has_ops and not any([pack.unknown_ops for pack in packs])
+        return bool(packs) and all([pack.shipped and not pack.unknown_ops for pack in packs])
 
     def _mnemonics(self, section: str, dialect: str) -> list[str]:
         return sorted({mnemonic for pack in self.packs(dialect) for mnemonic in pack.sections[section]})

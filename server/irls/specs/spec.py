@@ -21,6 +21,8 @@ from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS,
 Expression: TypeAlias = Any
 # `nested` is a variadic of variadics.
 Arity: TypeAlias = Literal["one", "optional", "variadic", "nested"]
+# Whether a format spells a term in a short way that only C++ knows, wherever it does not start with `!` or `#`.
+Short: TypeAlias = Literal["never", "maybe", "sure"]
 
 F = TypeVar("F")
 
@@ -78,6 +80,7 @@ class ValueSpec:
     storage: str = ""
     # For `nested`: the attribute that holds the size of each inner group.
     sizes_attribute: str = ""
+    short: Short = "never"
 
 
 @dataclass(eq=False)
@@ -102,6 +105,7 @@ class AttributeSpec:
     enum: EnumSpec | None = None
     # Whether a format spells it as a bare keyword; `Registry.enum_attribute` builds it from the value.
     keyword: bool = False
+    short: Short = "never"
 
 
 @dataclass(eq=False)
@@ -156,6 +160,8 @@ class OpSpec(OpName):
         self.compare_with_shipped: Callable[[], frozenset[str]] | None = None
         self._broken: frozenset[str] = frozenset()
         self.registered = True
+        # Whether it is from a project's own pack, so that irls may know nothing of its C++.
+        self.imported = False
         # Such as "::mlir::arith::CmpIOp".
         self.class_name = ""
         self.operands: tuple[ValueSpec, ...] = ()
@@ -229,6 +235,11 @@ class OpSpec(OpName):
             if attribute.name == name:
                 return attribute
         return None
+
+    def ranges_over(self, relation: TypeRelation) -> bool:
+        """Whether a `derived` relation's source is a list of types."""
+        sources = [value for value in self.operands + self.results if value.name == relation.names[0]]
+        return bool(sources) and sources[0].arity in ("variadic", "nested")
 
     def operand_groups(self, form: OpForm) -> list[range] | None:
         """The positions of each of `operands`, or None if the op's operands do not fit them."""
@@ -315,6 +326,9 @@ class TermSpec:
     format: str | None = None
     format_tree: list[Any] | None = None
     custom_syntax: bool = False
+    imported: bool = False
+    # Whether its dialect's C++ sees the text first, and so may accept more than the format does.
+    own_dispatch: bool = False
     # Names of traits and interfaces.
     traits: frozenset[str] = field(default_factory=frozenset)
     summary: str = ""

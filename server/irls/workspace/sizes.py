@@ -59,9 +59,11 @@ def write_part(document: Document, part: Part, options: EncodeOptions, source_na
 
 
 def unknown_dialects(layout: ByteLayout, registry: Registry) -> list[str]:
-    """Those in the bytecode that irls has written as unregistered, as their own tool would not."""
+    """Those that irls has written, wholly or in part, as unregistered, as their own tool would not."""
     dialects = {dialect: None for table in layout.tables for _, dialect in table.dialects}
-    return [dialect for dialect in dialects if not registry.knows_dialect(dialect)]
+    return [
+        dialect for dialect in dialects if not registry.knows_dialect(dialect) or dialect in layout.inexact_dialects
+    ]
 
 
 def part_locations(document: Document, part: Part, source_name: str) -> LocationSource:

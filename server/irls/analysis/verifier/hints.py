@@ -41,7 +41,9 @@ class OpaqueHints:
         if op.form.name.registered:
             message = f"irls lacks the syntax of `{subject}`, so it is not checked; the generic form works"
             return Finding("unknown-syntax", Place(op), message, "hint")
-        if self._registry.knows_dialect(subject):
+        if self._registry.is_only_imported(subject):
+            problem = f"the `{subject}` dialect was imported only in part, so `{op.name}` and its like are not checked"
+        elif self._registry.knows_dialect(subject):
             problem = f"`{op.name}` is not in irls's `{subject}` dialect, so it is not checked"
         else:
             problem = f"irls does not know the `{subject}` dialect, so its ops are not checked"

@@ -85,8 +85,11 @@ class ItemChecks:
         names.definitions(op.results, region)
         if op.location is not None:
             names.location(op, op.location)
+        warning = plan.rules.warning
+        if warning and op not in names.unit.syntax_errors:
+            self.found.append(Finding("unknown-op", Place(op), warning, "warning"))
         if op.form.opaque:
-            hint = self.hints.hint(op)
+            hint = None if warning else self.hints.hint(op)
             if hint is not None:
                 self.found.append(hint)
             return

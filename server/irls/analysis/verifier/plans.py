@@ -18,6 +18,7 @@ from irls.analysis.verifier.rules import (
 )
 from irls.analysis.verifier.spec_checks import check_against_spec
 from irls.analysis.verifier.trait_checks import trait_form_checks, trait_op_checks
+from irls.analysis.verifier.unknown_ops import warning_for
 from irls.ir.forms import OpForm, OpName
 from irls.ir.terms.attributes import StringAttr
 from irls.ir.terms.term import Type
@@ -32,7 +33,9 @@ _MOST_KEPT: Final = 2048
 class Rules:
     """The checks for one op name."""
 
-    def __init__(self, name: OpName) -> None:
+    def __init__(self, name: OpName, warning: str) -> None:
+        # Of an op that has no definition.
+        self.warning = warning
         self.spec: OpSpec | None = None
         self.form_checks: list[FormCheck] = []
         self.op_checks: list[OpCheck] = []
@@ -64,6 +67,7 @@ class CheckPlan:
             or self.terminator
             or self.symbol is not None
             or rules.op_checks
+            or rules.warning
             or form.opaque
             or form.dropped_keys
             or form.self_describing
@@ -83,7 +87,7 @@ class Plans:
     def rules(self, name: OpName) -> Rules:
         rules = self._rules.get(name)
         if rules is None:
-            rules = self._rules[name] = Rules(name)
+            rules = self._rules[name] = Rules(name, warning_for(self._registry, name))
             self.looks_through = self.looks_through or rules.looks_through
         return rules
 

@@ -26,7 +26,7 @@ def check_against_spec(spec: OpSpec, form: OpForm) -> None:
     sizes = form.get(RESULT_SEGMENTS) if spec.result_segments else None
     _check_values(spec, "result", spec.results, spec.result_groups(form), sizes, form.result_types, named)
     for relation in spec.relations:
-        _check_relation(relation, form, named)
+        _check_relation(spec, relation, form, named)
     for check in spec.checks:
         if judge_op(check, form) is False:
             raise Invalid(f"`{spec.name}` requires that {describe(check)}", "op-constraint")
@@ -76,7 +76,7 @@ def _types_of(name: str, form: OpForm, named: dict[str, tuple[Type, ...]]) -> tu
     return None if type_ is None else (type_,)
 
 
-def _check_relation(relation: TypeRelation, form: OpForm, named: dict[str, tuple[Type, ...]]) -> None:
+def _check_relation(spec: OpSpec, relation: TypeRelation, form: OpForm, named: dict[str, tuple[Type, ...]]) -> None:
     found = [(name, _types_of(name, form, named)) for name in relation.names]
     if relation.kind == "same":
         singles = [(name, types[0]) for name, types in found if types is not None and len(types) == 1]
@@ -86,13 +86,13 @@ def _check_relation(relation: TypeRelation, form: OpForm, named: dict[str, tuple
                 raise Invalid(f"{first} and `{name}` ({show(type_)}) must have the same type", "type-relation")
         return
     (source, sources), (target, targets) = found
-    if relation.loose or sources is None or not targets or len(sources) != 1 or is_vague(sources[0]):
+    if relation.loose or not sources or not targets or any(map(is_vague, sources)):
         return
-    derived = derive(relation, sources[0])
+    derived = derive(relation, sources if spec.ranges_over(relation) else sources[0])
     if derived is None:
         return
     expected = derived if isinstance(derived, tuple) else (derived,) * len(targets)
-    cause = f"since `{source}` is {show(sources[0])}"
+    cause = f"since `{source}` is {', '.join([show(type_) for type_ in sources])}"
     if len(expected) != len(targets):
         message = f"`{target}` must be {count(len(expected), 'value')} {cause}, but is {len(targets)}"
         raise Invalid(message, "type-relation")

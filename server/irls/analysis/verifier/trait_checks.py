@@ -183,8 +183,14 @@ def _symbol_parent(op: Op, context: Context) -> None:
 
 def _callee(op: Op, context: Context) -> None:
     reference = op.get("callee") or op.get("target")
-    if isinstance(reference, SymbolRefAttr):
-        context.symbol(op, reference)
+    if not isinstance(reference, SymbolRefAttr):
+        return
+    if isinstance(op.form.name, OpSpec) and op.form.name.imported:
+        # From within a table of its own, a project's C++ may well look further out.
+        owners = [region.owner for region in context.symbols.scopes(op)]
+        if any([owner is not None and owner.name != "builtin.module" for owner in owners]):
+            return
+    context.symbol(op, reference)
 
 
 def _single_block(op: Op, context: Context) -> None:

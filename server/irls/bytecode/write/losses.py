@@ -14,6 +14,8 @@ class Losses:
         self._distincts: dict[DistinctAttr, int] = {}
         self._numbered: dict[int, DistinctAttr] = {}
         self._skipped: dict[str, Place] = {}
+        # The imported dialects of which some part is written as if there were no pack.
+        self.inexact_dialects: list[str] = []
 
     def add(self, code: str, place: Place, message: str) -> None:
         if len(self._findings) < DIAGNOSTICS_PER_FILE:
@@ -30,6 +32,11 @@ class Losses:
                 "so it will be read back as several different attributes"
             )
             self.add("split-distinct", place, message)
+
+    def note_inexact(self, dialect: str, place: Place, what: str) -> None:
+        if dialect not in self.inexact_dialects:
+            self.inexact_dialects.append(dialect)
+            self.add("inexact-encoding", place, f"{what}; the `{dialect}` dialect's own tool may write other bytes")
 
     def note_skipped_resource(self, key: str, place: Place) -> None:
         self._skipped.setdefault(key, place)

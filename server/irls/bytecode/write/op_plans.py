@@ -13,6 +13,7 @@ from irls.bytecode.write.tables import PresentEntry, RankedEntry, Tables
 from irls.ir.forms import NO_PROPERTIES, OpForm, OpName
 from irls.ir.origin import Origin
 from irls.ir.terms.attributes import EncodedAttr, dictionary_attr
+from irls.specs.properties.struct import UnregisteredDescriptor
 from irls.specs.registry import Registry
 
 
@@ -47,6 +48,8 @@ class Planner:
         # The serials of each op's location, and of the type and location of each block's arguments.
         self.locations = [0] * len(outline.ops)
         self.arguments: dict[BlockMark, list[tuple[int, int]]] = {}
+        # Imported ops whose records only C++ can write. MLIR reads them as it does those of unregistered ops.
+        self.unregistered = _without_layout(outline, tables, registry) if origin is None else set()
 
         self._outline = outline
         self._tables = tables
@@ -115,6 +118,8 @@ class Planner:
         plan.results = [tables.visit(type_) for type_ in form.result_types]
         dictionary = form.attributes
         has_record = form.properties is not NO_PROPERTIES
+        if has_record and form.name in self.unregistered and self._version >= versions.PROPERTIES:
+            has_record = self._registry.descriptor(form.name).to_attribute(form.properties.data) is not None
         if has_record and not form.name.registered:
             self._refuse_foreign_properties(form)
         if has_record and self._version < versions.PROPERTIES:
@@ -143,7 +148,11 @@ class Planner:
     def _record(self, form: OpForm) -> list[object]:
         writer = self._tables.new_writer()
         try:
-            self._registry.descriptor(form.name).write(writer, form.properties.data)
+            descriptor = self._registry.descriptor(form.name)
+            if form.name in self.unregistered:
+                UnregisteredDescriptor().write(writer, (descriptor.to_attribute(form.properties.data),))
+            else:
+                descriptor.write(writer, form.properties.data)
         except InputError as error:
             raise Refusal(f"cannot write the properties of `{form.name.name}`: {error}", self._tables.place()) from None
         self._tables.visit_record(writer.parts)
@@ -166,6 +175,12 @@ class Planner:
         if not name.registered and self._might_be_registered(name):
             message = f"there is no pack for `{name.name}`, which MLIR would write as a registered op"
             raise Refusal(message, self._tables.place())
+        if name in self.unregistered or (
+            self._origin is None and not name.registered and self._registry.is_imported(name)
+        ):
+            reason = "only C++ can encode its properties" if name.registered else "the import lacks it"
+            what = f"`{name.name}` is written as an unregistered op, since {reason}"
+            self._losses.note_inexact(name.dialect, self._tables.place(), what)
         serial = self._names[name] = names.add(name, self._tables.dialect(name.dialect))
         return serial
 
@@ -177,7 +192,24 @@ class Planner:
             name.dialect in self._tables.unpacked
             or registry.rejects_unknown_ops(name.dialect)
             or registry.has_broken_entry(name)
+            or (registry.is_imported(name) and not registry.is_only_imported(name.dialect))
         )
+
+
+def _without_layout(outline: Outline, tables: Tables, registry: Registry) -> set[OpName]:
+    """Bytecode says once for each name whether it is registered, so one such op decides for all."""
+    names: set[OpName] = set()
+    for form in outline.forms if registry.folders else ():
+        if (
+            form.name.registered
+            and form.properties is not NO_PROPERTIES
+            and registry.is_only_imported(form.name.dialect)
+        ):
+            try:
+                registry.descriptor(form.name).write(tables.new_writer(), form.properties.data)
+            except InputError:
+                names.add(form.name)
+    return names
 
 
 def _blocks_in_numbering_order(outline: Outline) -> list[BlockMark]:

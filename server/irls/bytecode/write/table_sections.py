@@ -21,7 +21,12 @@ _SLICE: Final = 1024
 
 
 def name_section(
-    tables: Tables, dialect_versions: dict[str, bytes], known: dict[str, bool], pools: Pools, layout: ByteLayout
+    tables: Tables,
+    dialect_versions: dict[str, bytes],
+    known: dict[str, bool],
+    unregistered: set[OpName],
+    pools: Pools,
+    layout: ByteLayout,
 ) -> Sink:
     """`known` has the ops that the producer of a file that was read had registered."""
     sink = Sink()
@@ -45,7 +50,7 @@ def name_section(
             name = names.rows[names.serials[index]]
             assert isinstance(name, OpName)
             string = pools.string(name.name.partition(".")[2])
-            registered = name.registered or known.get(name.name, False)
+            registered = name not in unregistered and (name.registered or known.get(name.name, False))
             data = flagged(string, registered) if layout.version >= versions.PROPERTIES else varint(string)
             sink.write(data)
             table.sizes.append(len(data))

@@ -21,6 +21,7 @@ from irls.ir.terms.attributes import DistinctAttr, string_attr
 from irls.ir.terms.locations import FileLocation, file_location
 from irls.ir.terms.term import Term, Type
 from irls.printer.expansion import Expansion
+from irls.printer.terms import short_text
 from irls.specs.registry import Registry
 
 _UNVISITED: Final = -1
@@ -268,10 +269,14 @@ class Tables:
 
     def _store_as_text(self, entry: RankedEntry) -> None:
         try:
-            printed = text_entry(entry.term, self._outline.unit.origin is not None, self.unpacked, self._expansion)
+            from_bytecode = self._outline.unit.origin is not None
+            printed = text_entry(entry.term, from_bytecode, self.unpacked, self._expansion, self._registry)
         except InputError as error:
             raise Refusal(str(error), self.place()) from None
         entry.parts = [printed.data]
+        for term in printed.as_written:
+            what = f"`{short_text(term, 60)}` is stored as it is written, any alias in it too, since its syntax is C++"
+            self._losses.note_inexact(dialect_of(term), self.place(), what)
         for distinct in printed.distincts:
             self._losses.note_distinct(distinct, self.place())
         collecting = True

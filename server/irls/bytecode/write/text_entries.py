@@ -29,6 +29,8 @@ class TextEntry(NamedTuple):
     # What the text names, although the entry has no references.
     distincts: list[DistinctAttr]
     resources: list[str]
+    # Terms of imported dialects whose syntax is C++, and whose text is therefore the user's and not the printer's.
+    as_written: list[Term]
 
 
 def dialect_of(term: Term) -> str:
@@ -37,12 +39,15 @@ def dialect_of(term: Term) -> str:
     return "builtin"
 
 
-def text_entry(term: Term, from_bytecode: bool, unpacked: list[str], expansion: Expansion) -> TextEntry:
+def text_entry(
+    term: Term, from_bytecode: bool, unpacked: list[str], expansion: Expansion, registry: Registry
+) -> TextEntry:
     """What was read from bytecode is canonical already, even where its syntax is not known."""
     printer = TermPrinter(expansion=expansion)
     text = printer.text(term)
     for doubtful in printer.inexact:
-        if not (from_bytecode and isinstance(doubtful, (OpaqueAttr, OpaqueType))):
+        is_text = isinstance(doubtful, (OpaqueAttr, OpaqueType))
+        if not (is_text and (from_bytecode or registry.is_only_imported(dialect_of(doubtful)))):
             raise Refusal(_reason(doubtful))
     # MLIR does not look inside the term of a dialect that it does not know.
     opaque = isinstance(term, (OpaqueAttr, OpaqueType))
@@ -53,7 +58,7 @@ def text_entry(term: Term, from_bytecode: bool, unpacked: list[str], expansion: 
     if found is not None:
         raise Refusal(f"there is no pack for the `{found.group(1)}` dialect, which `{short_text(term, 60)}` needs")
     distincts = [distinct for distinct in printer.distincts if isinstance(distinct, DistinctAttr)]
-    return TextEntry(string_bytes(text) + b"\0", distincts, printer.resources)
+    return TextEntry(string_bytes(text) + b"\0", distincts, printer.resources, [] if from_bytecode else printer.inexact)
 
 
 def _reason(term: Term) -> str:

@@ -78,7 +78,9 @@ def write_bytecode(
     layout = ByteLayout(options.version, options.producer)
     pools = Pools(layout)
     resources = ResourceSections(unit, list(tables.resources), options.elide_resources, pools, layout)
-    names = name_section(tables, dialect_versions, {} if origin is None else origin.registered, pools, layout)
+    layout.inexact_dialects = losses.inexact_dialects
+    registered = {} if origin is None else origin.registered
+    names = name_section(tables, dialect_versions, registered, planner.unregistered, pools, layout)
     entries = EntrySections(outline, tables, file, pools, resources.indices, layout)
     yield from entries.write()
     templates: list[FormBytes] = []

@@ -100,7 +100,7 @@ def _candidates(document: Document, token: Token, span: Span, written: str) -> J
     if token.kind == "op_name" and dot:
         if registry.knows_dialect(dialect):
             return list(registry.op_names(dialect))
-        similar = get_close_matches(dialect, list(registry.dialect_names()), 3, 0.7)
+        similar = get_close_matches(dialect, list(registry.dialect_names()), 8, 0.6)
         return [name for other in similar if (name := f"{other}.{rest}") in registry.op_names(other)]
     if token.kind in ("string", "number", "comment", "punctuation"):
         return []

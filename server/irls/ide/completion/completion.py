@@ -17,6 +17,7 @@ from irls.ide.cursor import symbol_of
 from irls.ide.pieces import gather
 from irls.ide.search import text_before
 from irls.ir.core import Value
+from irls.ir.forms import UNKNOWN_DIALECT
 from irls.ir.handles import FunctionHandle
 from irls.ir.names import lookup
 from irls.ir.terms.attributes import symbol_ref_attr
@@ -165,7 +166,7 @@ def _dialect_terms(registry: Registry, prefix: str) -> list[Choice]:
 
 def _ops(document: Document, place: TypingPlace) -> Iterator[Choice]:
     """With no dialect typed yet: the ops of the dialects in use nearby, since loading every pack takes too long."""
-    registry, default = document.registry, place.region.default_dialect
+    registry, default = document.registry, place.region.default_dialect.lstrip(UNKNOWN_DIALECT)
     dialect, dot, _ = place.prefix.partition(".")
     is_quoted = text_before(document.buffer, place.span.start, 1) == '"'
     rest_of_line = document.buffer.text(place.span.end, place.span.end + 2).strip(" ")

@@ -50,7 +50,10 @@ def name_span(token: Token) -> Span:
 
 
 def _occurrences(document: Document, cursor: Cursor, with_uses: bool) -> Job[list[Occurrence]]:
-    if cursor.value is not None:
+    if cursor.value is not None and (declaration := declaration_at(document, cursor)):
+        spelt = [token for token in tokens(document, declaration) if token.text == cursor.value.name]
+        found = [Occurrence(name_span(token), token is spelt[0]) for token in spelt]
+    elif cursor.value is not None:
         found = yield from _of_value(document, cursor.value, with_uses)
     elif cursor.block is not None:
         found = yield from _of_block(document, cursor.block, with_uses)
@@ -74,6 +77,21 @@ def namesakes(value: Value) -> list[Value]:
     return [result for result in value.owner.results if result.name.partition("#")[0] == name]
 
 
+def declaration_at(document: Document, cursor: Cursor) -> Op | None:
+    """The opaque op without a body, such as an external function, whose own argument is under the cursor."""
+    item, value = cursor.item, cursor.value
+    return item if isinstance(item, Op) and value is not None and _declares(document, item, value) else None
+
+
+def _declares(document: Document, op: Op, value: Value) -> bool:
+    """Whether the op names a symbol, and after it `value`, which nothing else defines."""
+    if value.owner is not None or not op.form.opaque or op.regions:
+        return False
+    read = [token for token in tokens(document, op) if token.kind != "comment"]
+    first = next((index for index, token in enumerate(read[:-1]) if token.text == value.name), 0)
+    return any(token.kind == "symbol" for token in read[:first])
+
+
 def _written(items: Iterable[Item | None]) -> list[Item]:
     return list(dict.fromkeys(with_text(item) for item in items if item is not None))
 
@@ -83,6 +101,8 @@ def _of_value(document: Document, value: Value, with_uses: bool) -> Job[list[Occ
     name = value.name.partition("#")[0]
 
     def within(item: Item) -> list[Occurrence]:
+        if isinstance(item, Op) and _declares(document, item, value):
+            return []
         spelt = [token for token in tokens(document, item) if token.text.partition("#")[0] == name]
         meanings = [value_of(item, token) for token in spelt]
         return [

@@ -7,7 +7,7 @@ from irls.base.job import Job
 from irls.ide.cursor import Cursor, cursor_at
 from irls.ide.edits import Edit
 from irls.ide.navigation.checked_symbols import check_line_edits
-from irls.ide.navigation.navigation import NAME_CHARACTER, name_span, namesakes, occurrences
+from irls.ide.navigation.navigation import NAME_CHARACTER, declaration_at, name_span, namesakes, occurrences
 from irls.ide.navigation.symbol_index import Mention, index_symbols
 from irls.ide.search import text_from
 from irls.ir.core import Op, Region
@@ -45,7 +45,7 @@ def rename(document: Document, offset: int, new_name: str) -> Job[list[Edit]]:
         spelling = "@" + (name if WORD.fullmatch(name) else quoted)
     elif old[0] in "%^#!":
         spelling = _with_sigil(old[0], new_name)
-        if spelling != old and (yield from _is_taken(cursor, spelling)):
+        if spelling != old and (yield from _is_taken(document, cursor, spelling)):
             raise InputError(f"`{spelling}` is already defined in this scope")
     else:
         spelling = _variable_name(document, old, new_name)
@@ -95,8 +95,11 @@ def _variable_name(document: Document, old: str, name: str) -> str:
     return name
 
 
-def _is_taken(cursor: Cursor, name: str) -> Job[bool]:
+def _is_taken(document: Document, cursor: Cursor, name: str) -> Job[bool]:
     if cursor.value is not None:
+        declaration = declaration_at(document, cursor)
+        if declaration is not None and any(operand.name == name for operand in declaration.operands):
+            return True
         for region in {value.region or _region_at(cursor) for value in namesakes(cursor.value)}:
             if lookup(region, name) is not None or (yield from _is_defined_inside(region, name)):
                 return True
@@ -127,6 +130,8 @@ def _refuse_symbol_clash(document: Document, cursor: Cursor, mention: Mention, n
     if name == mention.path[-1]:
         return
     index = yield from index_symbols(document, cursor.part)
+    if (yield from index.is_doubtful(mention.path[-1])) and (yield from index.named(name)):
+        raise InputError(f"`@{name}` is already in use, and unknown ops hide which symbols it would clash with")
     target = yield from index.resolve(mention)
     if (yield from index.defined_in((target or mention).item.parent_op, name)) is not None:
         raise InputError(f"`@{name}` is already defined in this symbol table")

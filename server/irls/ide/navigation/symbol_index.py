@@ -1,11 +1,11 @@
 """Where a part's symbols are defined and named.
 
 Mentions come from the text and not from attributes, so those in opaque ops, in broken ones and in
-the terms of unknown dialects count too.
+the terms of unknown dialects count too. That the symbol after an unknown op's name is its own is only a guess.
 """
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from irls.base.diagnostic import ParseError, Span
 from irls.base.job import Job
@@ -34,12 +34,14 @@ class Mention:
     token: Token
     path: tuple[str, ...]
     is_definition: bool
+    # Whether it is taken for a definition only from its place in an unknown op, with no visibility before it.
+    is_guess: bool = False
 
     @staticmethod
     def under(cursor: Cursor) -> "Mention | None":
         if not cursor.symbol or cursor.item is None or cursor.token is None:
             return None
-        return Mention(cursor.item, cursor.token, cursor.symbol, cursor.is_definition)
+        return Mention(cursor.item, cursor.token, cursor.symbol, cursor.is_definition, cursor.is_guess)
 
 
 class SymbolIndex:
@@ -68,6 +70,8 @@ class SymbolIndex:
 
         if name not in self._definitions:
             found = yield from gather(self._offsets.get(name, ()), definition_at)
+            # Of those in one place, a sure one counts, or else one with a body, or else the first.
+            found.sort(key=lambda x: (x.is_guess, x.is_guess and isinstance(x.item, Op) and not x.item.regions))
             self._definitions[name] = {definition.item.parent_op: definition for definition in reversed(found)}
         return self._definitions[name]
 
@@ -80,12 +84,14 @@ class SymbolIndex:
 
     def resolve(self, mention: Mention) -> Job[Mention | None]:
         """The definition that `mention` means. Dialects differ in where they look, so every op around is tried."""
-        if mention.is_definition:
+        if mention.is_definition and not mention.is_guess:
             return mention
         item, (root, *nested) = mention.item, mention.path
         definitions = yield from self._definitions_of(root)
-        scopes = [item, *ancestors(item)] if isinstance(item, Op) else ancestors(item)
-        found = next((definitions[scope] for scope in scopes if scope in definitions), None)
+        scopes = [item, *ancestors(item)] if isinstance(item, Op) and not mention.is_guess else ancestors(item)
+        around = [definitions[scope] for scope in scopes if scope in definitions]
+        # A guess inside the reach of another definition is more likely a use of it.
+        found = next((x for x in around if not x.is_guess), around[-1] if around else None)
         # An alias is read in other scopes than its own, and an unknown op has its own rules.
         if found is None and len(definitions) == 1 and (not isinstance(item, Op) or not item.form.name.registered):
             (found,) = definitions.values()
@@ -95,13 +101,33 @@ class SymbolIndex:
             found = yield from self.defined_in(found.item, name)
         return found
 
+    def is_doubtful(self, name: str) -> Job[bool]:
+        """Whether the mentions of `name` seem to mean several things, and a wrong guess may be the reason."""
+        meanings: set[Item | None] = set()
+        guessed = False
+        for count, mention in enumerate((yield from self.named(name))):
+            target = yield from self.resolve(mention)
+            meanings.add(None if target is None else target.item)
+            guessed = guessed or (self._has_own_rules(mention.item) if target is None else target.is_guess)
+            if count % 256 == 255:
+                yield
+        return guessed and len(meanings) > 1
+
+    def _has_own_rules(self, item: Item) -> bool:
+        if not isinstance(item, Op):
+            return True
+        return item.form.opaque or not item.form.name.registered or self.document.registry.is_imported(item.form.name)
+
     def mentions_of(self, mention: Mention) -> Job[list[Mention]]:
-        """All that mean what `mention` does. Those of an undefined name belong together."""
+        """All that mean what `mention` does. Those of an undefined or doubtful name belong together."""
+        name = mention.path[-1]
         target = yield from self.resolve(mention)
+        together = yield from self.is_doubtful(name)
         same: list[Mention] = []
-        for other in (yield from self.named(mention.path[-1])):
-            if (yield from self.resolve(other)) == target:
-                same.append(other)
+        for other in (yield from self.named(name)):
+            meant = yield from self.resolve(other)
+            if together or meant == target:
+                same.append(replace(other, is_definition=other == meant) if other.is_guess else other)
                 if len(same) % 256 == 0:
                     yield
         return same

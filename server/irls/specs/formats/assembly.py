@@ -2,11 +2,11 @@
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.ir.core import Region
-from irls.ir.terms.attributes import dense_array_attr
+from irls.ir.terms.attributes import DialectAttr, OpaqueAttr, dense_array_attr
 from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import I32, OpaqueType
-from irls.specs.constraints import judge
+from irls.specs.constraints import derive, judge
 from irls.specs.formats.plan import FormatPlan, TypeSource
 from irls.specs.op_parser import OpParser, OpState
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS
@@ -88,8 +88,17 @@ class Assembler:
         if origin.attribute is not None:
             stated = attribute_type(origin.attribute)
             if stated is None:
-                raise p.error(f"`{origin.name}` must be an attribute with a type", start)
+                # A dialect's attribute may work its type out in C++.
+                unsure = isinstance(origin.attribute, DialectAttr | OpaqueAttr) and plan.spec.imported
+                message = f"`{origin.name}` must be an attribute with a type"
+                raise p.error(message, start, UNKNOWN_SYNTAX if unsure else "syntax")
             types = [stated]
+        if source.ranged is not None:
+            whole = derive(source.ranged, tuple(types))
+            if whole is None:
+                raise p.error(f"only C++ knows the type of `{target.name}`", start, UNKNOWN_SYNTAX)
+            target.types = [whole] * count if isinstance(whole, Type) else list(whole)
+            return
         if source.function is not None:
             derived: list[Type] = []
             for type_ in types:
@@ -108,7 +117,7 @@ class Assembler:
         variable = self.plan.variables[source.source]
         verdict = judge(variable.constraint, type_) if isinstance(variable, ValueSpec) else None
         message = f"the type of `{names[source.target]}` does not follow from this type of `{names[source.source]}`"
-        unsure = verdict is None or isinstance(type_, OpaqueType)
+        unsure = verdict is None or (verdict and self.plan.spec.imported) or isinstance(type_, OpaqueType)
         return p.error(message, start, UNKNOWN_SYNTAX if unsure else "syntax")
 
     def _add_operands(self, p: OpParser, op: OpState, slots: list[Slot]) -> None:

@@ -237,6 +237,8 @@ class _Compiler:
         arity = self.plan.arity(slot)
         term = variable.term if isinstance(variable, ValueSpec) and not qualified else ""
         read_type = term_formats.type_reader(self.registry, term)
+        if isinstance(variable, ValueSpec) and not qualified:
+            read_type = term_formats.unless_short(read_type, variable.short, "!")
 
         def one(p: OpParser, op: OpState, slots: list[Slot]) -> None:
             slots[slot].types = [read_type(p)]
@@ -288,7 +290,8 @@ class _Compiler:
             return lambda p: None if first and p.peek() != first else p.optional_attribute(value_type)
         if qualified:
             return lambda p: p.attribute(value_type)
-        return term_formats.attribute_reader(registry, spec.term, spec.storage, value_type)
+        read = term_formats.attribute_reader(registry, spec.term, spec.storage, value_type)
+        return term_formats.unless_short(read, spec.short, "#")
 
     def new_region(self, p: OpParser, op: OpState, slot: Slot) -> Region:
         spec = self.plan.spec

@@ -25,6 +25,8 @@ class TypeSource(NamedTuple):
     source: int = -1
     function: Transformer | None = None
     fixed: Type | None = None
+    # Set in place of `function` if the source is variadic, so that the relation takes all of its types at once.
+    ranged: TypeRelation | None = None
 
 
 class FormatPlan:
@@ -162,7 +164,10 @@ class FormatPlan:
             if relation.kind == "same":
                 alike.append(slots)
             elif (function := self._function(relation)) is not None:
-                edges.append(TypeSource(slots[1], slots[0], function))
+                if self.spec.ranges_over(relation) and self.spec.find(TRANSFORMER, f":{relation.names[1]}") is None:
+                    edges.append(TypeSource(slots[1], slots[0], ranged=relation))
+                else:
+                    edges.append(TypeSource(slots[1], slots[0], function))
         if self.spec.has("SameOperandsAndResultType"):
             alike.append([*self.operands, *self.results])
         elif self.spec.has("SameTypeOperands"):

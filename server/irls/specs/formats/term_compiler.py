@@ -22,6 +22,7 @@ class _Values:
         self.values = values
         # The text of the parameters that a hand-written syntax read.
         self.texts: dict[str, Pieces] = {}
+        self.written_type: Type | None = None
 
 
 _Read: TypeAlias = Callable[[TermParser, _Values], None]
@@ -51,6 +52,7 @@ class TermFormat:
 
     def parse(self, p: TermParser, type_: Type | None) -> Term:
         found = _Values(dict(self.defaults))
+        found.written_type = type_
         if self.self_type is not None:
             if type_ is not None:
                 found.values[self.self_type.name] = type_
@@ -76,6 +78,9 @@ class TermFormat:
             return spec.definition.type(spec.dialect, spec.mnemonic, pieces, found.values)
         typed = self.self_type is not None or "TypedAttrInterface" in spec.traits or "TypedAttr" in spec.traits
         own = found.values.get("type" if self.self_type is None else self.self_type.name) if typed else None
+        if typed and own is None and spec.imported:
+            # C++ works its type out, and MLIR prints that after it.
+            own = found.written_type
         type_ = own if isinstance(own, Type) and own is not NONE else None
         return spec.definition.attribute(spec.dialect, spec.mnemonic, pieces, found.values, type_)
 

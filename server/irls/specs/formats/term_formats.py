@@ -1,16 +1,17 @@
 """Finds and runs the parser of a dialect's type or attribute: a hand-written one, or else its `assemblyFormat`."""
 
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import TypeAlias, TypeVar
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError, ParseError
 from irls.ir.terms.term import Attribute, Pieces, Term, Type
 from irls.specs.formats.parameters import DENSE_ARRAY_ELEMENTS, parse_bare_array
 from irls.specs.formats.term_compiler import TermFormat
-from irls.specs.spec import TermSource, TermSpec
+from irls.specs.spec import Short, TermSource, TermSpec
 from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, TYPE_SYNTAX
 from irls.syntax.terms import TermParser
 
+T = TypeVar("T")
 # Reads what follows the mnemonic. It gets the attribute's type, if there is one.
 TermSyntax: TypeAlias = Callable[[TermParser, Type | None], Term]
 
@@ -29,16 +30,22 @@ def _parse_from_mnemonic(
     registry: TermSource, p: TermParser, dialect: str, is_type: bool, type_: Type | None
 ) -> Term | None:
     mnemonic = p.peek_keyword()
-    syntax = syntax_named(registry, f"{dialect}.{mnemonic}", is_type) if registry.knows_dialect(dialect) else None
+    name = f"{dialect}.{mnemonic}"
+    syntax = syntax_named(registry, name, is_type) if registry.knows_dialect(dialect) else None
     if syntax is None:
         return None
     p.advance_to(p.pos + len(mnemonic))
     try:
         return syntax(p, type_)
     except ParseError as error:
-        if error.code != UNKNOWN_SYNTAX:
+        if error.code != UNKNOWN_SYNTAX and not (error.code == "syntax" and _may_accept_more(registry, name, is_type)):
             raise
         return None
+
+
+def _may_accept_more(registry: TermSource, name: str, is_type: bool) -> bool:
+    spec = _spec(registry, name, is_type)
+    return spec is not None and spec.own_dispatch and _written_syntax(registry, name, is_type) is None
 
 
 def syntax_named(registry: TermSource, name: str, is_type: bool) -> TermSyntax | None:
@@ -118,6 +125,24 @@ def read_stripped(registry: TermSource, p: TermParser, name: str, is_type: bool,
     if p.end > start:
         p.record(start, term)
     return term
+
+
+def unless_short(read: Callable[[TermParser], T], short: Short, sigil: str) -> Callable[[TermParser], T]:
+    """`read`, for a term whose class may have a C++ parser that takes whatever does not start with `sigil`."""
+
+    def guarded(p: TermParser) -> T:
+        start = p.pos
+        if p.peek() == sigil:
+            return read(p)
+        if short == "maybe":
+            try:
+                return read(p)
+            except ParseError as error:
+                if error.code == "limit":
+                    raise
+        raise ParseError("only C++ knows this short spelling", start, start + 1, UNKNOWN_SYNTAX)
+
+    return read if short == "never" else guarded
 
 
 def type_reader(registry: TermSource, name: str) -> Callable[[TermParser], Type]:

@@ -10,6 +10,8 @@ from irls.specs.expressions import OPERATORS
 from irls.specs.spec import Expression
 
 FORMAT: Final = 1
+# Format 2 also says where a dialect's C++ may depart from its definitions. Shipped dialects have code for that instead.
+IMPORTED_FORMAT: Final = 2
 CURRENT_RELEASE: Final = 22
 SECTIONS: Final = ("ops", "attributes", "types")
 
@@ -122,9 +124,10 @@ class Pack:
             raise PackError(f"{path}: not JSON: {error}") from None
         top = self.top = Fields(self, data, "")
         version = top.get("format", int, 0)
-        if version != FORMAT:
-            problem = f"is {version}, but this irls reads format {FORMAT}" if version else "is missing"
+        if not FORMAT <= version <= IMPORTED_FORMAT:
+            problem = f"is {version}, but this irls reads formats up to {IMPORTED_FORMAT}" if version else "is missing"
             raise top.error("format", problem)
+        self.version = version
         self.dialect = top.text("dialect")
         if not self.dialect.isidentifier():
             raise top.error("dialect", "must name a dialect")

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Any, Final
 
+from irls.ir.forms import UNKNOWN_DIALECT
 from irls.ir.terms.attributes import integer_attr, string_bytes
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import integer_type
@@ -10,7 +11,7 @@ from irls.ir.type_id import token
 from irls.specs.enums import EnumSpec
 from irls.specs.expressions import evaluate, is_kind
 from irls.specs.kinds import BUILTIN_KINDS
-from irls.specs.packs.pack import Fields
+from irls.specs.packs.pack import FORMAT, Fields
 from irls.specs.properties.descriptors import (
     OPERAND_SEGMENTS,
     PROPERTY_KIND,
@@ -37,6 +38,7 @@ from irls.specs.spec import (
     OpSpec,
     ParameterSpec,
     RegionSpec,
+    Short,
     SuccessorSpec,
     TermSource,
     TermSpec,
@@ -71,6 +73,7 @@ class SpecReader:
 
     def op(self, name: str, fields: Fields) -> OpSpec:
         spec = OpSpec(name, self.terms.dialect(fields.pack.dialect))
+        spec.imported = not fields.pack.shipped
         spec.class_name = fields.text("class")
         spec.traits = frozenset([token(trait) for trait in fields.strings("traits")])
         spec.operands = tuple([self._value(key, x) for key, x in fields.named("operands")])
@@ -89,7 +92,11 @@ class SpecReader:
         spec.custom_verifier = fields.flag("custom_verifier")
         spec.format, spec.format_tree = _format(fields)
         spec.implicit_terminator = fields.text("terminator")
+        if fields.flag("own_terminator"):
+            spec.format, spec.custom_syntax = None, True
         spec.default_dialect = fields.text("default_dialect")
+        if fields.flag("own_default_dialect"):
+            spec.default_dialect = UNKNOWN_DIALECT + spec.dialect
         spec.parents = tuple(fields.strings("parents"))
         spec.summary, spec.description, spec.source = (
             fields.text("summary"),
@@ -155,7 +162,9 @@ class SpecReader:
         arity = fields.choice("arity", ("one", "optional", "variadic", "nested"))
         classes = fields.text("term"), fields.text("storage")
         buildable = self._type(fields, "buildable")
-        return ValueSpec(name, arity, self._constraint(fields), buildable, *classes, fields.text("sizes"))
+        return ValueSpec(
+            name, arity, self._constraint(fields), buildable, *classes, fields.text("sizes"), _short(fields)
+        )
 
     def _attribute(self, name: str, fields: Fields) -> AttributeSpec:
         default = evaluate(fields.boxed("default"), None, self.terms)
@@ -170,6 +179,7 @@ class SpecReader:
             value_type=self._type(fields, "value_type"),
             enum=_enum(fields),
             keyword=fields.flag("keyword"),
+            short=_short(fields),
         )
 
     def _native(self, fields: Fields, depth: int) -> PropertyDescriptor:
@@ -229,6 +239,8 @@ class SpecReader:
             format=text,
             format_tree=tree,
             custom_syntax=fields.flag("custom_syntax"),
+            imported=not fields.pack.shipped,
+            own_dispatch=fields.flag("own_dispatch"),
             traits=frozenset(fields.strings("traits")),
             summary=fields.text("summary"),
             description=fields.text("description"),
@@ -268,6 +280,13 @@ def _enum(fields: Fields) -> EnumSpec | None:
     if name and name not in fields.pack.sections["enums"]:
         raise fields.error("enum", f"names `{name}`, which is not in `enums`")
     return fields.pack.enum(name) if name else None
+
+
+def _short(fields: Fields) -> Short:
+    short: Short = fields.choice("short", ("never", "maybe", "sure"))
+    # The first format does not tell a class that was unknown from none.
+    untold = not fields.pack.shipped and fields.pack.version == FORMAT and fields.boxed("constraint", True) is None
+    return "maybe" if untold and not (fields.text("term") or fields.text("storage")) else short
 
 
 def _region(name: str, fields: Fields) -> RegionSpec:
