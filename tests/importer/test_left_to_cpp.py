@@ -14,7 +14,6 @@ from support.outside import program
 HERE = Path(__file__).parent
 # Never regenerate this pack: it stands for those that users made in the second format.
 FORMAT_2 = HERE / "format2"
-RUN = "// RUN: loom-opt %s\n"
 ARGUMENTS = "%t: !loom.i8, %i: i32, %f: f32"
 
 
@@ -28,8 +27,8 @@ def registry(request, tmp_path_factory):
     return Registry((folder,))
 
 
-def found(registry, body, severity="error", head=""):
-    document = Document(f"{head}func.func @f({ARGUMENTS}) {{\n{body}\nreturn\n}}\n", registry, True)
+def found(registry, body, severity="error"):
+    document = Document(f"func.func @f({ARGUMENTS}) {{\n{body}\nreturn\n}}\n", registry, True)
     finish(document.settle())
     return [each for each in diagnostics(document) if each.severity == severity]
 
@@ -82,11 +81,6 @@ def test_an_op_that_the_import_lacks_says_so(registry, body):
     assert "`loom.weave` is not among the imported ops" in warning.message
     assert "partial" in warning.message
     assert found(registry, body) + found(registry, body, "hint") == []
-
-
-def test_an_error_in_a_test_that_is_marked_to_fail_is_a_hint(registry):
-    assert [each.code for each in found(registry, "loom.call f", "hint", RUN + "// XFAIL: *\n")] == ["syntax"]
-    assert [each.code for each in found(registry, "loom.call f", "error", RUN + "// XFAIL: windows\n")] == ["syntax"]
 
 
 @pytest.mark.parametrize(

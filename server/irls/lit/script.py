@@ -85,8 +85,6 @@ class Script:
     expects_failure: bool = False
     # Some command could not be read, or may do more than it shows.
     is_vague: bool = False
-    # Whether it is marked `XFAIL: *`.
-    always_fails: bool = False
 
     @property
     def prefix_groups(self) -> list[set[str]]:
@@ -118,11 +116,10 @@ def keyword_span(buffer: Buffer, line: int) -> Span:
 def _script_of(lines: tuple[tuple[int, str], ...]) -> Script:
     runs: list[RunLine] = []
     defined: dict[str, str] = {}
-    expects_failure = is_vague = always_fails = False
+    expects_failure = is_vague = False
     for keyword, first, last, text in _joined(lines):
         if keyword == "XFAIL:":
             expects_failure = True
-            always_fails = always_fails or text.strip() == "*"
         elif keyword.endswith("DEFINE:") and (definition := _DEFINITION.match(text)):
             defined[definition[1]] = definition[2].strip()
         elif keyword == "RUN:":
@@ -134,8 +131,7 @@ def _script_of(lines: tuple[tuple[int, str], ...]) -> Script:
             is_vague |= not pipelines or "%else" in text
             runs.append(RunLine(first, last, text.strip(), pipelines))
     stages = tuple(stage for run in runs for pipeline in run.pipelines for stage in pipeline)
-    is_vague = is_vague or any(stage.is_vague for stage in stages)
-    return Script(tuple(runs), stages, expects_failure, is_vague, always_fails)
+    return Script(tuple(runs), stages, expects_failure, is_vague or any(stage.is_vague for stage in stages))
 
 
 def _joined(lines: Sequence[tuple[int, str]]) -> Iterator[tuple[str, int, int, str]]:

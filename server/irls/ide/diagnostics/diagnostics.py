@@ -5,7 +5,6 @@ a lit test, whose size is limited, are read again.
 """
 
 import heapq
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from irls.base import limits
@@ -44,9 +43,6 @@ def diagnostics(document: Document, judge: "Judge | None" = None, ignore: tuple[
 
             findings, theirs = with_verdict(document, part, findings, judge)
         findings, theirs = reading.of_part(part, findings, theirs)
-        if reading.script.always_fails:
-            # Its author knows that it is broken, and the errors may be why.
-            findings = [replace(f, severity="hint") if f.severity == "error" else f for f in findings]
         placed += theirs
         shown += as_followed(document, part, [finding for finding in findings if finding.code not in ignore])
 
