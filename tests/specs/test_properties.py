@@ -14,7 +14,7 @@ from irls.ir.walk import nested_items
 from irls.printer.terms import term_text
 from irls.specs.properties.descriptors import StringDescriptor, Wording
 from irls.specs.properties.names import self_describing
-from irls.specs.registry import Registry, load_registry, release_of
+from irls.specs.registry import Registry, load_registry
 from support.documents import document, errors_of, parse
 from support.outside import mlir_opt, run_mlir_opt
 
@@ -164,7 +164,6 @@ def test_a_form_refuses_properties_of_another_kind():
 
 
 def test_the_producer_chooses_the_layouts(tmp_path, capfd):
-    assert [release_of(x) for x in ("MLIR19.1.7", "MLIR22.1.8", "MLIR23.0.0git", "StableHLO_v1")] == [19, 22, 23, 22]
     # Release 22 has added a property to both ops.
     text = "func.func @f(%m: memref<f32>) { %0 = memref.load %m[] {nontemporal = true} : memref<f32> return }"
     (tmp_path / "old.mlirbc").write_bytes(mlir_opt(text, "--emit-bytecode", release=19))

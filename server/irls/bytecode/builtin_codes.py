@@ -28,6 +28,10 @@ DENSE_STRINGS: Final = 19
 SPARSE: Final = 20
 DISTINCT: Final = 21
 FILE_RANGE: Final = 22
+# Since MLIR 23. irls reads them, but writes the text that every release takes.
+AFFINE_MAP: Final = 23
+INTEGER_SET: Final = 24
+STRIDED_LAYOUT: Final = 25
 
 INTEGER: Final = 0
 FUNCTION: Final = 2
@@ -42,6 +46,8 @@ UNRANKED_MEMREF_IN_SPACE: Final = 17
 UNRANKED_TENSOR: Final = 18
 VECTOR: Final = 19
 SCALABLE_VECTOR: Final = 20
+# A type that MLIR 22 lacks.
+TOKEN: Final = 33
 
 SIGNEDNESS: Final = ("i", "si", "ui")
 # The types whose entry is a code and nothing more.

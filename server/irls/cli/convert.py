@@ -82,7 +82,9 @@ class Conversion:
 
         findings = finish(check_stored(unit, self.project.registry))
         self.outcome.failed |= strict and any(finding.severity == "error" for finding in findings)
-        shown = [found for found in findings if found.severity == "error" or found.code == "unknown-op"]
+        shown = [
+            found for found in findings if found.severity == "error" or found.code in ("unknown-op", "other-release")
+        ]
         for found in shown[: limits.DIAGNOSTICS_PER_FILE]:
             self._say(found.severity if strict else "warning", found.code, found.message)
         return not self.outcome.failed
@@ -149,7 +151,7 @@ def _convert(
             outcome.chunks += chunks
             return
         if is_bytecode(data):
-            outcome.chunks += from_bytecode(conversion, _read_unit(data, conversion.project))
+            outcome.chunks += from_bytecode(conversion, _read_unit(data, conversion))
             return
         document = Document(decode_text(bytes(data)), conversion.project.registry, split=args.split_input_file)
         del data
@@ -168,10 +170,13 @@ def _convert(
         outcome.problems = [found for found in conversion.project.problems() if found not in outcome.failure]
 
 
-def _read_unit(data: bytes | memoryview, project: CommandProject) -> Unit:
+def _read_unit(data: bytes | memoryview, conversion: Conversion) -> Unit:
     from irls.bytecode.read.reader import read_bytecode
 
-    loaded = finish(read_bytecode(data, project.registry))
+    registry = conversion.project.registry
+    # The custom syntaxes are those of one release, so only generic form can be another's.
+    as_written = not (registry.follows_shipped or getattr(conversion.args, "custom", False))
+    loaded = finish(read_bytecode(data, registry, as_written=as_written))
     if loaded.opaque is not None:
         raise InputError(f"{loaded.opaque}; `irls size` and `irls dump` can still show its structure")
     return loaded.unit

@@ -56,6 +56,8 @@ def _from_bytecode(conversion: Conversion, unit: Unit) -> Chunks:
     args = conversion.args
     # A file that other tools refuse is just the one that people need to read.
     conversion.verify(unit, strict=False)
+    origin = unit.origin
+    _warn_of_other_release(conversion, origin.release if origin and origin.as_written else DEFAULT_RELEASE)
     return _chunks(args, print_stored(unit, conversion.project.registry, args.custom, args.locations))
 
 

@@ -1,15 +1,17 @@
-"""Regenerates the shipped packs: `python -m irls.importer.upstream INCLUDE_22 INCLUDE_19 FOLDER`.
+"""Regenerates the shipped packs: `python -m irls.importer.upstream FOLDER 22=INCLUDE [RELEASE=INCLUDE...]`.
 
-An older release gets only the ops whose properties are laid out otherwise, so that its bytecode can be read.
+Any other release gets only its differences from the current one, so that its bytecode can be read.
 """
 
 import argparse
 import sys
 from pathlib import Path
-from typing import Any, Final
+from typing import Final
 
 from irls.base.diagnostic import InputError
 from irls.importer.assemble import PackBuilder, pack_text
+from irls.importer.bindings import import_bindings
+from irls.importer.differences import differences
 from irls.importer.entries import Entry
 from irls.importer.records import RecordDump
 from irls.importer.tool import ToolError, dump_json, find_tblgen
@@ -42,7 +44,6 @@ pdl_interp:PDLInterpOps ptr:PtrOps quant:QuantDialect rocdl:ROCDLDialect scf:SCF
 smt:SMT sparse_tensor:SparseTensorOps spirv:SPIR-V tensor:TensorOps tosa:TOSA transform:Transform ub:UBOps
 vector:Vector wasmssa:WasmSSAOps x86vector:X86Vector xegpu:XeGPU xevm:XeVMDialect
 """
-_OLD_RELEASE: Final = 19
 
 
 def import_release(include: Path, tblgen: str) -> dict[str, Entry]:
@@ -59,38 +60,6 @@ def import_release(include: Path, tblgen: str) -> dict[str, Entry]:
     return builder.finish()
 
 
-def _layout(op: Entry) -> Any:
-    """All that an op's properties record depends on, and what its fields mean."""
-    attributes = [
-        (name, bool(x.get("optional") or "default" in x), x.get("storage"), x.get("term"), x.get("default"))
-        for name, x in sorted(op.get("attributes", ()), key=lambda pair: str(pair[0]))
-    ]
-    segments = [
-        len(op.get(side, ()))
-        for side, trait in (("operands", "AttrSizedOperandSegments"), ("results", "AttrSizedResultSegments"))
-        if trait in op.get("traits", ())
-    ]
-    return attributes, op.get("natives"), segments, op.get("plain_attributes")
-
-
-def _differences(old: Entry, current: Entry | None) -> Entry:
-    """`old` without what the pack of the current release says as well."""
-    if current is None:
-        return old
-    ops = {
-        name: op
-        for name, op in old["ops"].items()
-        if name not in current["ops"] or _layout(op) != _layout(current["ops"][name])
-    }
-    terms = {
-        section: {name: term for name, term in old[section].items() if name not in current[section]}
-        for section in ("attributes", "types")
-    }
-    kept = str([ops, terms])
-    enums = {name: enum for name, enum in old["enums"].items() if repr(name) in kept}
-    return {**old, **terms, "ops": ops, "enums": enums}
-
-
 def _write(folder: Path, packs: dict[str, Entry]) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for stale in folder.glob("*.json"):
@@ -102,26 +71,39 @@ def _write(folder: Path, packs: dict[str, Entry]) -> None:
         temporary.replace(folder / f"{dialect}.json")
 
 
-def regenerate(include: Path, old_include: Path, folder: Path, tblgen: str) -> None:
-    packs = import_release(include, tblgen)
+def regenerate(sources: dict[int, Path], folder: Path, tblgen: str) -> None:
+    packs = import_release(sources[CURRENT_RELEASE], tblgen)
+    for release in sorted(sources.keys() - {CURRENT_RELEASE}):
+        later = release > CURRENT_RELEASE
+        other = import_bindings(sources[release], packs) if later else import_release(sources[release], tblgen)
+        changed = differences(release, other, packs)
+        # For a later release, an empty pack says that its dialect was compared.
+        _write(folder / str(release), {name: x for name, x in changed.items() if later or any(map(x.get, SECTIONS))})
     pages = dict([pair.split(":") for pair in _PAGES.split()])
     for dialect, pack in packs.items():
         pack["url"] = f"https://mlir.llvm.org/docs/Dialects/{pages[dialect]}/"
         for entry in [entry for section in SECTIONS for entry in pack[section].values() if "format" in entry]:
             entry["format_tree"] = parse_format(entry["format"])
     _write(folder / str(CURRENT_RELEASE), packs)
-    older = {name: _differences(pack, packs.get(name)) for name, pack in import_release(old_include, tblgen).items()}
-    _write(folder / str(_OLD_RELEASE), {name: x for name, x in older.items() if any([x[key] for key in SECTIONS])})
+
+
+def _source(text: str) -> tuple[int, Path]:
+    release, _, folder = text.partition("=")
+    if not (release.isdigit() and folder and Path(folder).is_dir()):
+        raise argparse.ArgumentTypeError(f"`{text}` is not a release and a folder, as in `22=/usr/lib/llvm-22/include`")
+    return int(release), Path(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description="Regenerate the packs that irls ships.")
-    parser.add_argument("include", type=Path, help=f"the include folder of MLIR {CURRENT_RELEASE}")
-    parser.add_argument("old_include", type=Path, help=f"the include folder of MLIR {_OLD_RELEASE}")
     parser.add_argument("folder", type=Path, help="grammar/dialects")
+    about = f"an include folder; after {CURRENT_RELEASE}, the `dialects` folder of the Python bindings"
+    parser.add_argument("sources", nargs="+", type=_source, metavar="RELEASE=FOLDER", help=about)
     arguments = parser.parse_args()
+    if CURRENT_RELEASE not in dict(arguments.sources):
+        parser.error(f"release {CURRENT_RELEASE} is always needed")
     try:
-        regenerate(arguments.include, arguments.old_include, arguments.folder, find_tblgen("llvm-tblgen-22"))
+        regenerate(dict(arguments.sources), arguments.folder, find_tblgen("llvm-tblgen-22"))
     except ToolError as error:
         sys.exit("\n".join([f"error: {error}", *error.report]))
     except InputError as error:

@@ -174,7 +174,7 @@ class TermPrinter:
         if isinstance(term, types.OpaqueType):
             if not term.exact:
                 self.inexact.append(term)
-            return [f"!{term.dialect}", ".", term.body, _BodyEnd(start + 1)]
+            return [f"!{term.dialect}", ".", term.body, _BodyEnd(start + 1)] if term.dialect else [term.body]
         if term is types.INDEX or term is types.NONE:
             return ["index" if term is types.INDEX else "none"]
         self.inexact.append(term)
@@ -235,7 +235,7 @@ class TermPrinter:
         if isinstance(term, attrs.OpaqueAttr):
             if not term.exact:
                 self.inexact.append(term)
-            return [f"#{term.dialect}", ".", term.body, _BodyEnd(start + 1)]
+            return [f"#{term.dialect}", ".", term.body, _BodyEnd(start + 1)] if term.dialect else [term.body]
         if isinstance(term, attrs.EncodedAttr):
             self.inexact.append(term)
             return [f"#{term.dialect}{_encoded(term.data)}"]

@@ -5,7 +5,6 @@ definition is built when its name is, and hand-written code is imported when a `
 """
 
 import importlib
-import re
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -33,20 +32,10 @@ from irls.syntax.memo import TermMemo
 from irls.syntax.terms import TermParser
 
 SHIPPED: Final = Path(importlib.import_module("irls.grammar").__path__[0]) / "dialects"
-# Releases that change something, newest first. Any other release is served by the nearest of them.
-RELEASES: Final = (23, CURRENT_RELEASE, 19)
 
 _CURRENT: Final = str(CURRENT_RELEASE)
-_PRODUCER: Final = re.compile(r"MLIR(\d{1,4})")
 _COMMON_TYPES: Final[dict[str, Type]] = {"i1": I1, "i32": I32, "i64": I64, "index": INDEX, **FLOAT_TYPES}
 _UNREGISTERED: Final = UnregisteredDescriptor()
-
-
-def release_of(producer: str) -> int:
-    """The release whose layouts suit a producer string such as `MLIR19.1.7`."""
-    found = _PRODUCER.match(producer)
-    wanted = int(found.group(1)) if found else CURRENT_RELEASE
-    return min(RELEASES, key=lambda release: abs(release - wanted))
 
 
 class Registry:
@@ -195,7 +184,9 @@ class Registry:
 
         dialect, _, mnemonic = imported.name.partition(".")
         if dialect not in self._all_releases:
-            paths = sorted({*self._shipped[dialect], *SHIPPED.glob(f"*/{dialect}.json")})
+            # Of a later release, only the layouts are known.
+            older = [path for path in SHIPPED.glob(f"*/{dialect}.json") if int(path.parent.name) < CURRENT_RELEASE]
+            paths = sorted({*self._shipped[dialect], *older})
             self._all_releases[dialect] = self._opened(paths, shipped=True)
         entries = [
             pack.entry("ops", mnemonic) for pack in self._all_releases[dialect] if mnemonic in pack.sections["ops"]

@@ -3,11 +3,14 @@
 from typing import NamedTuple
 
 from irls.analysis.verifier.verify import Checker
+from irls.base.codes import LANGUAGE_CODES
 from irls.base.job import Job
-from irls.bytecode import versions
+from irls.bytecode.read.producer import is_upstream
 from irls.bytecode.read.reader import read_bytecode
+from irls.bytecode.versions import DEFAULT_PRODUCER, DEFAULT_RELEASE, LATEST, named_release
 from irls.ir.core import Item, Op
 from irls.ir.handles import FunctionHandle
+from irls.ir.origin import Origin
 from irls.ir.unit import Unit
 from irls.specs.registry import Registry
 
@@ -22,26 +25,46 @@ def check_bytecode(data: bytes | memoryview, registry: Registry) -> Job[list[Sto
     loaded = yield from read_bytecode(data, registry)
     if loaded.opaque is not None:
         return [StoredFinding("info", "not-checked", f"only the structure is checked: {loaded.opaque}")]
-    return (yield from check_stored(loaded.unit, registry))
+    return (yield from check_stored(loaded.unit, registry, for_producer=True))
 
 
-def check_stored(unit: Unit, registry: Registry) -> Job[list[StoredFinding]]:
+def check_stored(unit: Unit, registry: Registry, for_producer: bool = False) -> Job[list[StoredFinding]]:
+    """As the current release would judge it. `for_producer`, what may be right in another release is no error."""
+    origin = unit.origin or Origin(DEFAULT_PRODUCER, LATEST, DEFAULT_RELEASE)
+    found = [StoredFinding("warning", "other-release", doubt) for doubt in origin.doubts]
+    if origin.as_written:
+        return found
     checker = Checker(unit, registry)
     yield from checker.check_all()
-    producer = versions.DEFAULT_PRODUCER if unit.origin is None else unit.origin.producer
-    foreign = versions.named_release(producer) != versions.DEFAULT_RELEASE
-    found: list[StoredFinding] = []
+    doubtful = "warning" if registry.follows_shipped else "hint"
+    for name, change in origin.changed.items():
+        message = (
+            f"`{name}` is kept as `{origin.producer}` wrote it: in MLIR {DEFAULT_RELEASE} it {change}, "
+            "so that release would reject it or lose part of its meaning"
+        )
+        found.append(StoredFinding(doubtful if for_producer else "error", "other-release", message))
     for finding in [finding for findings in checker.findings.values() for finding in findings]:
         item = finding.place.item
-        if foreign and finding.code == "unknown-op":
+        op = item if isinstance(item, Op) else item.parent_op
+        severity: str = finding.severity
+        message = finding.message
+        if finding.code == "unknown-op" and op is not None and op.name in origin.changed:
+            continue
+        if finding.code == "unknown-op" and named_release(origin.producer) != DEFAULT_RELEASE:
             # The op was valid for whoever wrote it.
-            message = (
-                f"`{producer}` wrote it, and MLIR {versions.DEFAULT_RELEASE} has dropped, changed or yet to add it"
-            )
-            found.append(StoredFinding("warning", finding.code, _whereabouts(item) + message))
-        else:
-            found.append(StoredFinding(finding.severity, finding.code, _whereabouts(item) + finding.message))
+            severity = doubtful
+            message = f"`{origin.producer}` wrote it, and MLIR {DEFAULT_RELEASE} has dropped it or has yet to add it"
+        elif op is not None and finding.code not in LANGUAGE_CODES and _may_differ(op, origin, registry):
+            severity = doubtful if for_producer and severity != "hint" else severity
+            message = f"in MLIR {DEFAULT_RELEASE}, {message}"
+        found.append(StoredFinding(severity, finding.code, _whereabouts(item) + message))
     return list(dict.fromkeys(found))
+
+
+def _may_differ(op: Op, origin: Origin, registry: Registry) -> bool:
+    if registry.is_imported(op.form.name):
+        return False
+    return not registry.follows_shipped or (origin.release != DEFAULT_RELEASE and is_upstream(op.form.name.dialect))
 
 
 def _whereabouts(item: Item) -> str:

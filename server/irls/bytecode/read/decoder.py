@@ -14,14 +14,18 @@ from irls.bytecode.encoding import ENCODING, Encoding
 from irls.bytecode.layout import ATTRIBUTES, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, node
 from irls.bytecode.read.container import BytecodeFile, decode_string, section_label
 from irls.bytecode.read.cursor import ByteCursor
+from irls.bytecode.read.kept_text import kept_as_text
 from irls.bytecode.read.mapping import release_pages
+from irls.bytecode.read.producer import Producer
 from irls.bytecode.refusal import DamagedBytecode, Refusal
 from irls.bytecode.varint import WORD, unzigzag, varint
-from irls.ir.terms.attributes import DenseElementsAttr, EncodedAttr, dense_elements_attr, encoded_attr, opaque_attr
+from irls.ir.terms.attributes import DenseElementsAttr, EncodedAttr, dense_elements_attr, encoded_attr
 from irls.ir.terms.dense import dense_from_bytes
+from irls.ir.terms.locations import Location
 from irls.ir.terms.lookalike_types import as_shaped
 from irls.ir.terms.term import Attribute, Term, Type
-from irls.ir.terms.types import EncodedType, encoded_type, opaque_type
+from irls.ir.terms.types import EncodedType, encoded_type
+from irls.printer.terms import TermPrinter
 from irls.specs.registry import Registry
 from irls.syntax.dialect_names import body_end
 
@@ -29,6 +33,8 @@ _RECURSION: Final = 24
 # A blob at least this long is left where it is in the file.
 LARGE_ENTRY: Final = 1 << 14
 _SKIMMED: Final = 1024
+# The printer numbers `distinct` attributes from 0, but does not see those in an entry that is kept as text.
+_FIRST_KEPT_DISTINCT: Final = 1_000_000_000
 _DISTINCT: Final = re.compile(r'"(?:[^"\\]|\\.)*+"|\bdistinct\[([0-9]++)\]|[#!](\w++)[\w.$]*+(?=<)')
 _SECTION: Final = section_label(versions.ENTRY_SECTION)
 
@@ -42,7 +48,7 @@ class FileFieldReader:
 
     def __init__(self, decoder: "Decoder", cursor: ByteCursor, size: int, group: str) -> None:
         self.version = decoder.file.layout.version
-        self.release = decoder.release
+        self.release = decoder.producer.release
         self.group = group
         self.dialect_versions = decoder.file.dialect_versions
         self.registry = decoder.registry
@@ -153,11 +159,24 @@ class FileFieldReader:
 
 
 class Decoder:
-    """With `skim`, large entries are not read: each stands as a term that holds just its first bytes."""
+    """With `skim`, large entries are not read: each stands as a term that holds just its first bytes.
 
-    def __init__(self, file: BytecodeFile, registry: Registry, callbacks: tuple[Encoding, ...], skim: bool) -> None:
+    With `as_written`, another release's entry stays text unless it would be printed just as it is stored.
+    """
+
+    def __init__(
+        self,
+        file: BytecodeFile,
+        registry: Registry,
+        callbacks: tuple[Encoding, ...],
+        skim: bool,
+        as_written: bool = False,
+    ) -> None:
         self.file = file
-        self.release = versions.named_release(file.layout.producer) or versions.DEFAULT_RELEASE
+        self.producer = Producer(file.layout.producer, registry)
+        self.as_written = as_written and self.producer.release != versions.DEFAULT_RELEASE
+        # The texts that another release stored, and that the current one would not parse.
+        self.unparsed: list[str] = []
         self.counts = [len(starts) - 1 for starts in file.entry_starts]
         # By node.
         self.terms: dict[int, Term] = {}
@@ -233,22 +252,27 @@ class Decoder:
         if not cursor.take(end - start, "text").endswith(b"\0"):
             raise cursor.damaged("the text of an entry, ending in NUL")
         text = decode_string(cursor.data[:-1])
-        if "distinct[" in text and self.registry.knows_dialect(dialect):
-            text = self._renumbered(text)
-        term = self.registry.read_type(text) if kind == TYPES else self.registry.read_attribute(text)
-        if term is not None:
+        known = self._renumbered(text, dialect, 0)
+        term = self.registry.read_type(known) if kind == TYPES else self.registry.read_attribute(known)
+        if term is not None and not (self.as_written and TermPrinter(faithful=True).text(term) != text):
             return term
         # Another release, of MLIR or of a project, may have another syntax. Text that is kept as it is loses nothing.
-        head = f"{'!' if kind == TYPES else '#'}{dialect}."
         imported = any([not pack.shipped for pack in self.registry.packs(dialect)])
-        if dialect != "builtin" and text.startswith(head) and (imported or not self._is_pinned_release()):
-            body = text[len(head) :]
-            return opaque_type(dialect, body, False) if kind == TYPES else opaque_attr(dialect, body, None, False)
+        if imported or not self.producer.is_shipped:
+            kept = kept_as_text(
+                self._renumbered(text, dialect, _FIRST_KEPT_DISTINCT), dialect, kind == TYPES, self.registry
+            )
+            if kept is not None:
+                if term is None and not imported:
+                    self.unparsed.append(text)
+                return term if isinstance(term, Location) else kept
         shown = text if len(text) < 80 else text[:77] + "..."
         raise cursor.damaged(f"the text of {'a type' if kind == TYPES else 'an attribute'}, but found `{shown}`")
 
-    def _renumbered(self, text: str) -> str:
+    def _renumbered(self, text: str, owner: str, first: int) -> str:
         """Each text entry numbers its `distinct` attributes from 0, yet they differ from all others."""
+        if "distinct[" not in text or not self.registry.knows_dialect(owner):
+            return text
         numbers: dict[str, int] = {}
         pieces: list[str] = []
         done = 0
@@ -264,7 +288,7 @@ class Decoder:
                     break
             elif written is not None:
                 if written not in numbers:
-                    numbers[written] = self.distinct_number()
+                    numbers[written] = first + self.distinct_number()
                 pieces += (text[done : found.start(1)], str(numbers[written]))
                 done = found.end(1)
         return "".join([*pieces, text[done:]])
@@ -285,7 +309,7 @@ class Decoder:
                     children += reader.children
                     self._note_payload(reader)
                     return term
-        if dialect == "builtin" and not self.met_opaque and self._is_pinned_release():
+        if dialect == "builtin" and not self.met_opaque and self.producer.is_shipped:
             raise DamagedBytecode(_SECTION, start, f"the code of a builtin {'type' if kind == TYPES else 'attribute'}")
         self.met_opaque = True
         if self._skim:
@@ -305,15 +329,14 @@ class Decoder:
         except DamagedBytecode as error:
             own = 0 <= error.offset - reader.cursor.base <= reader.cursor.end
             # It needs the meaning of an entry that we cannot read, or another release lays it out otherwise.
-            if own and (partial or reader.met_opaque or (reader.group != "builtin" and not self._is_pinned_release())):
+            later = self.producer.release > versions.DEFAULT_RELEASE
+            may_differ = later if reader.group == "builtin" else not self.producer.is_shipped
+            if own and (partial or reader.met_opaque or may_differ):
                 return None
             raise
         if term is not None and not isinstance(term, Type if kind == TYPES else Attribute):
             raise Refusal(f"a callback for the `{reader.group}` dialect returned the wrong kind of term")
         return term
-
-    def _is_pinned_release(self) -> bool:
-        return versions.named_release(self.file.layout.producer) == versions.DEFAULT_RELEASE
 
     def _is_dense(self, kind: int, dialect: str, start: int) -> bool:
         return kind == ATTRIBUTES and dialect == "builtin" and self.file.view[start] == varint(DENSE_NUMBERS)[0]

@@ -9,21 +9,24 @@ from collections.abc import Sequence
 from typing import Final
 
 from irls.base.job import Job
+from irls.base.wording import in_backticks
 from irls.bytecode.builtin_codes import FILE_POSITION
 from irls.bytecode.encoding import Encoding
 from irls.bytecode.layout import ATTRIBUTES, RECORDS, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, ByteLayout, node
 from irls.bytecode.read.container import BytecodeFile
 from irls.bytecode.read.decoder import Decoder
 from irls.bytecode.read.ir_builder import IRBuilder
+from irls.bytecode.read.producer import NEEDS_ITS_TOOL
 from irls.bytecode.read.records import FormReader
 from irls.bytecode.read.scan import IrScanner, StoredShape
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.varint import varint
+from irls.bytecode.versions import DEFAULT_RELEASE
 from irls.ir.origin import Origin
 from irls.ir.terms.attributes import EncodedAttr
 from irls.ir.terms.types import EncodedType
 from irls.ir.unit import Metadata, Unit
-from irls.specs.registry import Registry, load_registry, release_of
+from irls.specs.registry import Registry
 
 _SLICE: Final = 512
 # The longest `file:line:column` entry.
@@ -39,16 +42,20 @@ class Loaded:
         self.opaque = opaque
 
 
-def read_bytecode(data: bytes | memoryview, registry: Registry, callbacks: tuple[Encoding, ...] = ()) -> Job[Loaded]:
-    """The IR refers to `data` for its large blobs. Its ops are `registry`'s, whichever release wrote them."""
+def read_bytecode(
+    data: bytes | memoryview, registry: Registry, callbacks: tuple[Encoding, ...] = (), as_written: bool = False
+) -> Job[Loaded]:
+    """The IR refers to `data` for its large blobs. Its ops are `registry`'s, whichever release wrote them.
+
+    With `as_written`, those of another release are not: they count as unregistered, and print as their producer's.
+    """
     file = BytecodeFile(data)
     yield
-    source = _producers_registry(file, registry)
-    decoder = Decoder(file, registry, callbacks, False)
-    forms = FormReader(decoder, source, registry)
+    decoder = Decoder(file, registry, callbacks, False, as_written)
+    forms = FormReader(decoder)
     unit = Unit(registry.make_form(registry.op("builtin.module"), (), (), {}))
     unit.rooted = True
-    origin = unit.origin = Origin(file.layout.producer, file.layout.version)
+    origin = unit.origin = Origin(file.layout.producer, file.layout.version, decoder.producer.release)
     origin.dialect_versions = file.dialect_versions
     origin.registered = {name.name: name.registered for name in file.op_names if name.registered is not None}
     if file.resources or file.external_groups:
@@ -67,6 +74,7 @@ def read_bytecode(data: bytes | memoryview, registry: Registry, callbacks: tuple
     file.layout.ops = builder.ops
     yield from _link(decoder, forms, scanner, range(decoder.counts[ATTRIBUTES]))
     file.layout.term_indices = {term: found >> TABLE_BITS for found, term in decoder.terms.items()}
+    origin.as_written, origin.changed, origin.doubts = decoder.as_written, forms.changed, _doubts(decoder, forms)
     return Loaded(unit, file.layout, _opaque_reason(decoder, forms, scanner))
 
 
@@ -79,15 +87,10 @@ def skim_bytecode(file: BytecodeFile, registry: Registry) -> Job[list[int]]:
     while scanner.advance(_SLICE):
         yield
     decoder = Decoder(file, registry, (), True)
-    forms = FormReader(decoder, _producers_registry(file, registry), registry)
+    forms = FormReader(decoder)
     attributes = _skim_positions(file) if file.trace is None else range(decoder.counts[ATTRIBUTES])
     yield from _link(decoder, forms, scanner, attributes)
     return scanner.starts
-
-
-def _producers_registry(file: BytecodeFile, registry: Registry) -> Registry:
-    release = release_of(file.layout.producer)
-    return registry if release == registry.release else load_registry(registry.folders, release)
 
 
 def _skim_positions(file: BytecodeFile) -> list[int]:
@@ -161,11 +164,31 @@ def _count(layout: ByteLayout, nodes: list[int], times: int) -> None:
         layout.tables[found & TABLE_MASK].references[found >> TABLE_BITS] += times
 
 
+def _doubts(decoder: Decoder, forms: FormReader) -> list[str]:
+    producer = decoder.producer.name
+    doubts = [
+        f"`{producer}` wrote `{text[:80]}{'...' * (len(text) > 80)}`, which MLIR {DEFAULT_RELEASE} does not parse"
+        for text in ([] if decoder.as_written else decoder.unparsed)
+    ]
+    if forms.assumed:
+        doubts.append(
+            f"irls lacks the layouts that `{producer}` has for {in_backticks(forms.assumed)}, and has named their "
+            f"properties after those of a release that they fit; to be sure, {NEEDS_ITS_TOOL}"
+        )
+    return doubts
+
+
 def _opaque_reason(decoder: Decoder, forms: FormReader, scanner: IrScanner) -> str | None:
     for term in decoder.terms.values():
         if isinstance(term, (EncodedAttr, EncodedType)):
-            return f"the file has entries in a binary encoding of the `{term.dialect}` dialect, which is not known"
+            return (
+                f"the file has entries in a binary encoding of the `{term.dialect}` dialect, which is not known; "
+                f"{NEEDS_ITS_TOOL}"
+            )
     for stored in scanner.stored.values():
         if stored.shape.record >= 0 and forms.record(stored).is_opaque():
-            return f"there is no pack for `{stored.shape.name}`, so the layout of its properties is not known"
+            return (
+                f"there is no pack for `{stored.shape.name}`, so the layout of its properties is not known; "
+                f"{NEEDS_ITS_TOOL}"
+            )
     return None

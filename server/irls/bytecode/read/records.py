@@ -1,4 +1,8 @@
-"""Decodes each stored op's properties and attribute dictionary. A *record* is one entry of the properties section."""
+"""Decodes each stored op's properties and attribute dictionary. A *record* is one entry of the properties section.
+
+A record does not describe itself. It is read in each layout that its producer may have, and is refused unless those
+that fit agree on what it says.
+"""
 
 from contextlib import suppress
 from typing import cast
@@ -8,32 +12,23 @@ from irls.bytecode import versions
 from irls.bytecode.layout import ATTRIBUTES, TYPES
 from irls.bytecode.read.container import section_label
 from irls.bytecode.read.decoder import Decoder, FileFieldReader
+from irls.bytecode.read.producer import NEEDS_ITS_TOOL
 from irls.bytecode.read.scan import StoredShape
+from irls.bytecode.read.upgrade import upgraded
 from irls.bytecode.refusal import DamagedBytecode, Refusal
-from irls.ir.forms import UNREGISTERED_PROPERTIES, OpForm, OpName, PropertyRef
-from irls.ir.terms.attributes import (
-    EMPTY_DICTIONARY,
-    ArrayAttr,
-    DenseArrayAttr,
-    DictionaryAttr,
-    IntegerAttr,
-    array_attr,
-    dense_array_attr,
-    dictionary_attr,
-    encoded_attr,
-    integer_attr,
-)
+from irls.ir.forms import NO_PROPERTIES, UNREGISTERED_PROPERTIES, OpForm, OpName, PropertyRef
+from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, encoded_attr
 from irls.ir.terms.term import Attribute, Type
-from irls.ir.terms.types import I64
+from irls.printer.terms import short_text
 from irls.specs.op_parser import OpState
 from irls.specs.registry import Registry
-from irls.specs.spec import OpSpec
 
 
 class StoredProperties:
-    """What one op name makes of a record: its fields, the attribute of an unregistered op, or neither."""
+    """What one op name makes of a record: its fields in `source`, the attribute of an unregistered op, or neither."""
 
-    def __init__(self) -> None:
+    def __init__(self, source: Registry) -> None:
+        self.source = source
         self.data: tuple[object, ...] | None = None
         self.attribute: Attribute | None = None
         self.children: list[int] = []
@@ -41,29 +36,25 @@ class StoredProperties:
     def is_opaque(self) -> bool:
         return self.data is None and self.attribute is None
 
-
-def _as_expected(name: OpName, key: str, stored: Attribute) -> Attribute:
-    """Lists of integers have changed class between releases, in both directions, and mean the same."""
-    spec = name.attribute(key) if isinstance(name, OpSpec) else None
-    storage = "" if spec is None else spec.storage
-    if storage == "DenseI64ArrayAttr" and isinstance(stored, ArrayAttr):
-        values = [item.value for item in stored.elements if isinstance(item, IntegerAttr) and item.type is I64]
-        return dense_array_attr(I64, tuple(values)) if len(values) == len(stored.elements) else stored
-    if storage == "ArrayAttr" and isinstance(stored, DenseArrayAttr) and stored.element is I64:
-        return array_attr(tuple([integer_attr(value, I64) for value in stored.values]))
-    return stored
+    def entries(self, op: str) -> dict[str, Attribute]:
+        return {} if self.data is None else self.source.descriptor(self.source.op(op)).entries(self.data)
 
 
 class FormReader:
-    """`source` has the producer's layouts, and `target` is the registry that the forms are for."""
+    """The forms are those of the decoder's registry, unless it keeps the file as it was written."""
 
-    def __init__(self, decoder: Decoder, source: Registry, target: Registry) -> None:
+    def __init__(self, decoder: Decoder) -> None:
         self._decoder = decoder
         self._file = decoder.file
-        self._source = source
-        self._target = target
+        self._producer = decoder.producer
+        self._target = decoder.registry
+        self._sources: dict[str, list[Registry]] = {}
         self._records: dict[tuple[int, int], StoredProperties] = {}
         self._foreign_names: dict[OpName, OpName] = {}
+        # By op name, how the current release differs, for the ops that therefore stay as their producer had them.
+        self.changed: dict[str, str] = {}
+        # The dialects with records that fit a layout which may not be the producer's.
+        self.assumed: dict[str, None] = {}
 
     def dictionary(self, stored: StoredShape) -> DictionaryAttr:
         found = EMPTY_DICTIONARY if stored.dictionary < 0 else self._decoder.term(ATTRIBUTES, stored.dictionary)
@@ -79,74 +70,124 @@ class FormReader:
         key = (stored.name, stored.shape.record)
         found = self._records.get(key)
         if found is None:
-            found = self._records[key] = self._read(stored)
+            found = self._records[key] = self._choose(stored)
         return found
 
     def inherent(self, stored: StoredShape, key: str) -> object:
         """The property or else the attribute called `key`, or None."""
         record = None if stored.shape.record < 0 else self.record(stored)
-        position = self._source.op(stored.shape.name).property_index.get(key)
-        if record is not None and record.data is not None and position is not None:
-            return record.data[position]
+        if record is not None and record.data is not None:
+            position = record.source.op(stored.shape.name).property_index.get(key)
+            if position is not None:
+                return record.data[position]
         if record is not None and isinstance(record.attribute, DictionaryAttr) and key in record.attribute.entries:
             return record.attribute.entries[key]
         return self.dictionary(stored).entries.get(key)
 
-    def form(self, stored: StoredShape, operand_types: tuple[Type, ...]) -> OpForm:
+    def form(self, stored: StoredShape, operands: tuple[Type, ...]) -> OpForm:
         name = self._target.op(stored.shape.name)
-        results = self.result_types(stored)
-        attributes = self.dictionary(stored)
         record = None if stored.shape.record < 0 else self.record(stored)
-        if record is not None and record.is_opaque():
-            data = encoded_attr(name.dialect, self._file.layout.records[stored.shape.record])
-            return self._foreign_form(name, operand_types, results, attributes, data)
+        if self._decoder.as_written or (record is not None and record.is_opaque()):
+            return self._foreign_form(stored, operands)
+        source = self._sources_of(name.name)[0] if record is None else record.source
+        results, attributes = self.result_types(stored), dict(self.dictionary(stored).entries)
         state = OpState(name)
-        state.operand_types = list(operand_types)
-        state.result_types = list(results)
-        state.attributes = dict(attributes.entries)
-        if self._source is not self._target:
-            state.attributes = {key: _as_expected(name, key, value) for key, value in state.attributes.items()}
-        if record is not None and record.data is not None and self._source is not self._target:
-            return self._upgraded(state, attributes, record.data)
+        state.operand_types, state.result_types, state.attributes = list(operands), list(results), attributes
         try:
             if record is not None and record.attribute is not None:
                 state.properties = record.attribute
                 return self._target.form(state)
-            fields = None if record is None else record.data
-            return self._target.make_form(name, operand_types, results, state.attributes, fields)
+            if source is self._target:
+                return self._target.make_form(
+                    name, operands, results, attributes, None if record is None else record.data
+                )
         except InputError as error:
-            raise self._misfit(stored, str(error)) from None
+            raise self._misfit(stored, source, str(error)) from None
+        try:
+            return self._upgraded(state, source, {} if record is None else record.entries(name.name))
+        except InputError as error:
+            self.changed.setdefault(name.name, str(error))
+            return self._foreign_form(stored, operands)
 
-    def _upgraded(self, state: OpState, attributes: DictionaryAttr, data: tuple[object, ...]) -> OpForm:
-        """An op that has changed too much since the producer's release stays as that release would print it."""
-        entries = dictionary_attr(self._source.descriptor(self._source.op(state.name.name)).entries(data))
-        upgraded = {key: _as_expected(state.name, key, value) for key, value in entries.entries.items()}
-        state.properties = dictionary_attr(upgraded) if upgraded else None
-        with suppress(InputError):
+    def _upgraded(self, state: OpState, source: Registry, entries: dict[str, Attribute]) -> OpForm:
+        change = self._producer.difference(source.release, state.name.name)
+        state.attributes = upgraded(state.name, change, state.attributes)
+        entries = upgraded(state.name, change, entries)
+        state.properties = dictionary_attr(entries) if entries else None
+        try:
             form = self._target.form(state)
-            if not form.dropped_keys:
-                return form
-        operands, results = tuple(state.operand_types), tuple(state.result_types)
-        return self._foreign_form(state.name, operands, results, attributes, entries)
+        except InputError as error:
+            raise InputError(f"takes other properties ({error})") from None
+        if form.dropped_keys:
+            raise InputError(f"has no `{form.dropped_keys[0]}`")
+        return form
 
-    def _foreign_form(
-        self,
-        like: OpName,
-        operands: tuple[Type, ...],
-        results: tuple[Type, ...],
-        attributes: DictionaryAttr,
-        properties: Attribute,
-    ) -> OpForm:
-        """The form of an op that counts as unregistered, even if a pack has its name."""
+    def _foreign_form(self, stored: StoredShape, operands: tuple[Type, ...]) -> OpForm:
+        """The op as its producer would print it. It counts as unregistered, even if a pack has its name."""
+        like = self._target.op(stored.shape.name)
         name = self._foreign_names.get(like)
         if name is None:
             name = self._foreign_names[like] = OpName(like.name)
             name.properties_id = UNREGISTERED_PROPERTIES
-        return OpForm(name, operands, results, attributes, PropertyRef(UNREGISTERED_PROPERTIES, (properties,)))
+        held: Attribute | None = None
+        if stored.shape.record >= 0:
+            record = self.record(stored)
+            entries = record.entries(name.name)
+            held = dictionary_attr(entries) if entries else record.attribute
+            if record.is_opaque():
+                held = encoded_attr(name.dialect, self._file.layout.records[stored.shape.record])
+        properties = NO_PROPERTIES if held is None else PropertyRef(UNREGISTERED_PROPERTIES, (held,))
+        return OpForm(name, operands, self.result_types(stored), self.dictionary(stored), properties)
 
-    def _read(self, stored: StoredShape) -> StoredProperties:
-        record = StoredProperties()
-        name = self._source.op(stored.shape.name)
+    def _sources_of(self, op: str) -> list[Registry]:
+        if op not in self._sources:
+            self._sources[op] = self._producer.sources(op)
+        return self._sources[op]
+
+    def _choose(self, stored: StoredShape) -> StoredProperties:
+        op = stored.shape.name
+        sources = self._sources_of(op)
+        readings: list[StoredProperties] = []
+        refusals: list[Refusal] = []
+        # The likeliest is read last, since a listing shows the last reading.
+        for source in sources[::-1]:
+            try:
+                readings.append(self._read(stored, source))
+            except DamagedBytecode:
+                raise
+            except Refusal as refusal:
+                refusals.append(refusal)
+        fitting = [reading for reading in readings if not reading.is_opaque()]
+        if not readings and self._target not in sources:
+            # irls itself writes the current layouts under any producer string.
+            with suppress(Refusal):
+                fitting = [found for found in [self._read(stored, self._target)] if not found.is_opaque()]
+        if not fitting and refusals:
+            raise refusals[-1]
+        if len(fitting) > 1 and self._meaning(fitting[0], op) != self._meaning(fitting[1], op):
+            releases = sorted([reading.source.release for reading in fitting])
+            raise Refusal(
+                f"the properties of `{op}` mean one thing in MLIR {releases[0]} and another in {releases[1]}, and "
+                f"`{self._producer.name}` may follow either; {NEEDS_ITS_TOOL}"
+            )
+        chosen = (fitting or readings)[-1]
+        dialect = op.partition(".")[0]
+        if chosen.data is not None and dialect not in self.assumed and self._producer.is_assumed(dialect):
+            self.assumed[dialect] = None
+        return chosen
+
+    def _meaning(self, record: StoredProperties, op: str) -> dict[str, str] | None:
+        """As text, because a default is a term of its own release."""
+        entries = record.entries(op)
+        try:
+            entries = upgraded(self._target.op(op), self._producer.difference(record.source.release, op), entries)
+        except InputError:
+            return None
+        return {key: short_text(value, 200) for key, value in entries.items()}
+
+    def _read(self, stored: StoredShape, source: Registry) -> StoredProperties:
+        record = StoredProperties(source)
+        name = source.op(stored.shape.name)
         start = self._file.record_starts[stored.shape.record]
         size = len(self._file.layout.records[stored.shape.record])
         cursor = self._file.cursor(start, start + size, section_label(versions.PROPERTY_SECTION))
@@ -156,7 +197,7 @@ class FormReader:
             cursor.expect_end("record")
         elif name.registered:
             try:
-                data = cast(tuple[object, ...], self._source.descriptor(name).read(reader))
+                data = cast(tuple[object, ...], source.descriptor(name).read(reader))
                 cursor.expect_end("record")
                 record.data = data
             except InputError as error:
@@ -164,17 +205,17 @@ class FormReader:
                     raise
                 if not reader.met_opaque:
                     reason = f"expected {error.expected}" if isinstance(error, DamagedBytecode) else str(error)
-                    raise self._misfit(stored, reason) from None
+                    raise self._misfit(stored, source, reason) from None
         record.children = [] if record.is_opaque() else reader.children
         return record
 
-    def _misfit(self, stored: StoredShape, reason: str) -> Refusal:
+    def _misfit(self, stored: StoredShape, source: Registry, reason: str) -> Refusal:
         record = stored.shape.record
         section = versions.IR_SECTION if record < 0 else versions.PROPERTY_SECTION
         offset = stored.offset if record < 0 else self._file.record_starts[record]
+        by_release = "" if self._producer.is_named else "set `release` to the MLIR that it is built on, or "
         return Refusal(
             f"the properties of `{stored.shape.name}` in {section_label(section)}, at byte {offset}, do not fit "
-            f"their layout in MLIR {self._source.release} ({reason}); `{self._file.layout.producer}` wrote the "
-            "file, so unless it is damaged, import that producer's definitions with `irls dialect import`, "
-            "or have it write bytecode version 4"
+            f"their layout in MLIR {source.release} ({reason}); `{self._producer.name}` wrote the file, so unless it "
+            f"is damaged, {by_release}{NEEDS_ITS_TOOL}, or import its definitions with `irls dialect import`"
         )

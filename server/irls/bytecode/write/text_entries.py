@@ -35,7 +35,8 @@ class TextEntry(NamedTuple):
 
 def dialect_of(term: Term) -> str:
     if isinstance(term, (DialectAttr, DialectType, OpaqueAttr, OpaqueType, EncodedAttr, EncodedType)):
-        return term.dialect
+        # A builtin term of another release is kept as text, with no dialect.
+        return term.dialect or "builtin"
     return "builtin"
 
 

@@ -8,6 +8,7 @@ from typing import Final
 
 from irls.base.job import Job
 from irls.bytecode import versions
+from irls.bytecode.builtin_codes import SMALL_FLOATS_RELEASE
 from irls.bytecode.layout import FILE_HEADER, SECTION_NAMES, ByteLayout, Section
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.varint import BYTES, varint
@@ -106,6 +107,7 @@ def write_bytecode(
     if options.version >= versions.PROPERTIES:
         _add_section(encoded, versions.PROPERTY_SECTION, pools.property_section())
     _warn_of_old_version(unit, options.version, [name for name in dialect_versions if name in tables.dialects], losses)
+    _warn_of_producer(unit, options.producer, losses)
     encoded.warnings = losses.findings(tables.resources)
     return encoded
 
@@ -125,6 +127,17 @@ def _warn_of_old_version(unit: Unit, version: int, versioned: list[str], losses:
         losses.add("lost-use-order", place, f"bytecode version {version} drops use-list orders; use 3 or later")
     if version < versions.DIALECT_VERSIONS and versioned:
         losses.add("lost-dialect-version", place, f"bytecode version 0 drops the version of `{versioned[0]}`")
+
+
+def _warn_of_producer(unit: Unit, producer: str, losses: Losses) -> None:
+    """Release 23 is followed as far as jaxlib needs."""
+    release = versions.named_release(producer)
+    if release not in (None, versions.DEFAULT_RELEASE, SMALL_FLOATS_RELEASE):
+        message = (
+            f"the producer string names MLIR {release}, but the properties are in the layouts of MLIR "
+            f"{versions.DEFAULT_RELEASE}, which that release may reject or misread; set `tool` to get its own bytes"
+        )
+        losses.add("other-release", Place(unit.root), message)
 
 
 def _add_section(encoded: Encoded, identifier: int, body: Sink, alignment: int = 1) -> None:

@@ -5,6 +5,8 @@ from typing import Final
 from irls.base import limits
 from irls.bytecode import builtin_codes as codes
 from irls.bytecode.field_reader import FieldReader
+from irls.bytecode.versions import DEFAULT_RELEASE
+from irls.dialects.builtin.affine_reading import read_map, read_set
 from irls.ir.terms import attributes as attrs
 from irls.ir.terms import locations, types
 from irls.ir.terms.dense import (
@@ -57,6 +59,13 @@ def read_attribute(r: FieldReader) -> Attribute | None:
     if code == codes.DISTINCT:
         referenced = r.attribute()
         return attrs.distinct_attr(r.distinct_number(), referenced)
+    if code == codes.AFFINE_MAP:
+        return read_map(r)
+    if code == codes.INTEGER_SET:
+        return read_set(r)
+    if code == codes.STRIDED_LAYOUT:
+        offset = r.signed()
+        return attrs.strided_layout_attr(r.signed_list(), offset)
     return attrs.UNIT if code == codes.UNIT_VALUE else None
 
 
@@ -182,6 +191,8 @@ def read_type(r: FieldReader) -> Type | None:
         if not isinstance(element, (types.IntegerType, types.FloatType)):
             raise r.damaged("an integer or float type")
         return types.complex_type(element)
+    if code == codes.TOKEN and r.release > DEFAULT_RELEASE:
+        return types.opaque_type("", "token", False)
     return types.tuple_type(r.types()) if code == codes.TUPLE else codes.PLAIN_TYPES.get(code)
 
 
