@@ -15,6 +15,7 @@ missing-terminator misplaced-terminator wrong-terminator wrong-parent successor-
 yield-mismatch region-count block-count successor-count operand-count result-count missing-attribute type-constraint
 attribute-constraint op-constraint type-relation unknown-property invalid-cast index-count affine-operand indexing-map
 shape-mismatch slice-type subview-type invalid-op negative-offset negative-size out-of-bounds invalid-step zero-stride
+result-type
 """
 _OF_REPORTS: Final = """
 unknown-dialect unknown-syntax self-describing-property stale-expectation tool tool-crash not-checked
