@@ -15,7 +15,7 @@ command("IrlsSize", "size", {
   complete = function(start)
     return vim.tbl_filter(function(view)
       return vim.startswith(view, start)
-    end, { "symbol", "op", "dialect", "entry", "section" })
+    end, { "symbol", "op", "dialect", "entry", "section", "source" })
   end,
 })
 command("IrlsEncode", "encode", { desc = "Save this buffer as bytecode", nargs = "?", bang = true, complete = "file" })
@@ -26,11 +26,37 @@ command("IrlsImport", "import", { desc = "Import dialects from TableGen", nargs 
 command("IrlsRestart", "restart", { desc = "Start the server again" })
 command("IrlsAnswer", "answer", { desc = "Answer the server's question", nargs = "?" })
 
-vim.api.nvim_create_autocmd("BufReadCmd", {
-  group = vim.api.nvim_create_augroup("irls.bytecode", {}),
-  pattern = "*.mlirbc",
-  desc = "Show MLIR bytecode as read-only IR",
+local group = vim.api.nvim_create_augroup("irls.bytecode", {})
+
+local function read_as_bytecode(which)
+  vim.api.nvim_create_autocmd(
+    "BufReadCmd",
+    vim.tbl_extend("error", which, {
+      group = group,
+      desc = "Show MLIR bytecode as read-only IR",
+      callback = function(event)
+        require("irls.bytecode").open(event.buf)
+      end,
+    })
+  )
+end
+
+--- Only `BufReadCmd` can keep a file from being read, so any other name must be looked into before then.
+local function look_into(buffer)
+  local path = vim.api.nvim_buf_get_name(buffer)
+  if path ~= "" and not vim.endswith(path, ".mlirbc") and not vim.go.binary and require("irls.sniff")(path) then
+    vim.api.nvim_clear_autocmds({ group = group, buffer = buffer })
+    read_as_bytecode({ buffer = buffer })
+  end
+end
+
+read_as_bytecode({ pattern = "*.mlirbc" })
+vim.api.nvim_create_autocmd("BufNew", {
+  group = group,
+  desc = "Know MLIR bytecode and JAX exports by their content",
   callback = function(event)
-    require("irls.bytecode").open(event.buf)
+    look_into(event.buf)
   end,
 })
+-- The files on the command line have buffers already.
+vim.tbl_map(look_into, vim.api.nvim_list_bufs())

@@ -1,12 +1,10 @@
-// A `.mlirbc` file as read-only IR. A custom editor can only be a web page, which has no hovers, so this one hands over
+// A bytecode file as read-only IR. A custom editor can only be a web page, which has no hovers, so this one hands over
 // to a text document. That comes from a file system, because VS Code restores no other kind after a reload.
 import * as vscode from "vscode";
 
 import { reasonOf, showFailure } from "./messages";
-import { BYTECODE_SCHEME, type Output, type Server, about } from "./server";
+import { BYTECODE_EDITOR, BYTECODE_SCHEME, type Output, type Server, about } from "./server";
 import type { FileSize } from "./status";
-
-export const BYTECODE_EDITOR = "irls.bytecode";
 
 function readOnly(uri: vscode.Uri): never {
   throw vscode.FileSystemError.NoPermissions(uri);
@@ -71,15 +69,28 @@ function firstOp(document: vscode.TextDocument): vscode.Range {
   return new vscode.Range(start, start);
 }
 
+export async function showBytecode(
+  file: vscode.Uri,
+  viewColumn?: vscode.ViewColumn,
+  wanted = () => true,
+): Promise<void> {
+  const document = await vscode.workspace.openTextDocument(file.with({ scheme: BYTECODE_SCHEME }));
+  if (!wanted()) return;
+  await vscode.window.showTextDocument(document, { viewColumn, preview: false, selection: firstOp(document) });
+}
+
+/** VS Code goes by the file's name, which may be anything. */
+function markAsMlir(document: vscode.TextDocument): void {
+  if (document.uri.scheme !== BYTECODE_SCHEME || document.languageId === "mlir") return;
+  void vscode.languages.setTextDocumentLanguage(document, "mlir");
+}
+
 async function handOver(file: vscode.Uri, panel: vscode.WebviewPanel): Promise<void> {
   let open = true;
   panel.onDidDispose(() => (open = false));
   panel.webview.html = `<!DOCTYPE html><meta http-equiv="Content-Security-Policy" content="default-src 'none'"><p>Reading bytecode...</p>`;
   try {
-    const document = await vscode.workspace.openTextDocument(file.with({ scheme: BYTECODE_SCHEME }));
-    if (!open) return;
-    const selection = firstOp(document);
-    await vscode.window.showTextDocument(document, { viewColumn: panel.viewColumn, preview: false, selection });
+    await showBytecode(file, panel.viewColumn, () => open);
   } catch (error) {
     showFailure(error);
   }
@@ -91,6 +102,7 @@ export function registerBytecodeEditor(server: Server): vscode.Disposable {
   return vscode.Disposable.from(
     text,
     vscode.workspace.registerFileSystemProvider(BYTECODE_SCHEME, text, { isCaseSensitive: true, isReadonly: true }),
+    vscode.workspace.onDidOpenTextDocument(markAsMlir),
     server.onDidCheck((uri) => text.follow(uri)),
     vscode.window.registerCustomEditorProvider(BYTECODE_EDITOR, {
       openCustomDocument: (uri: vscode.Uri) => ({ uri, dispose: () => undefined }),

@@ -6,6 +6,7 @@ import { importDialect } from "./dialects";
 import { showFailure } from "./messages";
 import { watchForRivals } from "./rivals";
 import { Server } from "./server";
+import { watchForBytecode } from "./sniff";
 import { SizeStatus } from "./status";
 import { ToolStatus, chooseTool } from "./tool";
 import { showTreemap } from "./treemap";
@@ -26,24 +27,32 @@ export function activate(context: vscode.ExtensionContext): void {
       }
     });
 
+  const wakeFor = (document: vscode.TextDocument) => document.languageId === "mlir" && server.wake();
+  const firstStart = server.onDidChangeState(() => {
+    firstStart.dispose();
+    context.subscriptions.push(watchForRivals());
+  });
+
   context.subscriptions.push(
     log,
     views,
     new SizeStatus(server),
     new ToolStatus(server),
     registerBytecodeEditor(server),
-    watchForRivals(),
+    watchForBytecode(),
+    vscode.workspace.onDidOpenTextDocument(wakeFor),
     command("saveAsBytecode", () => saveAsBytecode(server, activeEditor())),
     command("showGenericForm", () => views.showGenericForm(activeEditor())),
     command("showOpBytes", () => views.showOpBytes(activeEditor())),
-    command("showTreemap", (place) => showTreemap(server, activeEditor(), place)),
+    command("showTreemap", (place) => showTreemap(server, activeEditor(), "symbol", place)),
+    command("showSourceTreemap", () => showTreemap(server, activeEditor(), "source")),
     command("chooseTool", () => chooseTool(server, activeEditor())),
     command("importDialect", (how) => importDialect(server, log, how)),
     command("installServer", () => server.install()),
     command("restartServer", () => server.restart()),
     command("showLog", () => log.show()),
   );
-  void server.restart();
+  vscode.workspace.textDocuments.forEach(wakeFor);
 }
 
 export function deactivate(): Promise<void> | undefined {

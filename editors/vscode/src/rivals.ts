@@ -1,8 +1,8 @@
 // Other extensions that open `.mlirbc` files, as LLVM's own does. Left alone, VS Code picks one of us by chance.
 import * as vscode from "vscode";
 
-import { BYTECODE_EDITOR } from "./bytecode";
 import { plain, showFailure } from "./messages";
+import { BYTECODE_EDITOR } from "./server";
 
 const PATTERN = "*.mlirbc";
 const ASSOCIATIONS = "workbench.editorAssociations";

@@ -8,6 +8,7 @@ import { findServer, programIn, pythonExtension } from "./locate";
 import { type Actions, Problem, SHOW_LOG, levelOf, notify, openSetting, showFailure } from "./messages";
 import { Questions } from "./questions";
 
+export const BYTECODE_EDITOR = "irls.bytecode";
 export const BYTECODE_SCHEME = "irls-bytecode";
 export const SERVED = ["file", "untitled", BYTECODE_SCHEME].map((scheme) => ({ scheme, language: "mlir" }));
 
@@ -50,8 +51,10 @@ export class Server {
       this.stateChanged,
       this.checked,
       this.questions,
-      vscode.workspace.onDidGrantWorkspaceTrust(() => this.restart()),
-      vscode.workspace.onDidChangeConfiguration((event) => event.affectsConfiguration(PATH_SETTING) && this.restart()),
+      vscode.workspace.onDidGrantWorkspaceTrust(() => this.starts && this.restart()),
+      vscode.workspace.onDidChangeConfiguration(
+        (event) => event.affectsConfiguration(PATH_SETTING) && this.starts && this.restart(),
+      ),
     );
   }
 
@@ -62,6 +65,11 @@ export class Server {
   /** Why there is no server, unless it runs or is about to. */
   get problem(): Error | undefined {
     return this.failure;
+  }
+
+  /** The extension is active in every window, to know bytecode by its content, but the server waits until it is needed. */
+  wake(): void {
+    if (!this.starts) void this.restart();
   }
 
   restart(): Promise<void> {
@@ -97,6 +105,7 @@ export class Server {
   }
 
   private async ready(): Promise<Connection> {
+    this.wake();
     while (!this.failure) {
       if (this.connection?.running) return this.connection;
       await new Promise<void>((resolve) => {
@@ -176,6 +185,14 @@ export class Server {
           name === "irls.showSizes"
             ? vscode.commands.executeCommand("irls.showTreemap", ...(parameters as unknown[]))
             : next(name, parameters),
+        window: {
+          // The client would open bytecode, such as a Pallas kernel, in a text editor.
+          showDocument: async (params, token, next) => {
+            if (!params.uri.endsWith(".mlirbc")) return next(params, token);
+            await vscode.commands.executeCommand("vscode.openWith", vscode.Uri.parse(params.uri), BYTECODE_EDITOR);
+            return { success: true };
+          },
+        },
         handleDiagnostics: (uri, diagnostics, next) => {
           next(uri, diagnostics);
           this.checked.fire(uri);

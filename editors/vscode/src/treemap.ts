@@ -15,26 +15,29 @@ interface Reveal {
   column: number;
 }
 
+type View = "symbol" | "source";
+
 const treemaps = new Map<string, Treemap>();
 
 /** A lens passes its `place`, which may be in another part than the cursor. */
-export async function showTreemap(server: Server, editor: vscode.TextEditor, place?: unknown): Promise<void> {
+export async function showTreemap(server: Server, editor: vscode.TextEditor, by: View, place?: unknown): Promise<void> {
   const lens = (place as Partial<TextDocumentPositionParams> | undefined)?.position;
   if (lens) editor.selection = new vscode.Selection(lens.line, lens.character, lens.line, lens.character);
-  const page = await draw(server, editor.document, editor.selection.active);
+  const page = await draw(server, editor.document, editor.selection.active, by);
   const key = editor.document.uri.toString();
   treemaps.get(key)?.panel.dispose();
-  treemaps.set(key, new Treemap(server, editor, page));
+  treemaps.set(key, new Treemap(server, editor, by, page));
 }
 
 async function draw(
   server: Server,
   document: vscode.TextDocument,
   cursor: vscode.Position,
+  by: View,
   token?: vscode.CancellationToken,
 ): Promise<string> {
   const progress = { location: vscode.ProgressLocation.Window, title: "irls: drawing the treemap" };
-  const request = () => server.request<Output>("irls/treemap", placeIn(document, cursor), token);
+  const request = () => server.request<Output>("irls/treemap", { ...placeIn(document, cursor), by }, token);
   return (await vscode.window.withProgress(progress, request)).output;
 }
 
@@ -50,6 +53,7 @@ class Treemap {
   constructor(
     private readonly server: Server,
     { document, selection, viewColumn }: vscode.TextEditor,
+    private readonly by: View,
     page: string,
   ) {
     const uri = (this.uri = document.uri);
@@ -108,7 +112,13 @@ class Treemap {
     const editor = vscode.window.visibleTextEditors.find(({ document }) => this.shows(document.uri));
     this.cursor = editor?.selection.active ?? this.cursor;
     try {
-      const page = await draw(this.server, await vscode.workspace.openTextDocument(this.uri), this.cursor, token);
+      const page = await draw(
+        this.server,
+        await vscode.workspace.openTextDocument(this.uri),
+        this.cursor,
+        this.by,
+        token,
+      );
       if (token.isCancellationRequested) return;
       // VS Code leaves an equal page alone, and so keeps its zoom.
       this.panel.webview.html = page;

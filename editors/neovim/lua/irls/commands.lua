@@ -11,7 +11,8 @@ local function ask(method, extra, on_result)
 end
 
 local function quickfix_item(row, total, buffer, encoding)
-  local item = { text = ("%s (%.1f%%) %s"):format(text.bytes(row.bytes), 100 * row.bytes / total, text.visible(row.name)) }
+  local name = row.name .. ((row.detail or "") == "" and "" or ("  (%s)"):format(row.detail))
+  local item = { text = ("%s (%.1f%%) %s"):format(text.bytes(row.bytes), 100 * row.bytes / total, text.visible(name)) }
   if type(row.range) == "table" then
     local start = row.range.start
     local line = vim.api.nvim_buf_get_lines(buffer, start.line, start.line + 1, false)[1] or ""

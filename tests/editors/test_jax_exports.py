@@ -1,0 +1,58 @@
+"""A JAX export under a name that says nothing, and the Pallas kernel in it, in both real editors."""
+
+import os
+import shutil
+import sys
+from pathlib import Path
+
+import pytest
+from playwright.sync_api import expect
+
+from editors.project import size_text
+from editors.test_neovim import neovim  # noqa: F401
+from editors.vscode import vscode
+from support.outside import ROOT
+
+EXPORT = ROOT / "tests/jax/samples/kernel.jaxexport"
+SIZE = size_text(EXPORT.read_bytes())
+
+
+@pytest.fixture
+def project(tmp_path):
+    (tmp_path / "project").mkdir()
+    shutil.copy(EXPORT, tmp_path / "project/saved.bin")
+    return tmp_path / "project"
+
+
+def test_neovim(neovim):  # noqa: F811
+    size, rows, kernel = neovim("""
+        open("saved.bin")
+        local size = status()
+        vim.cmd("IrlsSize source")
+        await("quickfix window", function() return vim.bo.buftype == "quickfix" end)
+        local rows = text()
+        vim.cmd.cclose()
+        go_to("TUzvU")
+        vim.lsp.buf.code_action({ apply = true })
+        return { size, rows, await("kernel", function() return text():match("[%w_.]*arith.mulf") end) }
+    """)
+    assert size == SIZE
+    assert "record.py:" in rows.splitlines()[0] and "(JAX export wrapper)" in rows
+    assert kernel == "stable_mosaic.arith.mulf"
+
+
+@pytest.mark.xdist_group("vscode")
+def test_vscode(project):
+    with vscode(project.with_name("home"), project, [str(Path(sys.executable).parent), *os.get_exec_path()]) as window:
+        window.open("saved.bin")
+        expect(window.size).to_contain_text(SIZE)
+        expect(window.page.locator(".tabs-container .tab")).to_have_count(1)
+
+        window.lines.get_by_text("vhlo.custom_call_v1").click()
+        window.page.keyboard.press("Control+.")
+        expect(window.page.locator(".action-widget")).to_contain_text("Open the Pallas kernel")
+        window.page.keyboard.press("Enter")
+        expect(window.lines).to_contain_text("stable_mosaic")
+
+        window.run("Show Size Treemap by Source Line")
+        expect(window.webview().locator("svg")).to_contain_text("record.py:")
