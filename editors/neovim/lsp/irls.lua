@@ -1,3 +1,7 @@
+local function lit(...)
+  require("irls.lit").chosen(...)
+end
+
 ---@type vim.lsp.Config
 return {
   cmd = { "irls", "--stdio" },
@@ -10,6 +14,9 @@ return {
     require("irls.recovery").exited(status, signal)
   end),
   commands = {
+    ["irls.test.run"] = lit,
+    ["irls.test.showOutput"] = lit,
+    ["irls.test.trace"] = lit,
     ["irls.showSizes"] = function()
       vim.cmd("IrlsSize")
     end,

@@ -8,6 +8,7 @@ from irls.base.job import Job
 from irls.bytecode.versions import is_bytecode
 from irls.ide.formatting import format_edits
 from irls.ir.runs import ops_in
+from irls.lit.splitting import MARKER
 from irls.passes.diff import Diff, diff_lines
 from irls.passes.printed_ir import read_printed
 from irls.passes.scopes import shifted
@@ -15,7 +16,6 @@ from irls.printer.custom import custom_text
 from irls.printer.generic import generic_text
 from irls.specs.registry import Registry
 from irls.workspace.document import Document
-from irls.workspace.parts import MARKER
 from irls.workspace.source import decode_text
 
 if TYPE_CHECKING:

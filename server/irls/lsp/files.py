@@ -8,6 +8,7 @@ from typing import Final
 from lsprotocol import types
 
 from irls.analysis.printed_names import PrintedNames
+from irls.base.buffer import Buffer
 from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.base.positions import to_offset, to_position
@@ -66,7 +67,15 @@ class OpenFile:
         self.judge: Judge | None = None
         self.on_verdict: Callable[[], None] = lambda: None
 
+        # The text that its lit test last ran on, and what failed.
+        self.tested: tuple[Buffer | None, list[types.Diagnostic]] = None, []
+
         self._sizes: SharedWork[Part, Measured] = SharedWork()
+
+    @property
+    def test_failures(self) -> list[types.Diagnostic]:
+        """None once the text has changed."""
+        return self.tested[1] if self.tested[0] is self.document.buffer else []
 
     def offset(self, position: types.Position) -> int:
         return to_offset(self.document.buffer, position.line, position.character, self.encoding)

@@ -4,22 +4,18 @@ It is written to a scratch file that lasts as long as the server, and the client
 """
 
 import hashlib
-import shutil
-import tempfile
-from functools import cache, partial
-from pathlib import Path
 from typing import Final
 
 from lsprotocol import types
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
-from irls.base.shutdown import BEFORE_EXIT
 from irls.base.wording import reason_of
 from irls.bytecode.kernels import Kernel, kernel_of, kernel_under
 from irls.ir.core import Op
 from irls.ir.unit import Alias
 from irls.lsp.files import OpenFile
+from irls.lsp.scratch import scratch_folder
 from irls.lsp.server import Server
 
 _COMMAND: Final = "irls.openKernel"
@@ -41,13 +37,6 @@ def kernel_actions(file: OpenFile, position: types.Position) -> list[types.CodeA
     return [types.CodeAction(_TITLE, command=types.Command(_TITLE, _COMMAND, arguments=[place]))]
 
 
-@cache
-def _scratch_folder() -> Path:
-    folder = tempfile.mkdtemp(prefix="irls-kernels-")
-    BEFORE_EXIT.append(partial(shutil.rmtree, folder, ignore_errors=True))
-    return Path(folder)
-
-
 def register(server: Server) -> None:
     @server.file_command(_COMMAND, types.TextDocumentPositionParams)
     def open_kernel(file: OpenFile, params: types.TextDocumentPositionParams) -> Job[None]:
@@ -56,7 +45,7 @@ def register(server: Server) -> None:
         if kernel is None:
             raise InputError("there is no Pallas kernel at this position")
         try:
-            path = _scratch_folder() / f"kernel-{hashlib.sha256(kernel.data).hexdigest()[:12]}.mlirbc"
+            path = scratch_folder() / f"kernel-{hashlib.sha256(kernel.data).hexdigest()[:12]}.mlirbc"
             if not path.exists():
                 path.write_bytes(kernel.data)
         except OSError as error:

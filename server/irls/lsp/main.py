@@ -14,6 +14,7 @@ from irls.ide.hover.hover import hover
 from irls.ide.render import Style
 from irls.lsp import extensions, features, hovers, kernels, release_fix
 from irls.lsp.files import OpenFile
+from irls.lsp.lit import requests as lit_requests
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
 from irls.specs.registry import load_registry
@@ -54,6 +55,7 @@ def serve(source: BinaryIO, sink: BinaryIO) -> int:
     hovers.register(server)
     extensions.register(server, sync)
     features.register(server)
+    lit_requests.register(server, sync)
     kernels.register(server)
     release_fix.register(server, sync.projects)
     server.on_initialize.append(lambda _: server.guarded(_warm_up, server))

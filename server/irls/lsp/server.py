@@ -40,6 +40,8 @@ class _Request:
     on_file: bool = False
     outlives_edits: bool = True
     background: bool = False
+    # It reads no IR, so no edit concerns it.
+    is_lasting: bool = False
 
 
 class Server(LanguageServer):
@@ -90,14 +92,20 @@ class Server(LanguageServer):
 
     def file_command(self, name: str, params: type) -> Callable[[F], F]:
         """Declare `handler(file, params)`, as for `request`, for a `workspace/executeCommand` with one argument."""
+        return self._declare_command(_Request(name, on_file=True), params)
 
+    def lasting_command(self, name: str, params: type) -> Callable[[F], F]:
+        """Declare `handler(params)` for such a command. No edit ends or restarts it, so it must not read the IR."""
+        return self._declare_command(_Request(name, is_lasting=True), params)
+
+    def _declare_command(self, request: _Request, params: type) -> Callable[[F], F]:
         def declare(handler: F) -> F:
             def execute(argument: Any) -> Future[object]:
-                return self._start(_Request(name, on_file=True), handler, argument)
+                return self._start(request, handler, argument)
 
             # pygls checks and converts an argument by its annotation.
             execute.__annotations__["argument"] = params
-            self.command(name)(execute)
+            self.command(request.method)(execute)
             return handler
 
         return declare
@@ -190,7 +198,7 @@ class Server(LanguageServer):
         def fail(error: Exception) -> None:
             reply.set_exception(self._refusal(request.method, file, error))
 
-        task = Task(answer, fail, file, background=request.background)
+        task = Task(answer, fail, request if request.is_lasting else file, background=request.background)
         if not request.outlives_edits:
             task.on_edit = lambda: fail(rpc.JsonRpcContentModified("the document changed"))
         # Through a table, because a cycle would keep the result until the collector next runs.

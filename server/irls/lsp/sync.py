@@ -10,6 +10,7 @@ from lsprotocol import types
 from irls.base.diagnostic import Span
 from irls.lsp.files import OpenFile
 from irls.lsp.projects import BYTECODE_SCHEME, Projects, path_of
+from irls.lsp.scratch import pretended_path
 from irls.lsp.server import Server
 from irls.lsp.tools import Tools
 from irls.lsp.upkeep import Upkeep, refresh_hints
@@ -37,7 +38,7 @@ class Sync:
         self._expected: StoredFile | None = None
         self._expected_until = 0.0
         self.projects = Projects(server, self._reconfigure)
-        self.tools = Tools(server, self._judge_changed)
+        self.tools = Tools(server, self.check_again)
         server.notification(types.TEXT_DOCUMENT_DID_OPEN, self._open)
         server.notification(types.TEXT_DOCUMENT_DID_CHANGE, self._change)
         server.notification(types.TEXT_DOCUMENT_DID_CLOSE, self._close)
@@ -51,7 +52,7 @@ class Sync:
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document
         self._forget(item.uri)
-        path = path_of(item.uri)
+        path = pretended_path(path_of(item.uri))
         project = self.projects.of(path)
         document = Document(_as_saved(item.text), project.registry)
         file = OpenFile(item.uri, path, item.version, document, self._server.encoding)
@@ -97,7 +98,7 @@ class Sync:
             self.tools.forget(file)
         return file is not None
 
-    def _judge_changed(self, file: OpenFile) -> None:
+    def check_again(self, file: OpenFile) -> None:
         self._upkeep[file].restart(text_changed=False)
         refresh_hints(self._server)
 

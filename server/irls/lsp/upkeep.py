@@ -159,7 +159,8 @@ class Upkeep:
         file = self._file
         if self._published != (file.version, found):
             self._published = file.version, found
-            params = types.PublishDiagnosticsParams(file.uri, [file.lsp_diagnostic(one) for one in found], file.version)
+            shown = [*map(file.lsp_diagnostic, found), *file.test_failures]
+            params = types.PublishDiagnosticsParams(file.uri, shown, file.version)
             self._server.text_document_publish_diagnostics(params)
 
     def _measure_later(self, file: OpenFile) -> None:
@@ -194,8 +195,9 @@ class Upkeep:
 class Progress:
     """A spinner in the client. Its token may be used only once the client has accepted it."""
 
-    def __init__(self, server: Server, title: str) -> None:
+    def __init__(self, server: Server, title: str, cancellable: bool = False) -> None:
         self._server = server
+        self._cancellable = cancellable or None
         self._title = title
         self._token: str | None = None
         self._shown = False
@@ -205,8 +207,15 @@ class Progress:
             token = self._token = f"irls/{next(_tokens)}"
             self._server.work_done_progress.create(token, lambda _: self._show(token))
 
+    @property
+    def is_cancelled(self) -> bool:
+        answer = self._server.work_done_progress.tokens.get(self._token or "")
+        return answer is not None and answer.cancelled()
+
     def _show(self, token: str) -> None:
-        self._server.work_done_progress.begin(token, types.WorkDoneProgressBegin(self._title))
+        self._server.work_done_progress.begin(
+            token, types.WorkDoneProgressBegin(self._title, cancellable=self._cancellable)
+        )
         if token == self._token:
             self._shown = True
         else:

@@ -70,7 +70,9 @@ class LitResult:
         return list(filter(None, [self.reason, configured, *(f"checked by {checker}" for checker in checkers)]))
 
 
-def run_test(bench: Bench, buffer: Buffer, line: int | None = None, mode: RunMode = "check") -> Job[LitResult]:
+def run_test(
+    bench: Bench, buffer: Buffer, line: int | None = None, mode: RunMode = "check", traced: int = 0
+) -> Job[LitResult]:
     """With `line`, only the part that holds it. Raises `InputError` if the text is no test."""
     runs = read_script(buffer).runs
     if not buffer.find_all("RUN:"):
@@ -78,9 +80,7 @@ def run_test(bench: Bench, buffer: Buffer, line: int | None = None, mode: RunMod
     parts = part_lines(buffer)
     is_part = line is not None and len(parts) > 1
     text = only_part(buffer, part_holding(parts, line or 0)) if is_part else buffer.text()
-    order = replace(_order(bench, text.removeprefix("\ufeff")), mode=mode, is_part=is_part)
-    if line is not None and any(run.line <= line <= run.last_line for run in runs):
-        order = replace(order, line=line)
+    order = replace(_order(bench, text.removeprefix("\ufeff")), mode=mode, is_part=is_part, line=traced)
     command = Command(_WORKER, bench.seconds, limits.TEST_OUTPUT_BYTES, stdin=pickle.dumps(order))
     ended = yield from Child(command).outcome()
 
@@ -111,9 +111,9 @@ def run_test(bench: Bench, buffer: Buffer, line: int | None = None, mode: RunMod
     return LitResult(finished.status, tuple(failures), "" if failures else finished.reason, setup, tuple(lines))
 
 
-def trace_test(bench: Bench, buffer: Buffer, line: int | None = None) -> Job[str]:
-    """The pass log of the first RUN line that has one, or of the one at `line`. Raises `InputError` if none has."""
-    result = yield from run_test(bench, buffer, line, "trace")
+def trace_test(bench: Bench, buffer: Buffer, line: int | None = None, run_line: int = 0) -> Job[str]:
+    """The pass log of the first RUN line that has one, from `run_line` on. Raises `InputError` if none has."""
+    result = yield from run_test(bench, buffer, line, "trace", run_line)
     if dumps := next((ran.dumps for ran in reversed(result.lines) if ran.dumps), ""):
         return dumps
     cause = result.failures[0].diagnostic.message if result.failures else result.reason

@@ -1,6 +1,6 @@
 """The checks that one RUN line's output calls for, divided among the functions of the test."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from difflib import SequenceMatcher
 
 from irls.lit.updating.layout import ALIAS_CAPTURE, PREAMBLE, PartLayout, squeezed
@@ -9,9 +9,9 @@ from irls.lit.updating.patterns import Check, PatternWriter
 from irls.lit.updating.symbols import SymbolLines, named_ops
 
 
-def part_checks(printed: Sequence[str], layout: PartLayout, prefixes: Iterable[str]) -> dict[int, list[Check]]:
+def part_checks(printed: Sequence[str], layout: PartLayout, prefixes: Sequence[str]) -> dict[int, list[Check]]:
     """By owner. What the test does not have, or has in another order, goes with the function before it."""
-    writer = PatternWriter(printed, prefixes, _alias_names(printed, layout, {}, set()))
+    writer = PatternWriter(printed, prefixes, _alias_names(printed, layout, prefixes, {}, set()))
     checks: dict[int, list[Check]] = {}
     for owner, within, op, is_own in _blocks(printed, layout):
         wishes = _wishes(printed, within, layout, owner) if is_own else {}
@@ -20,7 +20,7 @@ def part_checks(printed: Sequence[str], layout: PartLayout, prefixes: Iterable[s
 
 
 def function_checks(
-    printed: Sequence[str], layout: PartLayout, prefixes: Iterable[str], own: Sequence[str], function: int
+    printed: Sequence[str], layout: PartLayout, prefixes: Sequence[str], own: Sequence[str], function: int
 ) -> dict[int, list[Check]]:
     """Those of one function, and as the preamble's, the aliases that it needs and that no line under `own` captures."""
     captures = [
@@ -30,7 +30,7 @@ def function_checks(
     ]
     # One without a `$` may be forgotten at the label.
     kept = {squeezed(found[2]): found[1] for found in captures if found[1].startswith("$")}
-    names = _alias_names(printed, layout, kept, {found[1] for found in captures})
+    names = _alias_names(printed, layout, prefixes, kept, {found[1] for found in captures})
     definitions = {found[1]: index for index, line in enumerate(printed) if (found := ALIAS_DEFINITION.match(line))}
     blocks = [block for block in _blocks(printed, layout) if block[0] == function]
     if not blocks:
@@ -69,10 +69,14 @@ def _wishes(printed: Sequence[str], within: range, layout: PartLayout, owner: in
     return source_names(printed[within.start : within.stop], layout.text_of(layout.ops[owner]))
 
 
-def _alias_names(printed: Sequence[str], layout: PartLayout, kept: dict[str, str], taken: set[str]) -> dict[str, str]:
+def _alias_names(
+    printed: Sequence[str], layout: PartLayout, prefixes: Sequence[str], kept: dict[str, str], taken: set[str]
+) -> dict[str, str]:
     """A `$` lets a variable outlive the labels."""
     names = {}
     for found in filter(None, map(ALIAS_DEFINITION.match, printed)):
         meaning = squeezed(found[2])
-        names[found[1]] = kept.get(meaning) or fresh_name([layout.aliases.get(meaning, ""), found[1]], taken, "$")
+        names[found[1]] = kept.get(meaning) or fresh_name(
+            [layout.aliases.get(meaning, ""), found[1]], taken, prefixes, "$"
+        )
     return names

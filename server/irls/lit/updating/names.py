@@ -1,10 +1,11 @@
 """Names for FileCheck variables, from the test's own names where an output line can be traced to a line of it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
 from typing import Final
 
+from irls.lit.script import KEYWORD
 from irls.lit.updating.symbols import code_of
 
 VALUE: Final = r"%[\w$.-]++"
@@ -66,12 +67,15 @@ def _paired(line: int, values: list[str], originals: list[str]) -> dict[tuple[in
     return {(line, value): original for value, original in zip(values, originals, strict=True)}
 
 
-def fresh_name(wishes: Sequence[str], taken: set[str], lead: str = "") -> str:
-    """From the first wish that is more than a number. It is added to `taken`."""
+def fresh_name(wishes: Sequence[str], taken: set[str], prefixes: Collection[str], lead: str = "") -> str:
+    """From the first wish that is more than a number. It is added to `taken`.
+
+    A capture puts a colon after it, so it must not be one of FileCheck's `prefixes`, or end as a keyword of lit does.
+    """
     stems = (re.sub(r"\W", "_", wish.lstrip("%#!$"), flags=re.ASCII).upper() for wish in wishes)
     stem = lead + next((stem for stem in stems if re.match("_*[A-Z]", stem)), "VALUE")
     name, count = stem, 0
-    while name in taken:
+    while name in taken or name.removeprefix(lead) in prefixes or KEYWORD.search(f"{name}:"):
         count = count + 1 if count < 64 else max(count + 1, len(taken))
         name = f"{stem}_{count}"
     taken.add(name)

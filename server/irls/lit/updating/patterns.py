@@ -1,7 +1,7 @@
 """From printed lines to the FileCheck patterns that match them, line for line, whatever the values are called."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Final
 
@@ -32,8 +32,9 @@ class PatternWriter:
     The first mention of a value in its region captures it, so no syntax needs to be known, and a use may come first.
     """
 
-    def __init__(self, lines: Sequence[str], prefixes: Iterable[str], alias_names: Mapping[str, str]) -> None:
+    def __init__(self, lines: Sequence[str], prefixes: Sequence[str], alias_names: Mapping[str, str]) -> None:
         self._lines = lines
+        self._prefixes = prefixes
         self._obeyed = re.compile("|".join([_OBEYED, *(rf"\b{re.escape(one)}[-A-Z0-9]*:" for one in prefixes)]))
         self._alias_names = alias_names
         # The aliases that are captured by now, and those that any line so far has mentioned.
@@ -106,7 +107,9 @@ class PatternWriter:
                     text = f"%[[{known}]]"
                 else:
                     wanted = [wishes.get((number, name), ""), name, mnemonic_of(line) if is_result else ""]
-                    variable = (outer if is_result else self._regions[-1])[name] = fresh_name(wanted, self._taken)
+                    variable = (outer if is_result else self._regions[-1])[name] = fresh_name(
+                        wanted, self._taken, self._prefixes
+                    )
                     text = f"%[[{variable}:{_capture(is_result, line[token.end() : token.end() + 1])}]]"
             else:
                 continue

@@ -14,6 +14,7 @@ from irls.ide.navigation import rename
 from irls.ide.pieces import gather
 from irls.lsp.files import OpenFile
 from irls.lsp.kernels import kernel_actions
+from irls.lsp.lit.offers import lit_actions
 from irls.lsp.release_fix import release_actions
 from irls.lsp.server import Server
 
@@ -32,7 +33,7 @@ _COMPLETION_KINDS = {
 
 
 def register(server: Server) -> None:
-    completion_options = types.CompletionOptions(trigger_characters=list('%^@#!.<"'))
+    completion_options = types.CompletionOptions(trigger_characters=list('%^@#!.<"['))
     signature_options = types.SignatureHelpOptions(trigger_characters=list("(,"), retrigger_characters=[" "])
     action_options = types.CodeActionOptions([types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite])
     server.request(types.TEXT_DOCUMENT_COMPLETION, completion_options)(partial(completion, server))
@@ -51,6 +52,10 @@ def _text_edits(file: OpenFile, edits: Iterable[Edit]) -> Job[list[types.TextEdi
 def completion(server: Server, file: OpenFile, params: types.CompletionParams) -> Job[types.CompletionList]:
     yield from file.checked()
     found = yield from complete(file.document, file.offset(params.position))
+    # A bracket asks only for FileCheck's variables.
+    is_bracket = params.context is not None and params.context.trigger_character == "["
+    if is_bracket and file.document.buffer.text(found.span.start - 2, found.span.start) != "[[":
+        return types.CompletionList(is_incomplete=False, items=[])
     replaced = file.range(found.span)
     takes_snippets = server.supports("text_document.completion.completion_item.snippet_support")
     items = []
@@ -117,4 +122,7 @@ def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.Co
             offered.append(types.CodeAction(action.title, action.kind, fixes, edit=edit))
     if not wanted or "quickfix.".startswith(wanted):
         offered += release_actions(file, file.span(params.range))
+    offered += [
+        one for one in lit_actions(file, params.range.start.line) if not wanted or f"{one.kind}.".startswith(wanted)
+    ]
     return offered

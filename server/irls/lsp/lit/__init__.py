@@ -1,0 +1,1 @@
+"""lit tests in the editor: what is offered, and the commands that run them."""
