@@ -48,10 +48,7 @@ def test_vscode(project):
         expect(window.size).to_contain_text(SIZE)
         expect(window.page.locator(".tabs-container .tab")).to_have_count(1)
 
-        window.lines.get_by_text("vhlo.custom_call_v1").click()
-        window.page.keyboard.press("Control+.")
-        expect(window.page.locator(".action-widget")).to_contain_text("Open the Pallas kernel")
-        window.page.keyboard.press("Enter")
+        window.editor.get_by_text("Open the Pallas kernel").click()
         expect(window.lines).to_contain_text("stable_mosaic")
 
         window.run("Show Size Treemap by Source Line")

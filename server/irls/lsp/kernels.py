@@ -1,4 +1,4 @@
-"""The action that opens a Pallas kernel.
+"""The action and the lens that open a Pallas kernel.
 
 It is written to a scratch file that lasts as long as the server, and the client opens that as any bytecode file.
 """
@@ -8,11 +8,12 @@ from typing import Final
 
 from lsprotocol import types
 
-from irls.base.diagnostic import InputError
+from irls.base.diagnostic import InputError, Span
 from irls.base.job import Job
 from irls.base.wording import reason_of
 from irls.bytecode.kernels import Kernel, kernel_of, kernel_under
-from irls.ir.core import Op
+from irls.ide.search import search
+from irls.ir.core import Item, Op
 from irls.ir.unit import Alias
 from irls.lsp.files import OpenFile
 from irls.lsp.scratch import scratch_folder
@@ -20,21 +21,41 @@ from irls.lsp.server import Server
 
 _COMMAND: Final = "irls.openKernel"
 _TITLE: Final = "Open the Pallas kernel"
+# How a kernel starts in the text, as base64 and as it is.
+_SPELLINGS: Final = ("TUzvU", '"ML\\EFR')
 
 
-def _kernel_at(file: OpenFile, position: types.Position) -> Kernel | None:
-    item = file.document.item_at(file.offset(position))[1]
+def _kernel_in(item: Item | None) -> Kernel | None:
     if isinstance(item, Alias) and item.value is not None:
         return kernel_under(item.value)
     return kernel_of(item.form) if isinstance(item, Op) else None
 
 
+def _kernel_at(file: OpenFile, position: types.Position) -> Kernel | None:
+    return _kernel_in(file.document.item_at(file.offset(position))[1])
+
+
+def _command(file: OpenFile, position: types.Position) -> types.Command:
+    place = types.TextDocumentPositionParams(types.TextDocumentIdentifier(file.uri), position)
+    return types.Command(_TITLE, _COMMAND, arguments=[place])
+
+
 def kernel_actions(file: OpenFile, position: types.Position) -> list[types.CodeAction]:
     """The document must be parsed."""
-    if _kernel_at(file, position) is None:
-        return []
-    place = types.TextDocumentPositionParams(types.TextDocumentIdentifier(file.uri), position)
-    return [types.CodeAction(_TITLE, command=types.Command(_TITLE, _COMMAND, arguments=[place]))]
+    return [types.CodeAction(_TITLE, command=_command(file, position))] if _kernel_at(file, position) else []
+
+
+def kernel_lenses(file: OpenFile) -> Job[list[types.CodeLens]]:
+    """VS Code offers no actions in a read-only text, such as that of a bytecode file."""
+    lenses: list[types.CodeLens] = []
+    document = file.document
+    for spelling in _SPELLINGS:
+        for offset in (yield from search(document.buffer, spelling, Span(0, document.buffer.length))):
+            if _kernel_in(document.item_at(offset)[1]):
+                place = file.range(Span(offset, offset))
+                lenses.append(types.CodeLens(place, _command(file, place.start)))
+            yield
+    return lenses
 
 
 def register(server: Server) -> None:

@@ -52,4 +52,4 @@ def describe(op: Op) -> list[str]:
 def describe_kernel(kernel: Kernel | None) -> list[str]:
     if kernel is None:
         return []
-    return [f"holds a Pallas kernel: {kernel.summary}. A code action or `irls extract` opens it"]
+    return [f"holds a Pallas kernel: {kernel.summary}. Its lens, its code action and `irls extract` open it"]
