@@ -142,7 +142,9 @@ class Layout:
     def total(self) -> int:
         return self._layout.total
 
-    def rows(self, by: Literal["section", "symbol", "op", "dialect", "entry"] = "section") -> list[tuple[str, int]]:
+    def rows(
+        self, by: Literal["section", "symbol", "op", "dialect", "entry", "source"] = "section"
+    ) -> list[tuple[str, int]]:
         """Names and bytes, largest first, as `irls size --by` gives them. They add up to `total`."""
         if by not in VIEWS:
             raise ValueError(f"there is no view by `{by}`")

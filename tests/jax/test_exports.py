@@ -141,6 +141,7 @@ def test_other_files_do_without_flatbuffers():
 
 def test_a_tool_is_given_the_module_alone(irls):
     assert "vhlo.func_v1" in irls("print", "model.jaxexport", "--tool", program("iree-opt"))
+    assert "stable_mosaic.arith.mulf" in irls("extract", "kernel.jaxexport", 2, "--tool", program("iree-opt"))
 
 
 @pytest.mark.parametrize("name", ["model.mlir", "model.mlirbc", "model.jaxexport"])

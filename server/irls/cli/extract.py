@@ -18,6 +18,7 @@ from irls.cli.files import STANDARD, write_output
 from irls.cli.report import UsageError, error_line
 from irls.cli.size_input import BytecodeSubject, Subject, add_input_arguments, open_subject
 from irls.ir.terms.attributes import string_bytes
+from irls.toolchain.tool import GENERIC, WITH_LOCATIONS
 from irls.workspace.printing import print_stored
 
 
@@ -80,8 +81,11 @@ def _kernels(subject: Subject) -> list[_Inner]:
 
 
 def _text(subject: Subject, data: bytes | memoryview, locations: bool) -> str:
-    loaded = finish(read_bytecode(data, subject.project.registry))
-    if loaded.opaque is not None:
-        raise InputError(f"{loaded.opaque}; write it with `-o`, and `irls size` or `irls dump` can show its structure")
-    text = print_stored(loaded.unit, subject.project.registry, False, locations)
+    flags = [GENERIC, WITH_LOCATIONS] if locations else [GENERIC]
+    if (printed := subject.project.with_tool(lambda judge: judge.output(data, flags))) is not None:
+        text = printed.decode("utf-8", "surrogateescape")
+    elif (loaded := finish(read_bytecode(data, subject.project.registry))).opaque is None:
+        text = print_stored(loaded.unit, subject.project.registry, False, locations)
+    else:
+        raise InputError(f"{loaded.opaque}; `-o` writes it for `irls size` and `irls dump`")
     return "\n".join(map(visible, text.split("\n"))) if sys.stdout.isatty() else text

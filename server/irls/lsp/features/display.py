@@ -12,6 +12,7 @@ from irls.ide.display.highlighting import ROLES, Colour, colours
 from irls.ide.pieces import gather, whole
 from irls.lsp.extensions import SHOW_SIZES
 from irls.lsp.files import OpenFile
+from irls.lsp.kernels import kernel_lenses
 from irls.lsp.lit.offers import lit_lenses
 from irls.lsp.server import Server
 
@@ -109,4 +110,4 @@ def code_lenses(server: Server, file: OpenFile, params: types.CodeLensParams) ->
         return []
     yield from _measure(file, whole(file.document), server.supports("workspace.code_lens.refresh_support"))
     found = yield from hints.code_lenses(file.document, file.sizes_if_ready)
-    return lit_lenses(file) + (yield from gather(found, convert))
+    return lit_lenses(file) + (yield from kernel_lenses(file)) + (yield from gather(found, convert))
