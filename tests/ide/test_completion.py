@@ -99,6 +99,95 @@ def test_is_offered(body, label):
     assert label in labels(body)
 
 
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("scf.for %k = %n to %n step %n $0", "iter_args"),
+        ("scf.for %k = %n to %n step %n it$0 {\n}", "iter_args"),
+        ("scf.for %k = %n $0", "to"),
+        ("scf.for %k = %n $0\n    my.op\n  }", "to"),
+        ("linalg.fill $0", "ins outs"),
+        ("linalg.fill ins(%x : f32) $0", "outs"),
+        ("scf.if %c {\n} $0", "else"),
+        ("scf.if %c {\n  my.op\n} el$0", "else"),
+        ("scf.if %c {\n} else {\n} $0", ""),
+        ("%r = llvm.icmp $0", '"eq" "ne" "slt" "sle" "sgt" "sge" "ult" "ule" "ugt" "uge"'),
+        ('%r = llvm.icmp "s$0', '"eq" "ne" "slt" "sle" "sgt" "sge" "ult" "ule" "ugt" "uge"'),
+        ("%r = arith.cmpi slt $0", ""),
+        ("%r = arith.addi %i, %i overflow<nsw> $0", ""),
+        ("%r = arith.extf %x : f32 $0", "to"),
+        ("func.func $0", "private public nested"),
+    ],
+)
+def test_only_the_words_that_the_syntax_allows(body, expected):
+    assert labels(body) == expected.split()
+
+
+def test_constant_offers_the_keywords_of_attributes():
+    assert labels("%r = arith.constant $0")[:3] == ["dense", "true", "false"]
+
+
+def test_an_unfinished_op_goes_on_in_the_next_line():
+    assert labels("scf.for %k = %n to %n\n    $0")[0] == "step"
+    assert "else" in labels("scf.if %c {\n}\nel$0")
+
+
+def test_case_in_quotes_replaces_them_both():
+    doc, offset = inside_function('%r = llvm.icmp "s$0" %i, %i : i32')
+    span = finish(complete(doc, offset)).span
+    assert doc.buffer.text(span.start, span.end) == '"s"'
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "%i$0",
+        "%a, %i$0",
+        "%a:2, %i$0 = my.op",
+        "scf.for %i$0",
+        "%r = scf.for %k = %n to %n step %n iter_args(%i$0",
+        "scf.forall (%k, %i$0",
+        "%r = scf.while (%i$0",
+        "func.func @g(%i$0",
+        "func.func @c$0",
+        "cf.br ^next\n^next(%i$0",
+        "cf.br ^next\n^next:\n^n$0",
+        "%r = arith.constant 1$0",
+        "%r = arith.constant 1.$0",
+        "%r = tensor.empty() : tensor<4$0",
+        'cf.assert %c, "text"$0',
+    ],
+)
+def test_a_new_name_or_a_literal_gets_no_choices(body):
+    assert labels(f"%init = my.def\n  {body}") == []
+
+
+def test_a_new_alias_gets_no_choices():
+    assert finish(complete(*marked("#map1 = 1\n#m$0"))).choices == ()
+
+
+@pytest.mark.parametrize(
+    ("before", "typed"),
+    [
+        ("%r = arith.constant 1 : ", "i4"),
+        ("my.op : tensor<2x", "ui3"),
+        ("my.op : ", "f16"),
+        ("my.use ", "%i"),
+        ("", "return"),
+    ],
+)
+def test_a_whole_name_is_its_own_first_choice(before, typed):
+    assert labels(f"%init = my.def\n  {before}{typed}$0")[0] == typed
+
+
+def test_a_name_that_is_a_whole_op_comes_before_its_snippet():
+    assert [choice.snippet for choice in choices("transform.yield$0")[:2]] == ["", "transform.yield ${1:%operands}"]
+
+
+def test_ops_are_offered_after_a_label():
+    assert "return" in labels("cf.br ^next\n^next:\n  re$0")
+
+
 def test_element_type_replaces_only_what_follows_the_shape():
     doc, offset = inside_function("my.op : tensor<4x8xf$0")
     span = finish(complete(doc, offset)).span
@@ -113,15 +202,15 @@ def test_nothing_in_comments_and_strings(body):
 @pytest.mark.parametrize(
     ("name", "snippet"),
     [
-        ("arith.addi", "arith.addi %${1:lhs}, %${2:rhs} : ${3:type}"),
-        ("memref.load", "memref.load %${1:memref}[%${2:indices}] : ${3:type}"),
+        ("arith.addi", "arith.addi ${1:%lhs}, ${2:%rhs} : ${3:type}"),
+        ("memref.load", "memref.load ${1:%memref}[${2:%indices}] : ${3:type}"),
         (
             "memref.subview",
-            "memref.subview %${1:source}[%${2:offsets}] [%${3:sizes}] [%${4:strides}] : ${5:type} to ${6:type}",
+            "memref.subview ${1:%source}[${2:%offsets}] [${3:%sizes}] [${4:%strides}] : ${5:type} to ${6:type}",
         ),
-        ("func.call", "func.call @${1:callee}(%${2:operands}) : (${3:type}) -> ${4:type}"),
-        ("arith.cmpi", "arith.cmpi ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, %${2:lhs}, %${3:rhs} : ${4:type}"),
-        ("scf.for", "scf.for %${1:iv} = %${2:lowerBound} to %${3:upperBound} step %${4:step} {\n\t$5\n\\}"),
+        ("func.call", "func.call ${1:@callee}(${2:%operands}) : (${3:type}) -> ${4:type}"),
+        ("arith.cmpi", "arith.cmpi ${1|eq,ne,slt,sle,sgt,sge,ult,ule,ugt,uge|}, ${2:%lhs}, ${3:%rhs} : ${4:type}"),
+        ("scf.for", "scf.for ${1:%iv} = ${2:%lowerBound} to ${3:%upperBound} step ${4:%step} {\n\t$5\n\\}"),
     ],
 )
 def test_snippet_follows_the_format(name, snippet):

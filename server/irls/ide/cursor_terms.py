@@ -92,7 +92,9 @@ def _around(at: int, sightings: list[Sighting]) -> list[Sighting]:
     return sorted(hits, key=lambda hit: hit[1] - hit[0])
 
 
-def _parser(document: Document, unit: Unit, text: str, at: int, sightings: list[Sighting]) -> OpParser:
+def parser_of(document: Document, unit: Unit, text: str, at: int, sightings: list[Sighting] | None = None) -> OpParser:
+    """A parser for an item's own text, which knows the aliases of its part."""
+
     def defined(name: str) -> Term | None:
         definitions = unit.aliases.get(name)
         return definitions[0].value if definitions else None
@@ -102,19 +104,23 @@ def _parser(document: Document, unit: Unit, text: str, at: int, sightings: list[
     return parser
 
 
+def run_syntax(document: Document, op: OpState, parser: OpParser) -> None:
+    """Read the op's own text from its name on, if it has a custom syntax. There each region is `{}`."""
+    syntax = document.registry.syntax(op.name)
+    if syntax is not None:
+        parser.keyword()
+        for _ in syntax(parser, op) or ():
+            parser.expect("{")
+            parser.expect("}")
+
+
 def _read_by_syntax(document: Document, unit: Unit, item: Item, text: str) -> list[Sighting]:
     """Only the op's syntax knows what `fastmath<fast>` or a bare `4` stands for."""
     sightings: list[Sighting] = []
-    if not isinstance(item, Op) or item.form.opaque or text[item.at] == '"':
-        return sightings
-    syntax = document.registry.syntax(item.form.name)
-    if syntax is not None:
-        parser = _parser(document, unit, text, item.at, sightings)
+    if isinstance(item, Op) and not item.form.opaque and text[item.at] != '"':
         with contextlib.suppress(ParseError, InputError):
-            parser.keyword()
-            for _ in syntax(parser, OpState(item.form.name, len(item.results))) or ():
-                parser.expect("{")
-                parser.expect("}")
+            op = OpState(item.form.name, len(item.results))
+            run_syntax(document, op, parser_of(document, unit, text, item.at, sightings))
     return sightings
 
 
@@ -133,7 +139,7 @@ def _read_by_trial(document: Document, unit: Unit, item: Item, text: str, token:
         trials += 1
         if trials > _MOST_TRIALS:
             break
-        parser = _parser(document, unit, text, start.at, sightings)
+        parser = parser_of(document, unit, text, start.at, sightings)
         with contextlib.suppress(ParseError, InputError):
             if parser.optional_attribute() is not None:
                 resume = parser.end

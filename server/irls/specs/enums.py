@@ -63,11 +63,17 @@ class EnumSpec:
             return f'"{text}"' if self.quoted and value and value not in self._keywords else text
         return text if WORD.fullmatch(text) else f'"{text}"'
 
+    def seek_cases(self, p: Scanner) -> None:
+        for case in self.cases:
+            p.seek(case if WORD.fullmatch(case) else f'"{case}"', self.name)
+
     def parse_one(self, p: Scanner) -> int:
         """One keyword or string."""
         start = p.pos
         value = self.value_of(p.keyword_or_string()) if p.peek() == '"' or p.peek_keyword() else None
         if value is None:
+            if p.pos == start:
+                self.seek_cases(p)
             raise p.error(f"expected one of {self.choices()}", start if p.pos > start else -1)
         return value
 

@@ -16,7 +16,7 @@ from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from irls.ir.terms.locations import Location
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import UNKNOWN_TYPE
-from irls.syntax.scanner import SUFFIX_PATTERN, TRIVIA_PATTERN
+from irls.syntax.scanner import A_NEW_NAME, A_VALUE, SUFFIX_PATTERN, TRIVIA_PATTERN
 from irls.syntax.terms import TermParser
 
 _VALUE: Final = re.compile(rf"(%{SUFFIX_PATTERN})(?:{TRIVIA_PATTERN}#([0-9]{{1,9}}+))?")
@@ -127,6 +127,7 @@ class OpParser(TermParser):
     def at_operand(self) -> bool:
         """Whether a value comes next, and is not the result of an op on the next line."""
         if self.peek() != "%":
+            self.seek(A_VALUE)
             return False
         if self.pos - self.end < 2 and self.text[self.pos - 1] not in "\r\n":
             return True
@@ -182,6 +183,7 @@ class OpParser(TermParser):
     def argument(self, typed: bool = False, with_attributes: bool = False) -> Argument:
         """`%name`, then `: type` and an optional dictionary if asked for, then an optional location."""
         use = self.operand()
+        self.seek(A_NEW_NAME)
         if "#" in self.text[use.start : self.end]:
             raise self.error("an argument's name cannot have a result number", use.start)
         argument = Argument(use.name, use.start)

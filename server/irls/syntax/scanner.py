@@ -19,6 +19,13 @@ USE_PATTERN: Final = rf"%{SUFFIX_PATTERN}(?:\#[0-9]{{1,9}}+)?"
 WORD_PATTERN: Final = r"[A-Za-z_][A-Za-z0-9_$.]*+"
 STRING_PATTERN: Final = r'"(?:[^"\\\n\r\v\f]++|\\.)*+"'
 
+# What a parser may seek, beside keywords.
+A_VALUE: Final = "<value>"
+# Noted just after the name, which is then a definition.
+A_NEW_NAME: Final = "<new name>"
+A_TYPE: Final = "<type>"
+AN_ATTRIBUTE: Final = "<attribute>"
+
 TRIVIA: Final = re.compile(TRIVIA_PATTERN)
 WORD: Final = re.compile(WORD_PATTERN)
 STRING: Final = re.compile(STRING_PATTERN)
@@ -60,6 +67,12 @@ class Scanner:
         self.text = text
         self.end = pos
         self.pos = skip_trivia(text, pos)
+        # If set, it gets all that is looked for at the end of the text, for completion. A case maps to its enum's name.
+        self.sought: dict[str, str] | None = None
+
+    def seek(self, what: str, enum: str = "") -> None:
+        if self.sought is not None and self.pos == len(self.text):
+            self.sought.setdefault(what, enum)
 
     def advance_to(self, end: int) -> None:
         """Take everything before `end`. Going back to an earlier `end` undoes what was taken since."""
@@ -102,6 +115,8 @@ class Scanner:
         return "" if found is None else found.group()
 
     def at_keyword(self, word: str) -> bool:
+        if self.sought is not None:
+            self.seek(word)
         text = self.text
         end = self.pos + len(word)
         return text[self.pos : end] == word and (end == len(text) or text[end] not in _WORD_CHARACTERS)

@@ -36,7 +36,7 @@ from irls.syntax.dialect_names import SIGIL_NAME, parse_dialect_term
 from irls.syntax.locations import parse_location, parse_wrapped_location
 from irls.syntax.memo import TermMemo, spelling_at
 from irls.syntax.nesting import NestingParser
-from irls.syntax.scanner import skip_trivia
+from irls.syntax.scanner import A_TYPE, AN_ATTRIBUTE, skip_trivia
 from irls.syntax.types import TYPE_KEYWORDS, build_type, extent_at
 
 _EXTENT: Final = re.compile(r"[0-9]++|\?")
@@ -100,6 +100,7 @@ class TermParser(NestingParser):
             if first == "(":
                 return self.function_type()
             if first != "!":
+                self.seek(A_TYPE)
                 return None
             named = self._named_term(None)
             assert isinstance(named, Type)
@@ -336,6 +337,7 @@ class TermParser(NestingParser):
                 )
             finally:
                 self.leave()
+        self.seek(AN_ATTRIBUTE)
         value = self.optional_type()
         return None if value is None else type_attr(value)
 

@@ -80,6 +80,8 @@ def integers_in_brackets(p: Scanner, width: int = 64) -> tuple[int, ...]:
 
 def keyword_among(p: Scanner, choices: Sequence[str]) -> str:
     if p.peek_keyword() not in choices:
+        for choice in choices:
+            p.seek(choice)
         raise p.expected(in_backticks(choices, " or "))
     return p.keyword()
 

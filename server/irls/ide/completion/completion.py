@@ -1,14 +1,19 @@
-"""Completion. What precedes the cursor decides whether ops, values, types or keywords are offered, best fit first."""
+"""Completion. What precedes the cursor decides whether ops, values, types or keywords are offered, best fit first.
+
+Accepting the first choice must not spoil what is typed: so a whole name comes first, and a new name gets no choices.
+"""
 
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from itertools import chain
 from typing import Literal
 
 from irls.analysis.symbols import SymbolTables
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.ide.completion.check_lines import comment_choices
+from irls.ide.completion.expected import Expected, enums_of, expected_after
 from irls.ide.completion.op_syntax import slots_of, snippet
 from irls.ide.completion.scope import operand_test, values_in_scope
 from irls.ide.completion.signatures import active_slot, written_slots
@@ -23,20 +28,33 @@ from irls.ir.names import lookup
 from irls.ir.terms.attributes import symbol_ref_attr
 from irls.ir.terms.locations import Location
 from irls.ir.terms.types import FLOAT_TYPES, UNKNOWN_TYPE
+from irls.ir.traits import SYMBOL
 from irls.printer.terms import short_text, symbol_text, term_text
 from irls.specs.enums import EnumSpec
-from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS, EnumDescriptor
+from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS
 from irls.specs.registry import Registry
 from irls.specs.spec import AttributeSpec, OpSpec
+from irls.syntax.scanner import A_TYPE, A_VALUE, AN_ATTRIBUTE
 from irls.workspace.document import Document
 
 Kind = Literal["value", "block", "symbol", "dialect", "op", "type", "attribute", "property", "case", "keyword"]
 
-# A longer list is cut, and made again at the next keystroke.
 CHOICE_LIMIT = 400
 _SCALARS = ("i32", "i64", "i1", "i8", "i16", "index", "f32", "f64", "f16", "bf16", *FLOAT_TYPES, "none")
 _CONTAINERS = ("tensor", "memref", "vector", "complex", "tuple")
-_ATTRIBUTES = ("true", "false", "unit", "dense", "dense_resource", "array", "affine_map", "affine_set", "strided")
+# Each keyword that starts an attribute, with one such attribute, to try on the op's syntax.
+_ATTRIBUTES = {
+    "dense": "dense<0>",
+    "true": "true",
+    "false": "false",
+    "unit": "unit",
+    "dense_resource": "dense_resource<key>",
+    "array": "array<i64>",
+    "affine_map": "affine_map<() -> ()>",
+    "affine_set": "affine_set<() : (0 == 0)>",
+    "strided": "strided<[]>",
+}
+_INTEGER_TYPE = re.compile(r"[su]?i[0-9]+")
 _SHAPE = re.compile(r"x?(?:[0-9]+x)*")
 _DIALECT_USE = re.compile(r"\b([a-z_]\w*)\.[a-z]")
 
@@ -53,11 +71,10 @@ class Choice:
 
 @dataclass(frozen=True)
 class Completions:
-    """The best come first. Each replaces `span`."""
+    """The best come first. Each replaces `span`. They depend on each letter typed, so a client must ask again."""
 
     span: Span
     choices: tuple[Choice, ...] = ()
-    is_partial: bool = False
 
 
 def complete(document: Document, offset: int) -> Job[Completions]:
@@ -71,18 +88,43 @@ def complete(document: Document, offset: int) -> Job[Completions]:
     span, prefix = place.span, place.prefix
     if place.bracket == "<" and place.leader in _CONTAINERS and (shape := _SHAPE.match(prefix)):
         span, prefix = Span(span.start + shape.end(), span.end), prefix[shape.end() :]
-    if prefix.startswith("%") or (_due_slot(place) == "operand" and place.before[-1].kind != "value"):
-        choices = yield from _values(place)
-        # Values are chosen by what is typed, so deleting a letter must bring others back.
-        is_partial = len(prefix) > 1 or len(choices) == CHOICE_LIMIT
-    else:
-        choices = yield from gather(_choices(document, place), lambda choice: [choice])
-        if is_partial := len(choices) > CHOICE_LIMIT:
-            choices = [choice for choice in choices if prefix.lstrip("^@#!") in choice.label]
-    unique: dict[str, Choice] = {}
-    for choice in choices[:CHOICE_LIMIT]:
-        unique.setdefault(choice.label, choice)
-    return Completions(span, tuple(unique.values()), is_partial or any(choice.kind == "dialect" for choice in choices))
+    expected = expected_after(document, place.part.unit, place.item, place.before or place.above)
+    follows_string = not prefix and bool(place.before) and place.before[-1].end == offset and place.back(1)[-1] == '"'
+    if prefix[:1].isdigit() or follows_string or _is_new_name(place, expected):
+        return Completions(span)
+    choices = (yield from _values(place)) if prefix.startswith("%") or _is_value_due(place, expected) else []
+    if not prefix.startswith("%"):
+        others = yield from gather(_choices(document, place, expected), lambda choice: [choice])
+        is_long = len(others) > CHOICE_LIMIT
+        choices += [choice for choice in others if not is_long or prefix.lstrip("^@#!") in choice.label]
+    # No list holds every width.
+    if _INTEGER_TYPE.fullmatch(prefix) and Choice("i32", "type") in choices:
+        choices.append(Choice(prefix, "type"))
+    unique: dict[tuple[str, str], Choice] = {}
+    for choice in sorted(choices, key=lambda choice: choice.label != prefix)[:CHOICE_LIMIT]:
+        unique.setdefault((choice.label, choice.snippet), choice)
+    return Completions(span, tuple(unique.values()))
+
+
+def _is_new_name(place: TypingPlace, expected: Expected | None) -> bool:
+    """Whether the name being typed is a definition, which no name in use can be."""
+    sigil, spec = place.prefix[:1], place.spec
+    if sigil == "@":
+        is_first = not place.brackets and all(token.kind != "symbol" for token in place.before)
+        return spec is not None and SYMBOL in spec.traits and is_first
+    if sigil not in ("%", "^", "#", "!"):
+        return False
+    if place.starts_item or sigil != "%" or not place.before:
+        return place.starts_item
+    return place.before[0].kind == "block" or (expected is not None and expected.is_new_name())
+
+
+def _is_value_due(place: TypingPlace, expected: Expected | None) -> bool:
+    if place.prefix or place.starts_op:
+        return False
+    if expected is None:
+        return _due_slot(place) == "operand" and place.before[-1].kind != "value"
+    return A_VALUE in expected.sought and not expected.is_new_name()
 
 
 def _values(place: TypingPlace) -> Job[list[Choice]]:
@@ -104,7 +146,7 @@ def _values(place: TypingPlace) -> Job[list[Choice]]:
     return [Choice(v.name, "value", "" if v.type is UNKNOWN_TYPE else short_text(v.type)) for v in chosen]
 
 
-def _choices(document: Document, place: TypingPlace) -> Iterable[Choice]:
+def _choices(document: Document, place: TypingPlace, expected: Expected | None) -> Iterable[Choice]:
     registry, sigil = document.registry, place.prefix[:1]
     if sigil == "^" or (not sigil and _due_slot(place) == "successor" and place.before[-1].kind != "block"):
         blocks = [block for block in place.region.labels.values() if block is not place.region.entry]
@@ -113,11 +155,18 @@ def _choices(document: Document, place: TypingPlace) -> Iterable[Choice]:
         return _symbols(place)
     if sigil in ("#", "!"):
         return [*_aliases(place, sigil), *_dialect_terms(registry, place.prefix)]
+    if sigil == '"':
+        return [word for word in _words(expected) if word.label[0] == '"']
     if place.starts_op or (place.may_start_op and "." in place.prefix):
-        return _ops(document, place)
+        # The op above may go on in this line, as with `outs` or `else`.
+        is_due = expected is not None and not expected.is_complete
+        words = _words(expected) if place.above and (is_due or place.prefix) else []
+        return chain(words, _ops(document, place)) if is_due else chain(_ops(document, place), words)
     if place.spec is not None and place.bracket == "<" and place.leader.endswith('::Properties"'):
         return _described_properties(place, place.spec)
-    if cases := list(_enum_cases(registry, place)):
+    if expected is not None and place.bracket != "{" and (allowed := _allowed(place, expected)):
+        return allowed
+    if (expected is None or place.brackets) and (cases := list(_enum_cases(registry, place))):
         return cases
     if place.bracket == "{" and place.back(1) in ("{", ","):
         return _property_names(place)
@@ -125,7 +174,24 @@ def _choices(document: Document, place: TypingPlace) -> Iterable[Choice]:
         return _types(place)
     if place.back(1) == "=":
         return [*(Choice(word, "keyword") for word in _ATTRIBUTES), *_aliases(place, "#")]
-    return _keywords(place)
+    return _keywords(place) if expected is None else ()
+
+
+def _words(expected: Expected | None) -> list[Choice]:
+    found = {} if expected is None else expected.words()
+    return [Choice(word, "case" if enum else "keyword", enum) for word, enum in found.items()]
+
+
+def _allowed(place: TypingPlace, expected: Expected) -> list[Choice]:
+    """What the op's syntax takes next, apart from values."""
+    choices = _words(expected)
+    takes_attribute = AN_ATTRIBUTE in expected.sought
+    if A_TYPE in expected.sought and (not takes_attribute or _expects_type(place)):
+        return [*_types(place), *choices]
+    if takes_attribute:
+        choices += [Choice(word, "keyword") for word, sample in _ATTRIBUTES.items() if expected.allows(sample)]
+        choices += _aliases(place, "#")
+    return choices
 
 
 def _symbols(place: TypingPlace) -> Iterator[Choice]:
@@ -178,7 +244,10 @@ def _ops(document: Document, place: TypingPlace) -> Iterator[Choice]:
             if qualified and not dot and place.prefix not in name:
                 continue
             if isinstance(spec := registry.op(name), OpSpec) and (qualified or "." not in label):
-                yield Choice(label, "op", spec.summary, snippet(spec, label) if is_bare else "")
+                fields = snippet(spec, label) if is_bare else ""
+                if label == place.prefix and fields and Expected(document, place.part.unit, spec, label).is_complete:
+                    yield Choice(label, "op", spec.summary)
+                yield Choice(label, "op", spec.summary, "" if fields == label else fields)
 
     if dot:
         yield from choices(dialect, True)
@@ -210,7 +279,7 @@ def _enum_cases(registry: Registry, place: TypingPlace) -> Iterator[Choice]:
     elif spec is not None and not place.is_generic and not _expects_type(place):
         slots = slots_of(spec) or ()
         slot = active_slot(place, spec, slots)
-        enum = _enum_named(spec, slot.text) if slot is not None and slot.kind == "attribute" else None
+        enum = enums_of(spec).get(slot.text) if slot is not None and slot.kind == "attribute" else None
         if slot is not None and enum is not None and (not slot.optional or place.brackets):
             yield from _cases(enum, slot.text)
         elif place.bracket == "<":
@@ -218,14 +287,6 @@ def _enum_cases(registry: Registry, place: TypingPlace) -> Iterator[Choice]:
             for attribute in spec.attributes:
                 if attribute.enum is not None and attribute.term.endswith(f".{place.leader}"):
                     yield from _cases(attribute.enum, attribute.name)
-
-
-def _enum_named(spec: OpSpec, name: str) -> EnumSpec | None:
-    attribute = spec.attribute(name)
-    if attribute is not None:
-        return attribute.enum
-    natives = [native.descriptor for native in spec.natives if native.name == name]
-    return next((descriptor.enum for descriptor in natives if isinstance(descriptor, EnumDescriptor)), None)
 
 
 def _enum_attributes(registry: Registry, attribute: AttributeSpec) -> Iterator[Choice]:
@@ -260,7 +321,7 @@ def _described_properties(place: TypingPlace, spec: OpSpec) -> Iterable[Choice]:
     """Inside the self-describing form of an op's properties, where a case is a bare word."""
     if place.back(1) in ("<", ","):
         return _names_not_given(place, spec, True)
-    enum = _enum_named(spec, place.back(2)) if place.back(1) == "=" else None
+    enum = enums_of(spec).get(place.back(2)) if place.back(1) == "=" else None
     return () if enum is None else _cases(enum, place.back(2))
 
 

@@ -1,5 +1,6 @@
 """An op's custom syntax as a flat list of literals and placeholders, from which snippets and signatures are made."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
@@ -149,16 +150,20 @@ def snippet(spec: OpSpec, name: str) -> str:
     slots = slots_of(spec)
     if slots is None:
         return ""
-    text, stop = name, 0
+    text, stop = _escaped(name), 0
     for slot in spaced([slot for slot in slots if not slot.optional]):
         stop += slot.kind != "literal"
         text += slot.lead + _placeholder(spec, slot, stop)
     return text
 
 
+def _escaped(text: str) -> str:
+    return re.sub(r"[$}\\]", r"\\\g<0>", text)
+
+
 def _placeholder(spec: OpSpec, slot: SyntaxSlot, stop: int) -> str:
     if slot.kind == "literal":
-        return slot.text.replace("}", "\\}")
+        return _escaped(slot.text)
     if slot.kind == "region":
         return f"{{\n\t${stop}\n\\}}"
     attribute = spec.attribute(slot.text)
@@ -166,5 +171,6 @@ def _placeholder(spec: OpSpec, slot: SyntaxSlot, stop: int) -> str:
         cases = [case for case in attribute.enum.cases if case.isidentifier()]
         if cases:
             return f"${{{stop}|{','.join(cases)}|}}"
+    # The sigil is inside the field, so that what is typed there is the whole name, or a literal.
     sigil = {"operand": "%", "successor": "^"}.get(slot.kind, "@" if slot.text[0] == "@" else "")
-    return f"{sigil}${{{stop}:{'type' if slot.kind == 'type' else slot.text.removeprefix('@')}}}"
+    return f"${{{stop}:{sigil}{'type' if slot.kind == 'type' else slot.text.removeprefix('@')}}}"

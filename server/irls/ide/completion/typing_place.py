@@ -20,6 +20,7 @@ _REST = re.compile(r"[\w$.]*")
 _CODE = re.compile(rf'(?:{STRING_PATTERN}|[^"/]|/(?!/))*+')
 _RESULT = rf"%{SUFFIX_PATTERN}(?::[0-9]+)?"
 _OP_START = re.compile(rf'[ \t]*+(?P<results>(?:{_RESULT}\s*,\s*)*{_RESULT}\s*=\s*)?"?')
+_RESULT_LIST = re.compile(rf"[ \t]*+(?:{_RESULT}\s*,\s*)*")
 _OPENERS = {")": "(", "]": "[", "}": "{", ">": "<"}
 _CONTINUERS = (",", ":", "->", "=")
 
@@ -39,6 +40,10 @@ class TypingPlace:
     # The item's tokens before `span`, from its name on, and the indices of the brackets that are still open.
     before: tuple[Token, ...]
     brackets: tuple[int, ...]
+    # Whether a name here begins an item, as results, a label or an alias do.
+    starts_item: bool
+    # At the start of a line: the tokens of the item above, which may go on here.
+    above: tuple[Token, ...]
 
     @property
     def spec(self) -> OpSpec | None:
@@ -64,7 +69,7 @@ class TypingPlace:
 
 
 def typing_place(document: Document, offset: int) -> TypingPlace | None:
-    """None in a comment or a string, unless that is an op's name."""
+    """None in a comment, or in a string that is more than a word: an op's name and a case may be in quotes."""
     buffer = document.buffer
     line = text_before(buffer, offset, min(offset - buffer.line_start(buffer.line_of(offset)), _REACH))
     prefix = _matched(_PREFIX.search(line[-256:]))
@@ -72,19 +77,42 @@ def typing_place(document: Document, offset: int) -> TypingPlace | None:
     lead = line[: len(line) - len(prefix)]
     part = document.part_at(offset)
     region, item, region_start = _position(document, part, span.start)
-    opening = _OP_START.fullmatch(lead[max(region_start - (offset - len(line)), 0) :])
-    if opening is None and len(line) < _REACH and _matched(_CODE.match(line)) != line:
-        return None
+    in_region = lead[max(region_start - (offset - len(line)), 0) :]
+    opening = _OP_START.fullmatch(in_region)
+    if opening is None and len(line) < _REACH and (code := _matched(_CODE.match(line))) != line:
+        if f'{code}"' != lead:
+            return None
+        span, prefix = Span(span.start - 1, span.end + (text_from(buffer, span.end, 1) == '"')), f'"{prefix}'
 
     read = [] if item is None else tokens(document, item, stop=span.start)
     before = [token for token in read if token.kind != "comment" and item is not None and token.at >= item.at]
     brackets = _open_brackets(before)
-    continues = bool(before) and (bool(brackets) or before[-1].text in _CONTINUERS)
     # The line before may be as unfinished as this one.
-    starts_op = opening is not None and (not continues or (bool(opening["results"]) and not brackets))
+    starts_op = opening is not None and (not _continues(before) or (bool(opening["results"]) and not brackets))
+    # Until they have an op, results are taken for a part of the item above.
+    earlier = [token for token in before if token.start < span.start - len(in_region)]
+    starts_item = _RESULT_LIST.fullmatch(in_region) is not None and not _continues(earlier)
+    above = tuple(before) if starts_op and starts_item else ()
     if starts_op:
         before, brackets = [], []
-    return TypingPlace(part, region, item, span, prefix, opening is not None, starts_op, tuple(before), tuple(brackets))
+    return TypingPlace(
+        part,
+        region,
+        item,
+        span,
+        prefix,
+        opening is not None,
+        starts_op,
+        tuple(before),
+        tuple(brackets),
+        starts_item,
+        above,
+    )
+
+
+def _continues(read: list[Token]) -> bool:
+    """Whether the item that has these tokens so far cannot end here."""
+    return bool(read) and (bool(_open_brackets(read)) or (read[-1].text in _CONTINUERS and read[0].kind != "block"))
 
 
 def _matched(found: re.Match[str] | None) -> str:
@@ -100,12 +128,20 @@ def _position(document: Document, part: Part, offset: int) -> tuple[Region, Item
             return region, _written(last_item(region)), base
         for inner in () if _holds_no_ops(item) else written_regions(item):
             inner_base = base + start + offset_in_owner(inner)
-            if inner_base <= offset <= inner_base + inner.width:
+            # A half-written op gets the deeper lines below it as a region, which has no brace.
+            is_below = text_before(document.buffer, inner_base, 1) == "{" or not _on_one_line(
+                document, inner_base, offset
+            )
+            if inner_base <= offset <= inner_base + inner.width and is_below:
                 region, base = inner, inner_base
                 break
         else:
             begun = any(token.kind != "comment" for token in tokens(document, item, base + start, offset))
             return region, item if begun else _written(previous_item(item)), base
+
+
+def _on_one_line(document: Document, first: int, second: int) -> bool:
+    return document.buffer.line_of(first) == document.buffer.line_of(second)
 
 
 def _holds_no_ops(item: Item) -> bool:

@@ -70,7 +70,7 @@ def completion(server: Server, file: OpenFile, params: types.CompletionParams) -
             insert_text_format=types.InsertTextFormat.Snippet if snippet else None,
         )
         items.append(item)
-    return types.CompletionList(is_incomplete=found.is_partial, items=items)
+    return types.CompletionList(is_incomplete=True, items=items)
 
 
 def signature_help(file: OpenFile, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
