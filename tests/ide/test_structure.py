@@ -68,16 +68,16 @@ def test_dump_after_a_pass_is_compared_with_the_last_of_the_same_op():
     dumps = [("A", "@m {}"), ("A", "@n {}"), ("B", "@m {}"), ("B", "@n attributes {t.a} {}")]
     entries = finish(outline(document("".join(dump("After", *each) for each in dumps))))
     assert [(e.name, e.detail, e.children[0].name) for e in entries] == [
-        ("After A", "", "@m"),
-        ("After A", "", "@n"),
+        ("After A", "1 op", "@m"),
+        ("After A", "1 op", "@n"),
         ("After B", "unchanged", "@m"),
-        ("After B", "", "@n"),
+        ("After B", "1 → 1 ops", "@n"),
     ]
 
 
 def test_dump_before_a_pass_is_compared_with_the_next():
     text = dump("Before", "A", "{}") + dump("Before", "B", "{}") + dump("Before", "C", "attributes {t.a} {}")
-    assert [entry.detail for entry in finish(outline(document(text)))] == ["unchanged", "", ""]
+    assert [entry.detail for entry in finish(outline(document(text)))] == ["unchanged", "1 → 1 ops", "1 op"]
 
 
 def test_folds_of_comments_aliases_regions_and_blocks():

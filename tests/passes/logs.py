@@ -47,7 +47,7 @@ def make_log(*flags, source=SOURCE, pipeline=PIPELINE):
 
 
 def dump(name, body, when="After"):
-    return f"// -----// IR Dump {when} {name} ({name.lower()}) //----- //\n{body.strip()}\n\n"
+    return f"// -----// IR Dump {when} {name} ({name.split()[0].lower()}) //----- //\n{body.strip()}\n\n"
 
 
 def line_of(text, needle, last=False):

@@ -19,7 +19,7 @@ result-type
 """
 _OF_REPORTS: Final = """
 unknown-dialect unknown-syntax self-describing-property stale-expectation tool tool-crash not-checked
-too-many-diagnostics
+too-many-diagnostics broken-ir cut-off interleaved
 """
 _OF_CONVERSIONS: Final = """
 lost-property split-distinct lost-resource lost-field lost-use-order lost-dialect-version inexact-encoding other-release

@@ -16,6 +16,7 @@ from irls.cli.project import CommandProject, add_project_arguments
 from irls.cli.records import diagnostic_record, placeless_record, print_records
 from irls.cli.report import diagnostic_text, error_line, plain_line, wants_color
 from irls.ide.diagnostics.diagnostics import diagnostics
+from irls.ide.diagnostics.logs import read_distinct_dumps
 from irls.workspace.document import Document
 from irls.workspace.source import decode_text
 
@@ -64,7 +65,9 @@ def _check(args: argparse.Namespace, name: str, outcome: Outcome) -> None:
             return
         document = Document(decode_text(bytes(data)), project.registry)
         del data
+        document.lazy_length = 0
         finish(document.settle())
+        finish(read_distinct_dumps(document))
         project.with_tool(lambda judge: _judge_parts(document, judge))
         for found in diagnostics(document, project.judge, project.settings.ignore):
             outcome.failed |= found.severity == "error"

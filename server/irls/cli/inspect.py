@@ -4,11 +4,13 @@ import argparse
 import json
 import re
 from dataclasses import asdict
+from pathlib import Path
 
 from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
 from irls.base.positions import to_offset
+from irls.base.visible import visible
 from irls.bytecode.versions import is_bytecode
 from irls.cli.files import read_bytes, shown_name
 from irls.cli.project import CommandProject, add_project_arguments
@@ -16,7 +18,9 @@ from irls.cli.report import error_line
 from irls.ide.cursor import cursor_at
 from irls.ide.hover.hover import hover, shows_size
 from irls.ide.hover.inspect import inspect
+from irls.ide.open_log import blame_at
 from irls.ide.render import Style
+from irls.passes.answers import blame_sentences
 from irls.workspace.document import Document
 from irls.workspace.sizes import Measured, encode_part
 from irls.workspace.source import decode_text
@@ -47,8 +51,11 @@ def run(args: argparse.Namespace) -> int:
             raise InputError(f"there is no line {line}; the last is {document.buffer.line_count}")
     except InputError as error:
         raise InputError(f"{shown_name(name)}: {error}") from None
+    offset = to_offset(document.buffer, line - 1, column - 1, "utf-32")
+    document.path, document.lazy_length = Path(name).absolute(), 0
     finish(document.settle())
-    cursor = cursor_at(document, to_offset(document.buffer, line - 1, column - 1, "utf-32"))
+    finish(document.read([document.part_at(offset)]))
+    cursor = cursor_at(document, offset)
     sizes: Measured | str = ""
     if args.json or shows_size(cursor) or project.judge is not None:
         try:
@@ -64,6 +71,8 @@ def run(args: argparse.Namespace) -> int:
         print(json.dumps(asdict(finish(inspect(document, cursor, sizes, PrintedNames()))), indent=2))
     elif found := finish(hover(document, cursor, sizes, PrintedNames(), Style(markdown=False))):
         print(found.text)
+        if blame := finish(blame_at(document, cursor)):
+            print("", *map(visible, blame_sentences(blame)), sep="\n")
     else:
         error_line(f"nothing to show at {shown_name(name)}:{line}:{column}", "note")
     return 0

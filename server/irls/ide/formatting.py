@@ -62,7 +62,7 @@ class _Formatter:
         }
 
     def edits(self, piece: Piece) -> list[Edit]:
-        if isinstance(piece.item, Junk) or piece.part in self.unbalanced:
+        if isinstance(piece.item, Junk) or piece.part in self.unbalanced or not piece.part.mask.is_clear:
             return []
         text = self.buffer.text(piece.start, piece.end)
         first = skip_trivia(text, 0)

@@ -1,5 +1,6 @@
 """Parsing a whole unit."""
 
+from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.ir.findings import Finding, Place
 from irls.ir.unit import Junk, Unit
@@ -13,14 +14,13 @@ from irls.specs.op_parser import OpState
 from irls.syntax.aliases import AliasScope
 
 
-def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit]:
-    """Never raises: what is wrong with the text is in `Unit.syntax_errors`."""
-    registry = context.registry
-    unit = Unit(registry.form(OpState(registry.op("builtin.module"))))
+def parse_in(context: ParseContext, text: str, noise: tuple[Span, ...] = ()) -> Job[Unit]:
+    """Never raises: what is wrong with the text is in `Unit.syntax_errors`. Each span of `noise` becomes `Junk`."""
+    unit = _empty_unit(context)
     layout: BraceRepair | None = None
     while True:
         reader = Reader(text, context, unit.body, 0, AliasScope(), layout)
-        reader.in_log = in_log
+        reader.noise = list(reversed(noise))
         fragment = reader.fragment
         context.garbage.append(fragment.written)
         try:
@@ -32,22 +32,42 @@ def parse_in(context: ParseContext, text: str, in_log: bool = False) -> Job[Unit
         if layout is not None or not (reader.imbalance.missing or reader.imbalance.extra):
             break
         layout = reader.imbalance
+    return (yield from _filled(unit, context, fragment, len(text)))
 
+
+def unread_unit(context: ParseContext, length: int) -> Job[Unit]:
+    """It stands for a text that nobody has parsed."""
+    fragment = _all_junk(length)
+    context.garbage.append(fragment.written)
+    return _filled(_empty_unit(context), context, fragment, length)
+
+
+def _empty_unit(context: ParseContext) -> Unit:
+    return Unit(context.registry.form(OpState(context.registry.op("builtin.module"))))
+
+
+def _filled(unit: Unit, context: ParseContext, fragment: Fragment, length: int) -> Job[Unit]:
     fill_written(unit.body, fragment.items)
     unit.body.tail = fragment.tail
-    unit.body.width = unit.top.width = len(text)
+    unit.body.width = unit.top.width = length
     fragment.regions.append(unit.body)
     yield from bind(unit, fragment)
     context.garbage.pop()
     return unit
 
 
-def _past_limit(text: str, stop: GiveUpError) -> Fragment:
+def _all_junk(length: int) -> Fragment:
     junk = Junk()
-    junk.at, junk.width = 0, len(text)
+    junk.at, junk.width = 0, length
     fragment = Fragment()
     fragment.tail = 0
     fragment.items.append(junk)
+    return fragment
+
+
+def _past_limit(text: str, stop: GiveUpError) -> Fragment:
+    fragment = _all_junk(len(text))
+    junk = fragment.items[0]
     fragment.unsure.append(junk)
     fragment.errors[junk] = Finding("limit", Place(junk, start=stop.position, end=stop.position + 1), stop.reason)
     return fragment

@@ -1,11 +1,10 @@
 """Reading a stretch of a region's items, with an explicit stack, so that nesting costs no recursion."""
 
-import re
 from collections.abc import Callable
 from typing import Final
 
 from irls.base import limits
-from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
+from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError, Span
 from irls.base.job import Job
 from irls.ir.core import Block, Item, Op, Region
 from irls.ir.findings import Finding, Place
@@ -21,8 +20,6 @@ from irls.parse.regions import fill_written
 from irls.specs.op_parser import Argument, OpParser, set_named_arguments
 from irls.syntax.aliases import AliasScope
 
-# How an item starts in a pass log. Any other line at the top level starts a diagnostic or a report.
-_LOGGED_ITEM: Final = re.compile(r'[%#!]\S++ =|%\S++, |\{-#|"[^"\s]++"\(|module\b[ @{]|[a-z_]\w*+(?:\.\w++)++[\s(<{]')
 _SLICE: Final = 256
 _SLOW_ITEM: Final = 8
 
@@ -51,7 +48,8 @@ class Reader:
         # The end of the last item.
         self.position = 0
 
-        self.in_log = False
+        # In a log, the stretches between outermost items that were blanked for not being MLIR, last first.
+        self.noise: list[Span] = []
         self.layout = layout
         # The indentation of the op that owns `region`.
         self.indent = -1
@@ -81,26 +79,33 @@ class Reader:
                     raise GiveUpError(self.position)
                 self._close_region(False)
                 continue
-            # In a log, only the slow path tells an outermost op from noise.
-            if self.drafts or not self.in_log:
-                op = self.templates.apply(p, self.position, self.ops.dialect, fragment)
-                if op is not None:
-                    self.items.append(op)
-                    self.position += op.width
-                    continue
+            if not self.drafts and self.noise and self._read_noise():
+                continue
+            op = self.templates.apply(p, self.position, self.ops.dialect, fragment)
+            if op is not None:
+                self.items.append(op)
+                self.position += op.width
+                continue
             work += _SLOW_ITEM
             p.advance_to(self.position)
             if not self._read_item():
                 fragment.tail = p.pos - self.position
                 return
 
+    def _read_noise(self) -> bool:
+        self.p.advance_to(self.position)
+        if self.noise[-1].start >= self.p.pos:
+            return False
+        span = self.noise.pop()
+        if span.start >= self.position:
+            self._add(Junk(), span.start, span.end)
+        return True
+
     def _read_item(self) -> bool:
         p = self.p
         first = p.peek()
         at_top = not self.drafts and not self.depth
-        if first and at_top and self.in_log and not _LOGGED_ITEM.match(p.text, p.pos):
-            self._add(Junk(), p.pos, len(p.text))
-        elif first == "}" and (at_top or (self.layout is not None and self.layout.is_deeper(p, self._indent()))):
+        if first == "}" and (at_top or (self.layout is not None and self.layout.is_deeper(p, self._indent()))):
             self._read_stray_brace()
         elif first == "}" or not first:
             if not self.drafts:

@@ -53,7 +53,6 @@ class Source:
 
     text: Callable[[int, int], str]
     length: int
-    in_log: bool
 
 
 def repair(
@@ -214,7 +213,6 @@ class _Attempt:
         aliases = _EarlierAliases(self.unit, anchor)
         reader = Reader(text, self.context, self.region, depth, AliasScope(aliases.value), layout)
         reader.ops.broken_aliases = aliases.broken
-        reader.in_log = self.source.in_log and not depth
         reader.budget = _BUDGET + self.damage.new_end - self.damage.start
         item_base = start
         for item in items:

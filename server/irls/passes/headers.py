@@ -37,7 +37,7 @@ def find_header(line: str) -> tuple[int, DumpHeader] | None:
     found = _HEADER.search(plain)
     if found is None:
         return None
-    lead = plain[: found.start()].lstrip("\ufeff")
+    lead = plain[: found.start()]
     # In a string or a comment, such as a test's CHECK line, it is only quoted.
     if '"' in lead or "//" in lead:
         return None
@@ -49,4 +49,4 @@ def find_header(line: str) -> tuple[int, DumpHeader] | None:
         found[8] or "",
         found[9] or "",
     )
-    return max(line.find(found.group()[:3]), 0) if lead else int(line.startswith("\ufeff")), header
+    return max(line.find(found.group()[:3]), 0), header

@@ -16,9 +16,9 @@ FILLER: Final = "\0"
 OUTPUT_MARKS: Final = ("error: ", "warning: ", "remark: ", "Assertion ", "Stack dump:", "LLVM ERROR", "\x1b[", "<<")
 
 _TOOL_OUTPUT: Final = re.compile(
-    r"\x1b\[|(?:[^\s/%\"]|/[^/]).*(?:[0-9]:|\):|>:) (?:fatal )?(?:error|warning|remark): "
+    r'\x1b\[|(?:loc\(.*\)|(?![\s%])(?:(?!//)[^"])*[0-9>]): (?:fatal )?(?:error|warning|remark): '
     r"|(?:[\w.+-]++: )?(?:error|warning): |[\w./+-]++: .*Assertion .* failed|Assertion failed|Stack dump:|LLVM ERROR"
-    r"|(?:(?!//).)*<<(?:UNKNOWN SSA VALUE|NULL [A-Z]++)>>"
+    rf'|(?:{STRING_PATTERN}|(?!//)[^"])*?<<(?:UNKNOWN SSA VALUE|NULL [A-Z]++)>>'
 )
 _OUTER_LINE: Final = re.compile(r"\n(?!\0*+[ \t])")
 _LINE: Final = re.compile(r"[^\r\n]*+")

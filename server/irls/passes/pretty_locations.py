@@ -9,14 +9,18 @@ from irls.syntax.scanner import STRING_PATTERN
 
 FILE_PATTERN: Final = r'([^\s"(),\[\]]+?):([0-9]{1,9}):([0-9]{1,9})(?: to [0-9]*+:[0-9]++)?(?![\w:])'
 _LEAF: Final = re.compile(rf"\[unknown\]|(?![%^]){FILE_PATTERN}")
+# Inside another location, one may still be printed as its alias.
+_ALIAS: Final = re.compile(r"#loc[0-9]*+(?![\w.<])")
 _STRING: Final = re.compile(STRING_PATTERN)
 _FUSED: Final = re.compile(r"(?:<[^\r\n]*?>)?\[")
 _AT: Final = re.compile(r"\s++at ")
 # A string is matched too, so that the search does not go on inside it.
-_START: Final = re.compile(rf'(?<![=,:>]) (?=["\[<]|[^\s:]*+:[0-9\\])|(?<=>) (?=["\[<]|\S*?:[0-9])|{STRING_PATTERN}')
+_START: Final = re.compile(
+    rf'(?<![=,:>]) (?=["\[<]|#loc|[^\s:]*+:[0-9\\])|(?<=>) (?=["\[<]|#loc|\S*?:[0-9])|{STRING_PATTERN}'
+)
 _LINE_END: Final = re.compile(r"[ \t\0]*+(?:[\r\n]|//|\Z)")
 _ARGUMENT: Final = re.compile(r"%[\w$.-]++: [^%\r\n]*+\Z")
-_PRETTY_END: Final = re.compile(r'(?::[0-9]+|\[unknown\]|")[)\]]*\0*\Z')
+_PRETTY_END: Final = re.compile(r'(?::[0-9]+|\[unknown\]|"|#loc[0-9]*)[)\]]*\0*\Z')
 _ARGUMENT_REACH: Final = 1000
 
 
@@ -49,6 +53,10 @@ def _is_location(text: str, start: int, end: int) -> bool:
     return text[end] in ",)" and _ARGUMENT.search(text, max(start - _ARGUMENT_REACH, 0), start) is not None
 
 
+def is_pretty_alias(definition: str) -> bool:
+    return definition.startswith("#loc") and location_end(definition, definition.find("= ") + 2) == len(definition)
+
+
 def location_end(text: str, position: int, depth: int = 0) -> int:
     """Where the location that starts at `position` ends, or -1 if there is none."""
     end = _frame_end(text, position, depth) if depth < limits.TERM_DEPTH else -1
@@ -58,7 +66,7 @@ def location_end(text: str, position: int, depth: int = 0) -> int:
 
 
 def _frame_end(text: str, position: int, depth: int) -> int:
-    if found := _LEAF.match(text, position):
+    if found := _LEAF.match(text, position) or _ALIAS.match(text, position):
         return found.end()
     if found := _STRING.match(text, position):
         if not text.startswith("(", found.end()):

@@ -12,7 +12,7 @@ from irls.base.job import Job
 from irls.passes.counting import RunningCounts
 from irls.passes.headers import COLOUR_CODE
 from irls.passes.noise import Sifted, sift
-from irls.passes.pretty_locations import has_pretty_locations, location_end, pretty_locations
+from irls.passes.pretty_locations import has_pretty_locations, is_pretty_alias, pretty_locations
 from irls.passes.printed_ops import PrintedOp, find_ops
 from irls.passes.spelling import AliasTable, digest, split_location, without_locations_and_comments
 from irls.specs.registry import Registry
@@ -113,14 +113,12 @@ def _read_surroundings(ir: PrintedIR, text: str, sifted: Sifted, op: Span, is_pr
     metadata = [span for span in sifted.metadata if op.end <= span.start < following][:1]
     ir.is_top_level = bool(before or after or metadata or _TOP_LEVEL_END.match(text, end))
 
-    def definitions(spans: list[Span]) -> list[str]:
-        found = [text[span.start : span.end] for span in spans]
-        return [line for line in found if not (is_pretty and location_end(line, line.find("= ") + 2) == len(line))]
-
-    leading, trailing = definitions(before), definitions(after)
+    leading, trailing = ([text[span.start : span.end] for span in spans] for spans in (before, after))
     ir.aliases = AliasTable([re.sub(r"\s*\n\s*", " ", line) if "\n" in line else line for line in leading + trailing])
-    ir.prologue = "".join(f"{line}\n" for line in leading)
-    ir.epilogue = "".join(f"{line}\n" for line in trailing)
+    ir.prologue, ir.epilogue = (
+        "".join(f"{line}\n" for line in lines if not (is_pretty and is_pretty_alias(line)))
+        for lines in (leading, trailing)
+    )
     for span in metadata:
         block = text[span.start : span.end]
         ir.epilogue += f"\n{block}\n"

@@ -7,6 +7,7 @@ drop and start again: repair the IR, check it, then confirm broken text and free
 from bisect import bisect_right
 from collections import deque
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Final
 
 from irls.analysis.verifier.verify import Checker
@@ -21,8 +22,9 @@ from irls.ir.unit import Change
 from irls.lit.script import read_script
 from irls.lit.splitting import Splitting, splitting_of
 from irls.parse.context import ParseContext
-from irls.parse.driver import parse_in
+from irls.parse.driver import parse_in, unread_unit
 from irls.parse.reparse import Damage, Source, repair
+from irls.passes.masking import Mask, masked
 from irls.specs.registry import Registry
 from irls.workspace.parts import Division, Part, divide, touches_marker
 from irls.workspace.spans import find_token, token_length
@@ -50,6 +52,10 @@ class Document:
         self.buffer = Buffer(text)
         self.registry = registry
         self.split = split
+        # Where it is kept, since a dump may be one of a folder.
+        self.path: Path | None = None
+        # In a log at least this long, a dump is parsed only when `read` asks for it.
+        self.lazy_length: int | None = None
         self.revision = 0
         self.parts: list[Part] = []
         # A part this short is never provisional: parsing it afresh takes a few milliseconds.
@@ -59,6 +65,7 @@ class Document:
         self.fresh_parses = 0
         self._context = ParseContext(registry)
         self._edits: deque[_Edit] = deque()
+        self._wanted: list[Part] = []
         self._stale = True
         self._work: Job[None] | None = None
         self._work_stage = _UNPARSED
@@ -85,6 +92,7 @@ class Document:
         self.parts = []
         self.revision += 1
         self._edits.clear()
+        self._wanted.clear()
         self._stale = True
         self._work = None
 
@@ -110,6 +118,19 @@ class Document:
         """Until the IR matches the text, though broken text may be read provisionally."""
         return self._work_until(_PARSED)
 
+    def read(self, parts: list[Part]) -> Job[None]:
+        """As `repair`, and until these dumps have their IR too."""
+        if wanted := [part for part in parts if not part.is_read]:
+            self._wanted += wanted
+            if self._work_stage != _UNPARSED:
+                self._work = None
+        return self._work_until(_PARSED)
+
+    def set_read(self, part: Part, is_read: bool) -> Job[None]:
+        """Parse a dump, or let go of its IR. For a settled document on which no other job is at work."""
+        yield from self._parse_again(self.buffer, part, is_read)
+        yield from self._sweep()
+
     def check(self) -> Job[None]:
         """Until the findings match the IR too."""
         return self._work_until(_CHECKED)
@@ -121,7 +142,7 @@ class Document:
     def _stage(self) -> int:
         if self._work is not None:
             return self._work_stage
-        if self._stale or self._edits:
+        if self._stale or self._edits or self._wanted:
             return _UNPARSED
         if any([part.checker.pending for part in self.parts]):
             return _PARSED
@@ -141,12 +162,14 @@ class Document:
 
     def _parse(self) -> Job[None]:
         count = 0
-        while self._stale or self._edits:
+        while self._stale or self._edits or self._wanted:
             if self._stale:
                 self._stale = False
                 yield from self._divide_anew(self.buffer, divide(self.buffer, self._splitting(self.buffer)), {})
-            else:
+            elif self._edits:
                 yield from self._apply(self._edits.popleft())
+            elif not (part := self._wanted.pop()).is_read and part in self.parts:
+                yield from self._parse_again(self.buffer, part)
             count += 1
             if not count % 4:
                 yield
@@ -173,28 +196,45 @@ class Document:
             yield from dispose(garbage[-1])
             garbage.pop()
 
-    def _parse_part(self, buffer: Buffer, division: Division) -> Job[Part]:
-        self.fresh_parses += 1
-        unit = yield from parse_in(self._context, buffer.text(division.start, division.end), division.in_log)
+    def _parse_part(self, buffer: Buffer, division: Division, is_read: bool = True) -> Job[Part]:
+        mask = Mask()
+        if is_read:
+            self.fresh_parses += 1
+            text = buffer.text(division.start, division.end)
+            if division.in_log:
+                text, mask = masked(text, division.dump is not None)
+            unit = yield from parse_in(self._context, text, mask.noise)
+        else:
+            unit = yield from unread_unit(self._context, division.end - division.start)
         self._context.garbage.append([unit.top])
         checker = Checker(unit, self.registry)
         yield from checker.check_all()
         self._context.garbage.pop()
-        return Part(division, unit, checker)
+        part = Part(division, unit, checker)
+        part.is_read, part.mask = is_read, mask
+        return part
 
-    def _parse_again(self, buffer: Buffer, part: Part) -> Job[None]:
+    def _parse_again(self, buffer: Buffer, part: Part, is_read: bool = True) -> Job[None]:
         fresh = yield from self._parse_part(
-            buffer, Division(part.start, part.end, part.dump, part.in_log, part.section)
+            buffer, Division(part.start, part.end, part.dump, part.in_log, part.section), is_read
         )
         self._context.garbage.append([part.unit.top])
         part.unit, part.checker, part.provisional = fresh.unit, fresh.checker, False
+        part.is_read, part.mask = is_read, fresh.mask
 
-    def _divide_anew(self, buffer: Buffer, divisions: list[Division], intact: dict[Division, Part]) -> Job[None]:
+    def _divide_anew(
+        self, buffer: Buffer, divisions: list[Division], intact: dict[Division, Part], edited: int = -1
+    ) -> Job[None]:
         parts: list[Part] = []
+        is_lazy = self.lazy_length is not None and buffer.length >= self.lazy_length
         for division in divisions:
             part = intact.get(division)
             if part is None:
-                part = yield from self._parse_part(buffer, division)
+                # Errors are likely after a pass that failed, and where somebody is typing.
+                can_wait = is_lazy and division.dump is not None and division.dump.when != "Failed"
+                part = yield from self._parse_part(
+                    buffer, division, not can_wait or division.start <= edited <= division.end
+                )
                 yield
             part.start, part.end = division.start, division.end
             parts.append(part)
@@ -225,7 +265,7 @@ class Document:
             ]
             if first != last or divisions != moved or damage.start < self.parts[first].start:
                 intact = {moved[index]: part for index, part in enumerate(self.parts) if not first <= index <= last}
-                yield from self._divide_anew(buffer, divisions, intact)
+                yield from self._divide_anew(buffer, divisions, intact, damage.start)
                 return
         part = self.parts[first]
         part.revision += 1
@@ -234,7 +274,7 @@ class Document:
             later.start += growth
             later.end += growth
         repaired = False
-        if max(damage.old_end, damage.new_end) - damage.start <= _LARGEST_EDIT:
+        if max(damage.old_end, damage.new_end) - damage.start <= _LARGEST_EDIT and _can_repair(part, buffer):
             repaired = yield from self._repair_part(part, buffer, damage)
         part.provisional = bool(part.unit.unsure)
         if not repaired or (part.provisional and part.end - part.start <= self.short_part):
@@ -250,7 +290,7 @@ class Document:
             self.repaired_ops += change.parsed_ops
             part.checker.note(change)
 
-        source = Source(text, part.end - base, part.in_log)
+        source = Source(text, part.end - base)
         inside = Damage(damage.start - base, damage.old_end - base, damage.new_end - base)
         return repair(part.unit, self._context, source, inside, note)
 
@@ -309,6 +349,17 @@ class Document:
     def diagnostic(self, finding: Finding) -> Diagnostic:
         notes = tuple([Note(self.span_of(place), message) for place, message in finding.notes])
         return Diagnostic(finding.code, self.span_of(finding.place), finding.message, finding.severity, notes)
+
+
+def _can_repair(part: Part, buffer: Buffer) -> bool:
+    """A repair reads the text as it is, so in a log there must be nothing to hide, before the edit or after."""
+    if not part.in_log:
+        return True
+    return (
+        part.is_read
+        and part.mask.is_clear
+        and masked(buffer.text(part.start, part.end), part.dump is not None)[1].is_clear
+    )
 
 
 def _start(part: Part) -> int:

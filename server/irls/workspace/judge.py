@@ -15,9 +15,8 @@ from irls.bytecode import versions
 from irls.bytecode.refusal import DamagedBytecode
 from irls.bytecode.write.options import EncodeOptions
 from irls.bytecode.write.writer import Encoded
-from irls.ir.runs import items_of
 from irls.ir.terms.attributes import string_bytes
-from irls.ir.unit import Junk
+from irls.passes.masking import masked
 from irls.syntax.scanner import skip_trivia
 from irls.toolchain.complaints import Complaint
 from irls.toolchain.positions import LineIndex, without_locations
@@ -192,11 +191,9 @@ def _arities(structure: Structure) -> list[list[int]]:
 
 
 def _text_of(document: Document, part: Part) -> str:
-    """In a log, without the program's output that follows the IR."""
-    end = part.end
-    if part.in_log and (items := items_of(part.unit.body)) and isinstance(items[-1], Junk):
-        end = document.start_of(items[-1])
-    return document.buffer.text(part.start, end)
+    """In a log, with spaces in place of all that is not IR."""
+    text = document.buffer.text(part.start, part.end)
+    return masked(text, part.dump is not None)[0] if part.in_log else text
 
 
 def _token_at(text: str, offset: int) -> Span:

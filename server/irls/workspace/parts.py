@@ -1,31 +1,22 @@
 """Where a document divides into parts that stand alone: as a test's RUN lines say, and at each dump of a pass log."""
 
-import re
 from dataclasses import dataclass
-from typing import Final
 
 from irls.analysis.verifier.verify import Checker
 from irls.base.buffer import Buffer
 from irls.ir.unit import Unit
 from irls.lit.splitting import MARKER, REACH, SECTION_MARK, Splitting, marker_offsets, section_names
-
-_DUMP: Final = re.compile(r"// IR Dump (Before|After) (.*?)( Failed)?(?::? \(|: | //-----|[\r\n]|\Z)")
-
-
-@dataclass(frozen=True)
-class Dump:
-    """`when` is Before, After or Failed."""
-
-    when: str
-    pass_name: str
+from irls.passes.headers import DumpHeader
+from irls.passes.masking import Mask
+from irls.workspace.log_marks import LOG_MARKS, LOG_REACH, dump_headers, holds_tool_output
 
 
 @dataclass(frozen=True)
 class Division:
     start: int
     end: int
-    dump: Dump | None
-    # Diagnostics and reports may follow the IR.
+    dump: DumpHeader | None
+    # A program's other output may stand around the IR.
     in_log: bool
     # The file that `split-file` makes of it.
     section: str = ""
@@ -40,6 +31,10 @@ class Part:
         self.section = division.section
         self.unit = unit
         self.checker = checker
+        # A dump of a large log is parsed when it is looked at. Until then its unit holds no op.
+        self.is_read = True
+        # In a log, what the parser was not shown.
+        self.mask = Mask()
         # Repairs left a reading of broken text that a fresh parse might not share.
         self.provisional = False
         # Counts the edits to its own text.
@@ -55,7 +50,8 @@ def divide(buffer: Buffer, splitting: Splitting | None) -> list[Division]:
     starts = [1 if buffer.text(0, 1) == "\ufeff" else 0]
     if splitting is None:
         return [Division(starts[0], buffer.length, None, False)]
-    headers = {start: dump for start in marker_offsets(buffer, MARKER) if (dump := _dump_at(buffer, start))}
+    headers = dump_headers(buffer)
+    is_output = not headers and not splitting.has_sections and holds_tool_output(buffer)
     sections = section_names(buffer) if splitting.has_sections else {}
     cuts = {*marker_offsets(buffer, splitting.marker), *headers, *sections}
     # A header names the part that it starts. A marker at the very top ends an empty one.
@@ -64,21 +60,16 @@ def divide(buffer: Buffer, splitting: Splitting | None) -> list[Division]:
     divisions, section = [], ""
     for index, (start, end) in enumerate(zip(starts, [*starts[1:], buffer.length], strict=True)):
         section = sections.get(start, section)
-        divisions.append(Division(start, end, dumps[index], any(dumps[index : index + 2]), section))
+        divisions.append(Division(start, end, dumps[index], is_output or any(dumps[index : index + 2]), section))
     return divisions
-
-
-def _dump_at(buffer: Buffer, start: int) -> Dump | None:
-    header = _DUMP.match(buffer.text(start + len(MARKER), start + REACH))
-    return None if header is None else Dump("Failed" if header[3] else header[1], header[2])
 
 
 def touches_marker(buffer: Buffer, start: int, end: int, splitting: Splitting | None) -> bool:
     """Whether the lines from `start` to `end` have something that `divide` looks at."""
     marks = [MARKER]
     if splitting is not None:
-        marks += [splitting.marker or MARKER, *[SECTION_MARK] * splitting.has_sections]
-    reach = REACH + max(map(len, marks))
+        marks += [splitting.marker or MARKER, *[SECTION_MARK] * splitting.has_sections, *LOG_MARKS]
+    reach = max(REACH, LOG_REACH) + max(map(len, marks))
     first = max(buffer.line_start(buffer.line_of(start)), start - reach)
     last = min(buffer.line_end(buffer.line_of(end)), end + reach)
     text = buffer.text(first, last)

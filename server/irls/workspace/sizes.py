@@ -89,6 +89,11 @@ def refuse_other_release(registry: Registry) -> None:
 
 def refuse_unsound(document: Document, part: Part) -> None:
     """Raise `Refusal` unless the IR of a settled part is valid and wholly known."""
+    if not part.is_read:
+        raise Refusal("this dump has not been parsed")
+    if part.mask.pretty_locations or part.mask.placeholders or part.mask.cut_at is not None:
+        fault = "has pretty locations, which MLIR cannot read" if part.mask.pretty_locations else "is broken"
+        raise Refusal(f"this IR {fault}")
     errors = [finding for finding in document.findings(part) if finding.severity == "error"]
     if errors:
         sure = sure_errors(document, part)

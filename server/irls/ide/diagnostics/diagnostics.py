@@ -10,18 +10,16 @@ from typing import TYPE_CHECKING
 from irls.base import limits
 from irls.base.diagnostic import Diagnostic, Span
 from irls.ide.diagnostics.expected import LitReading
+from irls.ide.diagnostics.logs import log_diagnostics, shown_in_log
 from irls.ide.diagnostics.repeats import without_repeats
 from irls.ir.findings import Finding
-from irls.ir.offsets import item_start
 from irls.lit.slips import slips_in
 from irls.workspace.document import Document
-from irls.workspace.parts import Part
 from irls.workspace.releases import as_followed
 
 if TYPE_CHECKING:
     from irls.workspace.judge import Judge
 
-_ELISION_MARKS = ("__elided__", "elided_large_const", '"0xDEADBEEF"')
 _SEVERITY_ORDER = {"error": 0, "warning": 1, "info": 2, "hint": 3}
 
 
@@ -30,13 +28,14 @@ def diagnostics(document: Document, judge: "Judge | None" = None, ignore: tuple[
     reading = LitReading(document, judge)
     shown: list[Finding] = []
     placed = [*reading.unseen(), *(slip.diagnostic for slip in slips_in(document.buffer, reading.script))]
+    placed += log_diagnostics(document)
     del placed[limits.DIAGNOSTICS_PER_FILE :]
     for part in document.parts:
         if not part.is_mlir:
             continue
         findings = without_repeats(document.findings(part))
-        if part.dump is not None:
-            findings = [f for f in _before_output(part, findings) if not _left_out_of_dump(document, part, f)]
+        if part.in_log:
+            findings = shown_in_log(document, part, findings)
         theirs: list[Diagnostic] = []
         if judge is not None and not judge.failure:
             from irls.ide.diagnostics.overruling import with_verdict
@@ -55,26 +54,3 @@ def diagnostics(document: Document, judge: "Judge | None" = None, ignore: tuple[
             Diagnostic("too-many-diagnostics", Span(result[-1].span.end, result[-1].span.end), message, "info")
         )
     return result
-
-
-def _before_output(part: Part, findings: list[Finding]) -> list[Finding]:
-    """In a log made with `2>&1`, the program's output follows the last dump and defines its names again."""
-    repeats = [
-        item_start(finding.place.item)
-        for finding in findings
-        if finding.code in ("redefined-alias", "redefined-symbol") and finding.place.item.parent_op is part.unit.top
-    ]
-    end = min(repeats, default=None)
-    return findings if end is None else [finding for finding in findings if item_start(finding.place.item) < end]
-
-
-def _left_out_of_dump(document: Document, part: Part, finding: Finding) -> bool:
-    unit, item = part.unit, finding.place.item
-    if finding.code == "undefined-symbol":
-        return unit.root is unit.top
-    if finding.code == "wrong-parent":
-        return item.parent_op is unit.top
-    if finding.severity == "hint" or (item not in unit.syntax_errors and "resource" not in finding.code):
-        return False
-    text = document.own_text(item)
-    return text.strip() == "..." or any(mark in text for mark in _ELISION_MARKS)

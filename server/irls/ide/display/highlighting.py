@@ -61,7 +61,7 @@ def _piece_colours(document: Document, piece: Piece, directive: re.Pattern[str])
         trivia = document.buffer.text(piece.start, piece.end if item is None else piece.start + piece.tail)
         for comment in _COMMENT.finditer(trivia):
             yield from _comment_colours(comment.group(), piece.start + comment.start(), directive)
-    if item is None or (isinstance(item, Junk) and piece.part.dump is not None):
+    if item is None or (isinstance(item, Junk) and piece.part.in_log):
         return
     stop = min(piece.end, piece.start + max(item.at, 0) + _PIECE_LENGTH)
     read = tokens(document, item, piece.start if piece.is_first else -1, stop)

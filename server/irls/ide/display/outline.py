@@ -7,17 +7,17 @@ from typing import Literal
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.ide.cursor import symbol_of, tokens
+from irls.ide.display.dumps import dump_detail
+from irls.ide.open_log import is_log, open_log
 from irls.ide.pieces import item_span
 from irls.ir.core import NO_TEXT, Op, Region
 from irls.ir.handles import FunctionHandle, symbol_name
 from irls.ir.offsets import offset_in_owner, written_regions
-from irls.ir.runs import items_of, ops_in
 from irls.ir.terms.locations import Location
 from irls.ir.traits import SYMBOL_TABLE
-from irls.ir.unit import Alias, Junk
+from irls.ir.unit import Alias
 from irls.printer.terms import short_text
 from irls.workspace.document import Document
-from irls.workspace.parts import Part
 
 Kind = Literal["dump", "module", "function", "global", "op", "type", "attribute"]
 # Clients and the protocol library both recurse on the outline.
@@ -38,17 +38,21 @@ class OutlineEntry:
 
 def outline(document: Document) -> Job[list[OutlineEntry]]:
     entries: list[OutlineEntry] = []
-    unchanged = yield from _unchanged_dumps(document)
+    log = open_log(document) if is_log(document) else None
+    if log is not None:
+        yield from log.history()
     for part in document.parts:
         found = yield from _entries(document, part.unit.body, part.start, 0)
-        if part.dump is None:
+        step = log.step_of(part) if log else None
+        if step is None:
             entries += found
             continue
         header = Span(part.start, document.buffer.line_end(document.buffer.line_of(part.start)))
         span = Span(part.start, max(header.end, part.start + part.unit.body.width - part.unit.body.tail))
-        name = f"{part.dump.when} {part.dump.pass_name}"
-        detail = "unchanged" if part in unchanged else ""
-        entries.append(OutlineEntry(name, "dump", detail, span, header, tuple(found)))
+        op_name, _, symbol = step.subject.partition(" ")
+        if symbol and not part.is_read:
+            found = [OutlineEntry(symbol, "function" if "func" in op_name else "module", op_name, span, header)]
+        entries.append(OutlineEntry(step.header.title, "dump", dump_detail(step), span, header, tuple(found)))
     return entries
 
 
@@ -116,25 +120,3 @@ def _alias_entry(alias: Alias, start: int) -> OutlineEntry:
     name_span = Span(start + alias.at, start + alias.at + len(alias.name))
     kind: Kind = "type" if alias.name[0] == "!" else "attribute"
     return OutlineEntry(alias.name, kind, detail, Span(name_span.start, start + alias.width), name_span)
-
-
-def _unchanged_dumps(document: Document) -> Job[set[Part]]:
-    """An `After` dump that equals the last one of the same op, and a `Before` dump that equals the next."""
-    unchanged: set[Part] = set()
-    latest: dict[tuple[object, ...], tuple[Part, str]] = {}
-    for part in document.parts:
-        if part.dump is None or not (
-            items := [i for i in items_of(part.unit.body) if i.width and not isinstance(i, Junk)]
-        ):
-            continue
-        subject = tuple((op.name, symbol_name(op)) for op in ops_in(part.unit.body))
-        text = document.buffer.text(item_span(document, items[0]).start, item_span(document, items[-1]).end)
-        earlier, earlier_text = latest.get(subject, (None, ""))
-        if earlier is not None and earlier.dump is not None and text == earlier_text and part.dump.when != "Failed":
-            if earlier.dump.when == "Before":
-                unchanged.add(earlier)
-            if part.dump.when == "After":
-                unchanged.add(part)
-        latest[subject] = (part, text)
-        yield
-    return unchanged

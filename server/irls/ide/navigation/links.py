@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
+from itertools import islice
 from pathlib import Path
 
 from irls.base.diagnostic import ParseError, Span
@@ -11,9 +12,11 @@ from irls.base.job import Job
 from irls.ide.cursor import cursor_at
 from irls.ide.pieces import gather, whole
 from irls.ide.search import search, text_before, text_from
+from irls.passes.pretty_locations import FILE_PATTERN
 from irls.specs.spec import OpSpec
 from irls.syntax.scanner import unescape
 from irls.workspace.document import Document
+from irls.workspace.parts import Part
 
 # More than this would keep the editor busy for no gain: go to definition follows any location.
 LINK_LIMIT = 5000
@@ -40,7 +43,9 @@ def links(document: Document, folders: Sequence[Path]) -> Job[list[Link]]:
     """Only files that exist get a link. A relative name is tried in each of `folders`."""
     find = cache(partial(_find_file, folders))
     ends = yield from search(document.buffer, '":', whole(document))
-    return (yield from gather(ends[:LINK_LIMIT], lambda quote: _link_ending(document, quote, find)))
+    found = yield from gather(ends[:LINK_LIMIT], lambda quote: _link_ending(document, quote, find))
+    pretty = ((part, span) for part in document.parts for span in part.mask.pretty_locations)
+    return found + (yield from gather(islice(pretty, LINK_LIMIT), lambda at: _pretty_links(document, *at, find)))
 
 
 def target_at(document: Document, offset: int, folders: Sequence[Path]) -> Target | None:
@@ -51,6 +56,10 @@ def target_at(document: Document, offset: int, folders: Sequence[Path]) -> Targe
         source = spec.source if isinstance(spec, OpSpec) else None
         path = source and _existing(source[0], folders)
         return Target(path, source[1]) if source and path else None
+    for span in cursor.part.mask.pretty_locations:
+        if span.start < offset - cursor.part.start <= span.end:
+            found = _pretty_links(document, cursor.part, span, partial(_find_file, folders))
+            return next((link.target for link in found if link.span.start <= offset <= link.span.end), None)
     start = max(offset - 32, 0)
     for quote in re.finditer('":', text_from(document.buffer, start, _PATH_LENGTH)):
         for link in _link_ending(document, start + quote.start(), partial(_find_file, folders)):
@@ -67,6 +76,18 @@ def _link_ending(document: Document, quote: int, find: Callable[[str], Path | No
         return []
     start = quote - len(before) + opening
     return [Link(Span(start, start + found.end()), Target(path, max(int(found[2]), 1), max(int(found[3] or 1), 1)))]
+
+
+def _pretty_links(document: Document, part: Part, span: Span, find: Callable[[str], Path | None]) -> list[Link]:
+    """Those in a location of `--mlir-pretty-debuginfo`, where a file's name has no quotes."""
+    start = part.start + span.start
+    return [
+        Link(
+            Span(start + found.start(), start + found.end()), Target(path, max(int(found[2]), 1), max(int(found[3]), 1))
+        )
+        for found in re.finditer(FILE_PATTERN, document.buffer.text(start, part.start + span.end))
+        if (path := find('"' + found[1].replace("\\", "\\\\") + '"')) is not None
+    ]
 
 
 def _find_file(folders: Sequence[Path], literal: str) -> Path | None:
