@@ -39,7 +39,9 @@ def found(registry, body, severity="error"):
         "loom.cut %t : i8",
         "loom.cut %t : l8",
         "loom.look %t : thin",
+        "%k = loom.tie : knot",
         "loom.dip <red>",
+        '"x.use"() {a = #loom.bath<<red>>} : () -> ()',
         "%c = loom.constant #loom.count<3 : i8> : !loom.count\nloom.cut %c : !loom.count",
         "%c = loom.constant #loom.count<3 : i8>",
         "%x = loom.first %i, %f : i32, f32\n%y = arith.addi %x, %i : i32",
@@ -67,6 +69,7 @@ def test_valid_text_has_no_error_or_warning(registry, body):
         ("%x = loom.first %f, %i : f32, i32\n%y = arith.addi %x, %i : i32", "type-mismatch"),
         ('%x = "loom.first"(%i, %f) : (i32, f32) -> f32', "type-relation"),
         ("loom.pattern {\n  %y = arith.addi %f, %f : i32\n}", "type-mismatch"),
+        ("%k = loom.tie : i32", "type-constraint"),
         ("loom.call @absent", "undefined-symbol"),
         ('"x.use"() {a = #loom.count 3} : () -> ()', "syntax"),
     ],
@@ -100,3 +103,15 @@ def test_generic_form_keeps_the_bytes_that_it_had_without_the_pack(text, tmp_pat
     assert Path("after.mlirbc").read_bytes() == Path("before.mlirbc").read_bytes()
     assert run(["print", "--dialects", str(FORMAT_2), "after.mlirbc"]) == 0
     assert text.removeprefix("%t = ") in capfd.readouterr().out
+
+
+def test_a_term_that_is_stored_as_written_has_its_aliases_spelt_out(tmp_path, monkeypatch, capfd):
+    monkeypatch.chdir(tmp_path)
+    Path("a.mlir").write_text('!a = i8\n!b = !loom.braid<!a>\n%t = "x.make"() : () -> !loom.braid<!b, "!a">')
+    assert run(["encode", "--dialects", str(FORMAT_2), "a.mlir", "-o", "a.mlirbc"]) == 0
+    assert b'!loom.braid<!loom.braid<i8>, "!a">\0' in Path("a.mlirbc").read_bytes()
+    copies = "".join(f"!a{n + 1} = !loom.braid<{f'!a{n}, ' * 100}>\n" for n in range(2))
+    for head in ("!a2 = !loom.braid<!a2>\n", f"!a0 = !loom.braid<{'x' * 10000}>\n{copies}"):
+        Path("a.mlir").write_text(head + '%t = "x.make"() : () -> !a2')
+        assert run(["encode", "--dialects", str(FORMAT_2), "a.mlir", "-o", "a.mlirbc"]) == 1
+        assert "limit" in capfd.readouterr().err

@@ -77,6 +77,15 @@ def test_upstream_ops_that_a_tree_includes_stay_the_shipped_ones(importing):
     assert packed() == {"pot": ["boil"], "transform": ["season"]}
 
 
+def test_a_tree_redefines_no_shipped_op_whose_syntax_would_be_lost(importing):
+    write("tree/Dialect.td", dialect("arith"))
+    custom = 'def Addi : Op<arith_Dialect, "addi"> { string assemblyFormat = "custom<Sum>() attr-dict"; }\n'
+    plain = 'def Muli : Op<arith_Dialect, "muli"> { string assemblyFormat = "attr-dict"; }\n'
+    write("tree/Arith.td", 'include "Dialect.td"\n' + custom + plain)
+    importing("tree")
+    assert packed()["arith"] == ["muli"]
+
+
 def test_bazel_keeps_includes_behind_its_links(importing):
     write("cache/root/external/llvm-project/mlir/include/mlir/IR/OpBase.td", OP_BASE)
     write("cache/bin/lib/Generated.td", dialect("wok"))

@@ -124,8 +124,9 @@ def import_dialects(
             imported.failures = {root.path: error for root, error in failures.items()}
             dumps += dumper.dumps
         packs = _build(dumps, folder, imported.failures)
-    is_own = partial(_is_among, {_relative(file, folder) for file in asked_for}) if trees else None
-    imported.packs = _texts(packs, is_own)
+        if trees:
+            _keep_shipped_ops(packs, {_relative(file, folder) for file in asked_for}, Path(scratch) / "packs")
+    imported.packs = _texts(packs)
     return imported
 
 
@@ -150,10 +151,6 @@ def _relative(file: Path, folder: Path) -> str:
     """A relative path survives when the project moves, packs and all."""
     path, start = file.resolve(), folder.resolve()
     return Path(os.path.relpath(path, start)).as_posix() if path.drive == start.drive else str(path)
-
-
-def _is_among(files: set[str], entry: Entry) -> bool:
-    return "source" in entry and entry["source"][0] in files
 
 
 def _locator(sources: Iterable[Path], folder: Path) -> Locator:
@@ -196,17 +193,28 @@ def _build(dumps: list[_Dump], folder: Path, failures: dict[Path, ToolError]) ->
     return builder.finish()
 
 
-def _texts(packs: dict[str, Entry], is_own: Callable[[Entry], bool] | None) -> dict[str, str]:
-    """A project includes upstream's definitions to use them, not to define them anew.
+def _keep_shipped_ops(packs: dict[str, Entry], own_files: set[str], scratch: Path) -> None:
+    """A source tree redefines no shipped op that it only includes, nor one whose syntax irls would lose by that."""
+    shipped = Registry()
+    scratch.mkdir()
+    redefined = {dialect: pack for dialect, pack in packs.items() if shipped.knows_dialect(dialect)}
+    for dialect, pack in redefined.items():
+        for section in SECTIONS:
+            pack[section] = {name: x for name, x in pack[section].items() if x.get("source", [""])[0] in own_files}
+        (scratch / f"{dialect}.json").write_bytes(pack_text(pack).encode())
+    trial = Registry((scratch,))
+    for dialect, pack in redefined.items():
+        for mnemonic in list(pack["ops"]):
+            name = f"{dialect}.{mnemonic}"
+            if trial.syntax(trial.op(name)) is None and shipped.syntax(shipped.op(name)) is not None:
+                del pack["ops"][mnemonic]
 
-    In a source tree `is_own` tells them apart. Roots that were named may be upstream's, to replace its ops.
-    """
+
+def _texts(packs: dict[str, Entry]) -> dict[str, str]:
     shipped = Registry()
     texts: dict[str, str] = {}
     for dialect, pack in sorted(packs.items()):
-        if is_own is not None and shipped.knows_dialect(dialect):
-            for section in SECTIONS:
-                pack[section] = {name: x for name, x in pack[section].items() if is_own(x)}
+        # A project includes upstream's types to use them, not to define them anew.
         for own in () if pack["ops"] else shipped.packs(dialect):
             for section in SECTIONS:
                 pack[section] = {name: x for name, x in pack[section].items() if name not in own.sections[section]}

@@ -170,6 +170,7 @@ class Registry:
             unregistered.properties_id = UNREGISTERED_PROPERTIES
             return unregistered
         if pack is not None and not pack.shipped and dialect in self._shipped:
+            spec.redefines = any([x.shipped and mnemonic in x.sections["ops"] for x in self.packs(dialect)])
             spec.compare_with_shipped = partial(self._compare_with_shipped, spec)
         struct = self._reader.struct(spec)
         if struct.fields:

@@ -162,6 +162,8 @@ class OpSpec(OpName):
         self.registered = True
         # Whether it is from a project's own pack, so that irls may know nothing of its C++.
         self.imported = False
+        # Whether it takes the place of a shipped op.
+        self.redefines = False
         # Such as "::mlir::arith::CmpIOp".
         self.class_name = ""
         self.operands: tuple[ValueSpec, ...] = ()
@@ -312,6 +314,7 @@ class ParameterSpec:
     custom: bool = False
     # For `enum`: whether it is printed by `EnumSpec.text`, rather than by `EnumSpec.printed`.
     bare: bool = False
+    short: Short = "never"
 
 
 @dataclass(eq=False)

@@ -16,6 +16,7 @@ from irls.ir.runs import previous_item
 from irls.printer.terms import short_text
 from irls.specs.packs.pack import CURRENT_RELEASE
 from irls.specs.registry import Registry
+from irls.specs.spec import OpSpec
 from irls.syntax.dialect_names import body_end
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
@@ -55,7 +56,14 @@ def rests_on_shipped(document: Document, part: Part, finding: Finding) -> bool:
     if part.unit.syntax_errors.get(item) is finding and finding.code not in ("unknown-op", "invalid-op"):
         return _is_shipped_syntax(document, item, finding)
     op = item if isinstance(item, Op) else item.parent_op
+    if op is not None and finding.code == "invalid-op" and _redefines(op):
+        return True
     return op is not None and not registry.is_imported(op.form.name)
+
+
+def _redefines(op: Op) -> bool:
+    """Whether an import defines a shipped op anew. What stands in for its C++ is then still that of our release."""
+    return isinstance(op.form.name, OpSpec) and op.form.name.redefines
 
 
 def _is_shipped(registry: Registry, op: Op) -> bool:
@@ -82,7 +90,7 @@ def _is_shipped_syntax(document: Document, item: Item, finding: Finding) -> bool
 
 
 def _has_shipped_syntax(registry: Registry, op: Op, text: str) -> bool:
-    return op.at != NO_TEXT and text[op.at : op.at + 1] != '"' and _is_shipped(registry, op)
+    return op.at != NO_TEXT and text[op.at : op.at + 1] != '"' and (_is_shipped(registry, op) or _redefines(op))
 
 
 def _is_in_shipped_term(registry: Registry, text: str, at: int) -> bool:
@@ -90,7 +98,7 @@ def _is_in_shipped_term(registry: Registry, text: str, at: int) -> bool:
     while (found := _DIALECT_TERM.search(text, position)) is not None and found.start() <= at:
         position = found.end()
         packs = registry.packs(found[1])
-        if packs and all(pack.shipped for pack in packs):
+        if any(pack.shipped for pack in packs):
             try:
                 position = body_end(text, position) if text.startswith("<", position) else position + 1
             except ParseError:

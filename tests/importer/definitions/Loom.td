@@ -20,17 +20,27 @@ def Loom_Spool : TypeDef<Loom_Dialect, "Spool"> {
   let parameters = (ins "unsigned":$length);
   let assemblyFormat = "`<` $length `>`";
 }
+def Loom_Knot : TypeDef<Loom_Dialect, "Knot", [], "::loom::Fibre"> { let mnemonic = "knot"; }
 def Loom_View : Type<CPred<"::views::isPlain($_self)">, "plain type", "::views::Plain">;
 def Loom_Count : AttrDef<Loom_Dialect, "Count", [TypedAttrInterface]> {
   let mnemonic = "count";
   let parameters = (ins "::mlir::IntegerAttr":$value);
   let assemblyFormat = "`<` $value `>`";
 }
+def Loom_Bath : AttrDef<Loom_Dialect, "Bath"> {
+  let mnemonic = "bath";
+  let parameters = (ins "::dyes::DyeAttr":$dye);
+  let assemblyFormat = "`<` $dye `>`";
+}
 def Loom_Dye : Attr<CPred<"::llvm::isa<::dyes::DyeAttr>($_self)">, "dye"> { let storageType = "::dyes::DyeAttr"; }
 
 def Loom_CutOp : Loom_Op<"cut"> {
   let arguments = (ins Loom_Thread:$x);
   let assemblyFormat = "$x attr-dict `:` type($x)";
+}
+def Loom_TieOp : Loom_Op<"tie"> {
+  let results = (outs Loom_Knot:$knot);
+  let assemblyFormat = "attr-dict `:` type($knot)";
 }
 def Loom_LookOp : Loom_Op<"look"> {
   let arguments = (ins Loom_View:$x);

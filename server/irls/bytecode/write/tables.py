@@ -269,13 +269,12 @@ class Tables:
 
     def _store_as_text(self, entry: RankedEntry) -> None:
         try:
-            from_bytecode = self._outline.unit.origin is not None
-            printed = text_entry(entry.term, from_bytecode, self.unpacked, self._expansion, self._registry)
+            printed = text_entry(entry.term, self._outline.unit, self.unpacked, self._expansion, self._registry)
         except InputError as error:
             raise Refusal(str(error), self.place()) from None
         entry.parts = [printed.data]
         for term in printed.as_written:
-            what = f"`{short_text(term, 60)}` is stored as it is written, any alias in it too, since its syntax is C++"
+            what = f"`{short_text(term, 60)}` is stored as it is written, since its syntax is C++"
             self._losses.note_inexact(dialect_of(term), self.place(), what)
         for distinct in printed.distincts:
             self._losses.note_distinct(distinct, self.place())

@@ -3,19 +3,23 @@
 import re
 from typing import Final, NamedTuple
 
+from irls.base import limits
 from irls.bytecode.refusal import Refusal
 from irls.ir.terms.attributes import DialectAttr, DistinctAttr, EncodedAttr, OpaqueAttr, string_bytes
 from irls.ir.terms.term import Term
 from irls.ir.terms.types import DialectType, EncodedType, OpaqueType
+from irls.ir.unit import Unit
 from irls.printer.expansion import Expansion
 from irls.printer.terms import TermPrinter, short_text
 from irls.specs.registry import Registry
+from irls.syntax.scanner import STRING_PATTERN
 
 # The dialects that `mlir-opt` registers for MLIR's own tests. Their definitions are not published.
 _TEST_DIALECTS: Final = ("test", "test_dyn", "test_irdl_to_cpp")
 # Those that jaxlib, the producer that we follow for release 23, registers and encodes in its own way.
 _JAXLIB_DIALECTS: Final = ("mhlo", "mpmd")
 _JAXLIB_RELEASE: Final = 23
+_ALIAS_OR_STRING: Final = re.compile(rf"{STRING_PATTERN}|[#!][A-Za-z0-9$_-]++(?![.<])")
 
 
 def unpacked_dialects(release: int, registry: Registry) -> list[str]:
@@ -40,12 +44,13 @@ def dialect_of(term: Term) -> str:
     return "builtin"
 
 
-def text_entry(
-    term: Term, from_bytecode: bool, unpacked: list[str], expansion: Expansion, registry: Registry
-) -> TextEntry:
+def text_entry(term: Term, unit: Unit, unpacked: list[str], expansion: Expansion, registry: Registry) -> TextEntry:
     """What was read from bytecode is canonical already, even where its syntax is not known."""
+    from_bytecode = unit.origin is not None
     printer = TermPrinter(expansion=expansion)
     text = printer.text(term)
+    if printer.inexact and not from_bytecode:
+        text = _without_aliases(text, unit, printer, expansion)
     for doubtful in printer.inexact:
         is_text = isinstance(doubtful, (OpaqueAttr, OpaqueType))
         if not (is_text and (from_bytecode or registry.is_only_imported(dialect_of(doubtful)))):
@@ -60,6 +65,28 @@ def text_entry(
         raise Refusal(f"there is no pack for the `{found.group(1)}` dialect, which `{short_text(term, 60)}` needs")
     distincts = [distinct for distinct in printer.distincts if isinstance(distinct, DistinctAttr)]
     return TextEntry(string_bytes(text) + b"\0", distincts, printer.resources, [] if from_bytecode else printer.inexact)
+
+
+def _without_aliases(text: str, unit: Unit, printer: TermPrinter, expansion: Expansion) -> str:
+    """Bytecode has no aliases, but the body of a term that is kept as text may name some."""
+    added = 0
+
+    def spelt_out(found: re.Match[str]) -> str:
+        nonlocal added
+        definitions = unit.aliases.get(found.group())
+        value = definitions[0].value if definitions else None
+        spelling = found.group() if value is None else printer.text(value)
+        added += 0 if value is None else len(spelling)
+        if added > limits.PRINTED_TERM_LENGTH:
+            raise Refusal(f"the copies of aliases pass the limit of {limits.PRINTED_TERM_LENGTH:,} characters")
+        return spelling
+
+    for _ in range(limits.TERM_DEPTH):
+        expanded = expansion.spend(_ALIAS_OR_STRING.sub(spelt_out, text))
+        if expanded == text:
+            return text
+        text = expanded
+    raise Refusal(f"aliases nest deeper than the limit of {limits.TERM_DEPTH}")
 
 
 def _reason(term: Term) -> str:

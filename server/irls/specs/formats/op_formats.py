@@ -15,6 +15,7 @@ from irls.ir.terms.types import FunctionType
 from irls.specs.formats import term_formats
 from irls.specs.formats.assembly import Assembler
 from irls.specs.formats.language import Element, is_keyword, significant
+from irls.specs.formats.parameters import unless_short
 from irls.specs.formats.plan import FormatPlan
 from irls.specs.op_parser import OpParser, OpState, OpSyntax, Steps
 from irls.specs.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec, TermSource, ValueSpec
@@ -238,7 +239,7 @@ class _Compiler:
         term = variable.term if isinstance(variable, ValueSpec) and not qualified else ""
         read_type = term_formats.type_reader(self.registry, term)
         if isinstance(variable, ValueSpec) and not qualified:
-            read_type = term_formats.unless_short(read_type, variable.short, "!")
+            read_type = unless_short(read_type, variable.short, "!")
 
         def one(p: OpParser, op: OpState, slots: list[Slot]) -> None:
             slots[slot].types = [read_type(p)]
@@ -291,7 +292,7 @@ class _Compiler:
         if qualified:
             return lambda p: p.attribute(value_type)
         read = term_formats.attribute_reader(registry, spec.term, spec.storage, value_type)
-        return term_formats.unless_short(read, spec.short, "#")
+        return unless_short(read, spec.short, "#")
 
     def new_region(self, p: OpParser, op: OpState, slot: Slot) -> Region:
         spec = self.plan.spec

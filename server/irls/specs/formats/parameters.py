@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Callable, Sequence
-from typing import Final, NamedTuple, TypeAlias, cast
+from typing import Final, NamedTuple, TypeAlias, TypeVar, cast
 
+from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
 from irls.ir.terms.affine import AffineMapAttr
 from irls.ir.terms.attributes import DenseArrayAttr, DialectAttr, dense_array_attr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
@@ -11,11 +12,12 @@ from irls.ir.terms.types import F32, F64, I1, DialectType, FloatType, IntegerTyp
 from irls.ir.type_id import attribute_kind, type_kind
 from irls.specs.expressions import is_kind
 from irls.specs.kinds import BUILTIN_KINDS
-from irls.specs.spec import ParameterSpec, TermSource
+from irls.specs.spec import ParameterSpec, Short, TermSource
 from irls.syntax import numbers
 from irls.syntax.scanner import TRIVIA_PATTERN, WORD_PATTERN, Scanner
 from irls.syntax.terms import TermParser
 
+T = TypeVar("T")
 # Reads a term that must be the type (if the flag is set) or attribute called `dialect.mnemonic`.
 StrippedReader: TypeAlias = Callable[[TermParser, str, bool], Term]
 
@@ -80,6 +82,24 @@ def without_prefix(term: Term, name: str) -> Term:
     if isinstance(term, DialectAttr | DialectType) and term.type_id is kind and any(term.pieces):
         return stripped(term)
     return term
+
+
+def unless_short(read: Callable[[TermParser], T], short: Short, sigil: str) -> Callable[[TermParser], T]:
+    """`read`, for a term whose class may have a C++ parser that takes whatever does not start with `sigil`."""
+
+    def guarded(p: TermParser) -> T:
+        start = p.pos
+        if p.peek() == sigil:
+            return read(p)
+        if short == "maybe":
+            try:
+                return read(p)
+            except ParseError as error:
+                if error.code == "limit":
+                    raise
+        raise ParseError("only C++ knows this short spelling", start, start + 1, UNKNOWN_SYNTAX)
+
+    return read if short == "never" else guarded
 
 
 def parse_integer(p: Scanner, width: int = 64, signed: bool = True) -> int:
@@ -178,4 +198,4 @@ def _term(spec: ParameterSpec, terms: TermSource, read: StrippedReader, qualifie
             return (bare_array_text(value),)
         return (without_prefix(value, spec.term),)
 
-    return ParameterFormat(parse, print_)
+    return ParameterFormat(unless_short(parse, spec.short, "!" if is_type else "#"), print_)

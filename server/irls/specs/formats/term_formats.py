@@ -1,17 +1,16 @@
 """Finds and runs the parser of a dialect's type or attribute: a hand-written one, or else its `assemblyFormat`."""
 
 from collections.abc import Callable
-from typing import TypeAlias, TypeVar
+from typing import TypeAlias
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError, ParseError
 from irls.ir.terms.term import Attribute, Pieces, Term, Type
-from irls.specs.formats.parameters import DENSE_ARRAY_ELEMENTS, parse_bare_array
+from irls.specs.formats.parameters import DENSE_ARRAY_ELEMENTS, parse_bare_array, unless_short
 from irls.specs.formats.term_compiler import TermFormat
 from irls.specs.spec import Short, TermSource, TermSpec
 from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, TYPE_SYNTAX
 from irls.syntax.terms import TermParser
 
-T = TypeVar("T")
 # Reads what follows the mnemonic. It gets the attribute's type, if there is one.
 TermSyntax: TypeAlias = Callable[[TermParser, Type | None], Term]
 
@@ -111,8 +110,13 @@ def read_stripped(registry: TermSource, p: TermParser, name: str, is_type: bool,
     """A term that must be a `dialect.mnemonic`, so that the text may leave both of them out."""
     spec = _spec(registry, name, is_type)
     has_body = spec is not None and (spec.custom_syntax or bool(spec.format))
-    if p.peek() == ("!" if is_type else "#") or not has_body:
-        return p.type() if is_type else p.attribute(type_)
+    sigil = "!" if is_type else "#"
+    if p.peek() == sigil or not has_body:
+        short: Short = "never"
+        if spec is not None and spec.imported:
+            # It may inherit a parser from a base class in C++, which would read its mnemonic.
+            short = "sure" if p.at_keyword(spec.mnemonic) else "maybe"
+        return unless_short(lambda p: p.type() if is_type else p.attribute(type_), short, sigil)(p)
     syntax = syntax_named(registry, name, is_type)
     if syntax is None:
         raise p.error(f"the syntax of `{'!' if is_type else '#'}{name}` is not known", code=UNKNOWN_SYNTAX)
@@ -125,24 +129,6 @@ def read_stripped(registry: TermSource, p: TermParser, name: str, is_type: bool,
     if p.end > start:
         p.record(start, term)
     return term
-
-
-def unless_short(read: Callable[[TermParser], T], short: Short, sigil: str) -> Callable[[TermParser], T]:
-    """`read`, for a term whose class may have a C++ parser that takes whatever does not start with `sigil`."""
-
-    def guarded(p: TermParser) -> T:
-        start = p.pos
-        if p.peek() == sigil:
-            return read(p)
-        if short == "maybe":
-            try:
-                return read(p)
-            except ParseError as error:
-                if error.code == "limit":
-                    raise
-        raise ParseError("only C++ knows this short spelling", start, start + 1, UNKNOWN_SYNTAX)
-
-    return read if short == "never" else guarded
 
 
 def type_reader(registry: TermSource, name: str) -> Callable[[TermParser], Type]:

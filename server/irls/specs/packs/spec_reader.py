@@ -257,6 +257,7 @@ class SpecReader:
         enum = _enum(fields)
         if kind == "enum" and enum is None:
             raise fields.error("enum", "is missing")
+        is_foreign = not (fields.pack.shipped or fields.text("term") or fields.text("storage") in ("", *BUILTIN_KINDS))
         return ParameterSpec(
             name,
             kind,
@@ -272,6 +273,7 @@ class SpecReader:
             self_type=fields.flag("self_type"),
             custom=fields.flag("custom") or (default is None and expression is not None),
             bare=fields.flag("bare"),
+            short="maybe" if is_foreign else "never",
         )
 
 
