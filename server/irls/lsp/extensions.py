@@ -110,6 +110,7 @@ def register(server: Server, sync: Sync) -> None:
             printed = yield from file.judge.output(_whole_text(file), [GENERIC, SPLIT])
             return {"output": printed.decode("utf-8", "surrogateescape")}
         texts = []
+        yield from file.read(file.document.parts)
         for part in file.document.parts:
             texts.append((yield from part_text(file.document, part)))
             yield

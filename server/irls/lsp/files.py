@@ -31,6 +31,11 @@ _SEVERITIES: Final = {
 }
 
 
+# The dumps of a log this long are parsed when they are looked at. A range of more lines is more than anybody sees.
+_LAZY_LENGTH: Final = 2**20
+_VIEW_LINES: Final = 1000
+
+
 def _nothing(file: "OpenFile") -> None:
     return None
 
@@ -43,7 +48,7 @@ class OpenFile:
         # None for an untitled buffer.
         self.path = path
         self.version = version
-        self.document = document
+        self.take(document)
         self.encoding = encoding
         self.settings = Settings()
         # The workspace folder that holds it, and its name in implicit locations.
@@ -65,6 +70,7 @@ class OpenFile:
 
         # The project's tool, if one is in force.
         self.judge: Judge | None = None
+        self.on_read: Callable[[], None] = lambda: None
         self.on_verdict: Callable[[], None] = lambda: None
 
         # The text that its lit test last ran on, and what failed.
@@ -113,7 +119,37 @@ class OpenFile:
     def detach(self) -> None:
         """Drop the callbacks of a closed file, whose cycles would keep it until the collector next runs."""
         self.on_wanted = self.on_new_ir = _nothing
-        self.on_verdict = lambda: None
+        self.on_verdict = self.on_read = lambda: None
+
+    def take(self, document: Document) -> None:
+        self.document = document
+        document.path, document.lazy_length = self.path, _LAZY_LENGTH
+
+    def looked_at(self, params: object) -> Job[None]:
+        """Until the document is parsed, and with it the dumps at the position or in the range that a request names."""
+        yield from self.parsed()
+        if not self.has_unread_dumps:
+            return
+        shown = getattr(params, "range", None) or getattr(getattr(params, "item", None), "selection_range", None)
+        positions = getattr(params, "positions", None) or [getattr(params, "position", None)]
+        spans = [Span(at, at) for at in (self.offset(position) for position in positions if position is not None)]
+        if shown is not None and shown.end.line - shown.start.line <= _VIEW_LINES:
+            spans.append(self.span(shown))
+        parts = self.document.parts
+        yield from self.read(
+            [p for p in parts if any(p.start <= span.end and span.start < p.end + (p is parts[-1]) for span in spans)]
+        )
+
+    def read(self, parts: list[Part]) -> Job[None]:
+        if not all(part.is_read for part in parts):
+            try:
+                yield from self.document.read(parts)
+            finally:
+                self.on_read()
+
+    @property
+    def has_unread_dumps(self) -> bool:
+        return not all(part.is_read for part in self.document.parts)
 
     def parsed(self) -> Job[None]:
         return self.document.repair()
@@ -158,6 +194,7 @@ class OpenFile:
         return self._sizes.get(part, lambda: self._measure(part))
 
     def _measure(self, part: Part) -> Job[Measured]:
+        yield from self.read([part])
         started, judge = time.monotonic(), self.judge
         try:
             result = yield from self._measure_with(judge, part)

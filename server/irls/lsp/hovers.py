@@ -13,6 +13,7 @@ from irls.ide.hover.inspect import inspect
 from irls.ide.render import Style
 from irls.ir.terms.types import UNKNOWN_TYPE
 from irls.lsp.files import OpenFile
+from irls.lsp.pass_log import blame_text
 from irls.lsp.scheduler import within
 from irls.lsp.server import Server
 from irls.workspace.sizes import Measured
@@ -49,6 +50,8 @@ def register(server: Server) -> None:
             return None
         kind = types.MarkupKind.Markdown if server.markdown else types.MarkupKind.PlainText
         text = f"{found.text}\n\n{_NUMBERED_OTHERWISE}" if file.numbered_otherwise else found.text
+        if blame := (yield from blame_text(file, cursor, Style(server.markdown))):
+            text += f"\n\n{blame}"
         return types.Hover(types.MarkupContent(kind, text), file.range(found.span))
 
     @server.request("irls/inspect", params=types.TextDocumentPositionParams)

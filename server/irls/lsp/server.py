@@ -189,7 +189,7 @@ class Server(LanguageServer):
             else:
                 if self.files.get(file.uri) is not file:
                     raise rpc.JsonRpcContentModified("the document was closed")
-                yield from file.parsed()
+                yield from file.looked_at(params)
                 result = handler(file, params)
             if isgenerator(result):
                 result = yield from result

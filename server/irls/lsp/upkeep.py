@@ -13,6 +13,7 @@ from irls.analysis.printed_names import PrintedNames
 from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.ide.diagnostics.diagnostics import diagnostics
+from irls.ide.open_log import is_log, open_log
 from irls.lsp.files import OpenFile
 from irls.lsp.scheduler import Task, within
 from irls.lsp.server import Server
@@ -48,6 +49,7 @@ class Upkeep:
         self._server = server
         self._tools = tools
         self._judging: Task | None = None
+        self._showing_log: Task | None = None
         self._file = file
         self._checking: Task | None = None
         self._measuring: Task | None = None
@@ -57,6 +59,7 @@ class Upkeep:
         self._fresh = True
         file.on_wanted = self._measure_later
         file.on_verdict = self._publish_again
+        file.on_read = lambda: server.soon(self._show_log_later)
         file.on_new_ir = server.scheduler.restart
 
     def restart(self, text_changed: bool = True) -> None:
@@ -77,13 +80,13 @@ class Upkeep:
         """Start again from a document that shares nothing with the old one."""
         self.restart(text_changed=False)
         self._free_later(self._file.document)
-        self._file.document = document
+        self._file.take(document)
         self._file.names = PrintedNames()
 
     def close(self) -> None:
         self._drop_work(text_changed=True)
         self._progress.end()
-        self._checking = self._measuring = self._judging = None
+        self._checking = self._measuring = self._judging = self._showing_log = None
         self._file.detach()
         # One slice frees a small file. A client that goes from file to file leaves no time for background work.
         self._server.scheduler.run(self._free_later(self._file.document))
@@ -93,6 +96,7 @@ class Upkeep:
         scheduler.remove(self._checking)
         scheduler.remove(self._measuring)
         scheduler.remove(self._judging)
+        scheduler.remove(self._showing_log)
         # Even equal diagnostics are sent again: clients take them as the sign that sizes may have changed.
         self._published = None
         if text_changed:
@@ -124,6 +128,8 @@ class Upkeep:
         if found or not file.provisional:
             self._publish(found)
         self._progress.end()
+        if is_log(file.document):
+            self._show_log_later(refresh=False)
         if file.judge is not None:
             task = Task(self._judge, self._log, file, background=True)
             self._judging = self._server.scheduler.add(task, 0 if self._fresh else _TOOL_DELAY)
@@ -134,6 +140,27 @@ class Upkeep:
         if not file.document.settled:
             task = Task(partial(self._settle, file.provisional), self._failed, file, background=True)
             self._checking = self._server.scheduler.add(task, _SETTLE_DELAY if found and file.provisional else 0)
+
+    def _show_log_later(self, refresh: bool = True) -> None:
+        """The history of a log, and each dump that is parsed, may add diagnostics, hints and lenses."""
+
+        def show() -> Job[None]:
+            file, slow_after = self._file, time.monotonic() + _PROGRESS_DELAY
+            yield from file.checked()
+            try:
+                for _ in open_log(file.document).history() if is_log(file.document) else ():
+                    if time.monotonic() > slow_after:
+                        self._progress.begin()
+                    yield
+            finally:
+                self._progress.end()
+            self._publish_again()
+            if refresh:
+                refresh_hints(self._server)
+
+        if self._server.files.get(self._file.uri) is self._file:
+            self._server.scheduler.remove(self._showing_log)
+            self._showing_log = self._server.scheduler.add(Task(show, self._log, self._file, background=True))
 
     def _settle(self, provisional: bool) -> Job[None]:
         yield from self._file.settled()

@@ -14,6 +14,7 @@ from irls.lsp.extensions import SHOW_SIZES
 from irls.lsp.files import OpenFile
 from irls.lsp.kernels import kernel_lenses
 from irls.lsp.lit.offers import lit_lenses
+from irls.lsp.pass_log import dump_lenses
 from irls.lsp.server import Server
 
 LEGEND = types.SemanticTokensLegend(token_types=list(ROLES), token_modifiers=["declaration"])
@@ -36,7 +37,7 @@ def register(server: Server) -> None:
 
 
 def all_tokens(file: OpenFile, params: types.SemanticTokensParams) -> Job[types.SemanticTokens | None]:
-    if file.document.buffer.length > COLOURED_LENGTH:
+    if file.document.buffer.length > COLOURED_LENGTH or file.has_unread_dumps:
         return None
     return (yield from _tokens(file, whole(file.document)))
 
@@ -78,7 +79,7 @@ class _TokenEncoder:
 def _measure(file: OpenFile, span: Span, can_refresh: bool) -> Job[None]:
     """A client that cannot be told to ask again would never see the sizes, so its request waits for them."""
     if not can_refresh or (file.judge is None and file.document.buffer.length < _MEASURED_AT_ONCE):
-        parts = [part for part in file.document.parts if file.judge is None or part.dump is None]
+        parts = [part for part in file.document.parts if part.dump is None or (file.judge is None and part.is_read)]
         for start in [part.start for part in parts if part.start <= span.end and span.start <= part.end]:
             yield from file.sizes_unless_broken(start)
 
@@ -110,4 +111,9 @@ def code_lenses(server: Server, file: OpenFile, params: types.CodeLensParams) ->
         return []
     yield from _measure(file, whole(file.document), server.supports("workspace.code_lens.refresh_support"))
     found = yield from hints.code_lenses(file.document, file.sizes_if_ready)
-    return lit_lenses(file) + (yield from kernel_lenses(file)) + (yield from gather(found, convert))
+    return (
+        lit_lenses(file)
+        + (yield from dump_lenses(file))
+        + (yield from kernel_lenses(file))
+        + (yield from gather(found, convert))
+    )
