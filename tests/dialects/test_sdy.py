@@ -82,3 +82,10 @@ def test_a_sharding_is_checked_again_when_its_mesh_changes():
     replace(opened, '"x"=2', '"w"=2')
     finish(opened.settle())
     assert 'no axis `"x"`' in errors_of(opened)[0].message
+
+
+@pytest.mark.parametrize(("written", "printed"), [("max", "max"), ("min", "min"), ("sum", "")])
+def test_the_reductions_of_later_releases_survive_bytecode(written, printed):
+    text = '"t.a"() {s = #sdy.sharding<@m, [], unreduced=%s{"x"}>} : () -> ()'
+    data = finish(write_bytecode(parse(text % written), REGISTRY, EncodeOptions(), None)).data
+    assert text % printed in print_unit(finish(read_bytecode(data, REGISTRY)).unit, REGISTRY, None)

@@ -220,3 +220,13 @@ def test_vhlo_functions_are_functions_to_scripts():
         "!vhlo.tensor_v1<!vhlo.f32_v1>",
         "!vhlo.tensor_v1<4x8x!vhlo.f32_v1>",
     ]
+
+
+def test_a_tool_prints_a_kernel_whose_dialect_only_it_knows(irls):
+    command = [program("iree-opt"), "--emit-bytecode"]
+    inner = subprocess.run(command, input=b"util.global private @g : i32", capture_output=True, check=True).stdout
+    spelled = "".join(f"\\{byte:02X}" for byte in inner)
+    Path("outer.mlir").write_text(f'"a.call"() {{ir = "{spelled}"}} : () -> ()')
+    irls("encode", "outer.mlir", "-o", "outer")
+    assert "`-o` writes it" in irls("extract", "outer", 1, status=1)
+    assert '"util.global"' in irls("extract", "outer", 1, "--tool", program("iree-opt"))

@@ -94,8 +94,8 @@ def test_an_action_opens_the_kernel(client, name):
     action, *_ = client.ask(
         "textDocument/codeAction", uri, range={"start": where, "end": where}, context={"diagnostics": []}
     )
-    lens = client.ask("textDocument/codeLens", uri)[-1]
-    assert (lens["range"]["start"], lens["command"]) == (where, action["command"])
+    lenses = client.ask("textDocument/codeLens", uri)
+    assert [lens["range"]["start"] for lens in lenses if lens["command"] == action["command"]] == [where]
     client.request("workspace/executeCommand", {key: action["command"][key] for key in ("command", "arguments")})
     kernel = client.received("window/showDocument")["uri"]
     assert base64.b64encode(Path(urlparse(kernel).path).read_bytes()).decode() + "\\22" in source

@@ -81,11 +81,13 @@ def _kernels(subject: Subject) -> list[_Inner]:
 
 
 def _text(subject: Subject, data: bytes | memoryview, locations: bool) -> str:
+    """A tool comes second here, since the one that suits the outer file seldom has a kernel's dialects."""
+    loaded = finish(read_bytecode(data, subject.project.registry))
     flags = [GENERIC, WITH_LOCATIONS] if locations else [GENERIC]
-    if (printed := subject.project.with_tool(lambda judge: judge.output(data, flags))) is not None:
-        text = printed.decode("utf-8", "surrogateescape")
-    elif (loaded := finish(read_bytecode(data, subject.project.registry))).opaque is None:
+    if loaded.opaque is None:
         text = print_stored(loaded.unit, subject.project.registry, False, locations)
+    elif (printed := subject.project.with_tool(lambda judge: judge.output(data, flags))) is not None:
+        text = printed.decode("utf-8", "surrogateescape")
     else:
         raise InputError(f"{loaded.opaque}; `-o` writes it for `irls size` and `irls dump`")
     return "\n".join(map(visible, text.split("\n"))) if sys.stdout.isatty() else text

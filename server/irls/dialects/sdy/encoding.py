@@ -32,8 +32,9 @@ _ATTRIBUTES: Final = {
     12: "list_of_axis_ref_lists",
     13: "all_to_all_param",
     14: "all_to_all_param_list",
-    15: "sharding",
+    15: "sharding mesh_or_ref dim_shardings replicated_axes unreduced_axes",
     _UNREDUCED_PER_VALUE: "sharding_per_value",
+    17: "sharding mesh_or_ref dim_shardings replicated_axes unreduced_axes reduction_op:signed",
 }
 
 

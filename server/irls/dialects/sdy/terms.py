@@ -168,6 +168,10 @@ _DIMENSIONS: Final = r.list_of(
 )
 
 
+# Of later releases than jaxlib 0.10.2's. A sum is not stored.
+_REDUCTION: Final = r.enum_kind("sum max min")
+
+
 def _read_sharding(p: TermParser) -> Values:
     p.expect("<")
     mesh = _part(MESH).parse(p) if p.accept_keyword("mesh") else symbol_ref_attr(p.symbol_name())
@@ -178,6 +182,8 @@ def _read_sharding(p: TermParser) -> Values:
         group = keyword_among(p, groups)
         groups.remove(group)
         p.expect("=")
+        if group == "unreduced" and not p.at("{"):
+            values["reduction_op"] = _REDUCTION.parse(p) or None
         p.expect("{")
         values[f"{group}_axes"] = r.list_of(_AXIS, "", "").parse(p)
         p.expect("}")
@@ -186,19 +192,20 @@ def _read_sharding(p: TermParser) -> Values:
 
 
 def _show_sharding(values: Values) -> Pieces:
-    mesh = values["mesh_or_ref"]
+    mesh, reduction = values["mesh_or_ref"], values.get("reduction_op")
     pieces: Pieces = ("<", *((mesh,) if isinstance(mesh, SymbolRefAttr) else ("mesh", *_part(MESH).pieces(mesh))))
     pieces += (", ", *_DIMENSIONS.pieces(values["dim_shardings"]))
     for group in ("replicated", "unreduced"):
         if axes := values.get(f"{group}_axes"):
-            pieces += (f", {group}=", *_AXES.pieces(axes))
+            how = _REDUCTION.pieces(reduction) if group == "unreduced" and reduction else ()
+            pieces += (f", {group}=", *how, *_AXES.pieces(axes))
     return (*pieces, ">")
 
 
 SHARDING: Final = _Written(
     "sharding",
     {"mesh_or_ref": r.ATTRIBUTE, "dim_shardings": _DIMENSIONS}
-    | {"replicated_axes": _AXES, "unreduced_axes": r.optional(_AXES)},
+    | {"replicated_axes": _AXES, "unreduced_axes": r.optional(_AXES), "reduction_op": r.optional(_REDUCTION)},
     _read_sharding,
     _show_sharding,
 )
