@@ -26,6 +26,20 @@ command("IrlsImport", "import", { desc = "Import dialects from TableGen", nargs 
 command("IrlsRestart", "restart", { desc = "Start the server again" })
 command("IrlsAnswer", "answer", { desc = "Answer the server's question", nargs = "?" })
 
+local function lit_command(name, action, options)
+  vim.api.nvim_create_user_command(name, function(arguments)
+    require("irls.lit").command(action, arguments)
+  end, vim.tbl_extend("error", options, { range = true }))
+end
+
+lit_command("IrlsRun", "run", { desc = "Run this lit test, or those in the given paths", nargs = "*", complete = "file" })
+lit_command("IrlsUpdateChecks", "updateChecks", { desc = "Write the CHECK lines from the real output", bang = true })
+lit_command("IrlsOutput", "showOutput", { desc = "Show what FileCheck is given" })
+lit_command("IrlsTrace", "trace", { desc = "Show this test's pass log" })
+vim.api.nvim_create_user_command("IrlsStop", function()
+  require("irls.lit").stop()
+end, { desc = "End the tests that are running" })
+
 local group = vim.api.nvim_create_augroup("irls.bytecode", {})
 
 local function read_as_bytecode(which)

@@ -3,6 +3,7 @@ import * as vscode from "vscode";
 import { registerBytecodeEditor } from "./bytecode";
 import { Views, saveAsBytecode } from "./commands";
 import { importDialect } from "./dialects";
+import { LitTests, testPlace } from "./lit";
 import { showFailure } from "./messages";
 import { watchForRivals } from "./rivals";
 import { Server } from "./server";
@@ -17,6 +18,9 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("irls", { log: true });
   const server = (running = new Server(context, log));
   const views = new Views(server);
+  // Made late, or every window would have a Testing view.
+  let litTests: LitTests | undefined;
+  const tests = () => (litTests ??= new LitTests(server));
 
   const command = (name: string, action: (...parameters: unknown[]) => unknown) =>
     vscode.commands.registerCommand(`irls.${name}`, async (...parameters: unknown[]) => {
@@ -30,7 +34,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const wakeFor = (document: vscode.TextDocument) => document.languageId === "mlir" && server.wake();
   const firstStart = server.onDidChangeState(() => {
     firstStart.dispose();
-    context.subscriptions.push(watchForRivals());
+    context.subscriptions.push(watchForRivals(), tests());
   });
 
   context.subscriptions.push(
@@ -46,6 +50,11 @@ export function activate(context: vscode.ExtensionContext): void {
     command("showOpBytes", () => views.showOpBytes(activeEditor())),
     command("showTreemap", (place) => showTreemap(server, activeEditor(), "symbol", place)),
     command("showSourceTreemap", () => showTreemap(server, activeEditor(), "source")),
+    command("runTest", (place) => tests().runAt(testPlace(place, activeEditor, false))),
+    command("runTestPart", () => tests().runAt(testPlace(undefined, activeEditor, true))),
+    command("updateChecks", () => tests().execute("updateChecks", testPlace(undefined, activeEditor, false))),
+    command("showTestOutput", (place) => tests().showBeside("showOutput", testPlace(place, activeEditor, false))),
+    command("traceTest", (place) => tests().showBeside("trace", testPlace(place, activeEditor, true))),
     command("chooseTool", () => chooseTool(server, activeEditor())),
     command("importDialect", (how) => importDialect(server, log, how)),
     command("installServer", () => server.install()),

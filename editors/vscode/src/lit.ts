@@ -92,7 +92,12 @@ export class LitTests {
       this.isWatching = true;
       const watcher = vscode.workspace.createFileSystemWatcher(PATTERN);
       const notice = (uri: vscode.Uri) => mayBeTest(uri) && this.listSoon(uri);
-      this.subscriptions.push(watcher, watcher.onDidCreate(notice), watcher.onDidChange(notice), watcher.onDidDelete(notice));
+      this.subscriptions.push(
+        watcher,
+        watcher.onDidCreate(notice),
+        watcher.onDidChange(notice),
+        watcher.onDidDelete(notice),
+      );
     }
     const known = [...this.files.keys()].map((uri) => vscode.Uri.parse(uri));
     await this.list([...known, ...(await vscode.workspace.findFiles(PATTERN)).filter(mayBeTest)]);
@@ -124,7 +129,8 @@ export class LitTests {
 
   private add({ uri, line, parts }: Listed): void {
     const location = vscode.Uri.parse(uri);
-    const file = this.files.get(uri) ?? this.controller.createTestItem(uri, path.posix.basename(location.path), location);
+    const file =
+      this.files.get(uri) ?? this.controller.createTestItem(uri, path.posix.basename(location.path), location);
     if (!this.files.has(uri)) this.folderOf(location).add(file);
     this.files.set(uri, file);
     file.range = new vscode.Range(line, 0, line, 0);
@@ -173,7 +179,7 @@ export class LitTests {
     const cancelling = token ?? run.token;
     queue.forEach((item) => run.enqueued(item));
     const work = async () => {
-      for (let item; !cancelling.isCancellationRequested && (item = queue.shift()); ) {
+      for (let item; !cancelling.isCancellationRequested && (item = queue.shift());) {
         await this.runOne(run, item, cancelling);
       }
     };
@@ -203,7 +209,9 @@ export class LitTests {
     });
     const parts = childrenOf(item.children);
     const inside = (part: vscode.TestItem, { location }: vscode.TestMessage) =>
-      !!location && location.range.start.line !== item.range?.start.line && !!part.range?.contains(location.range.start);
+      !!location &&
+      location.range.start.line !== item.range?.start.line &&
+      !!part.range?.contains(location.range.start);
     const ofFile = messages.filter((message) => !parts.some((part) => inside(part, message)));
     // FileCheck may stop at a failure, so nothing is known of the parts that have none.
     for (const part of parts) {

@@ -18,6 +18,14 @@ const CRASH_MEMORY_MS = 180_000;
 
 const PATH_SETTING = "irls.server.path";
 const RESTART: Actions = { Restart: ["irls.restartServer"], ...SHOW_LOG };
+// The server's own answer to these is a message, or a file in the same column, for editors that can do no better.
+const OWN_COMMANDS: Record<string, string> = {
+  "irls.showSizes": "irls.showTreemap",
+  "irls.test.run": "irls.runTest",
+  "irls.test.showOutput": "irls.showTestOutput",
+  "irls.test.trace": "irls.traceTest",
+};
+
 const UNTRUSTED = new Problem("the server does not run until you trust this workspace", {
   "Manage Trust": ["workbench.trust.manage"],
 });
@@ -180,11 +188,10 @@ export class Server {
       initializationOptions: () => vscode.workspace.getConfiguration("irls"),
       synchronize: { configurationSection: "irls" },
       middleware: {
-        // The server's own answer to a click on a lens is a message, for editors that cannot draw.
-        executeCommand: (name, parameters, next): unknown =>
-          name === "irls.showSizes"
-            ? vscode.commands.executeCommand("irls.showTreemap", ...(parameters as unknown[]))
-            : next(name, parameters),
+        executeCommand: (name, parameters, next): unknown => {
+          const own = OWN_COMMANDS[name];
+          return own ? vscode.commands.executeCommand(own, ...(parameters as unknown[])) : next(name, parameters);
+        },
         window: {
           // The client would open bytecode, such as a Pallas kernel, in a text editor.
           showDocument: async (params, token, next) => {
