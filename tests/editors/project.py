@@ -1,12 +1,15 @@
 """The folder that both editors open, and what they must show for it. Sizes come from mlir-opt."""
 
 import subprocess
+from pathlib import Path
 
 from support.outside import ROOT, program
 
 LOOP = (ROOT / "examples/loop.mlir").read_text()
 # Each of these characters means something in a URI, a glob, a shell or an Ex command.
 ODD_NAME = "a b#1 [é] 5%.mlir"
+PLUGIN = ROOT / "editors/neovim"
+SETUP = f'vim.opt.runtimepath:prepend([[{PLUGIN}]])\nvim.lsp.enable("irls")'
 
 # The text under the cursor, and parts of its hover. The function's 2 arguments and 7 results come before %i and %acc.
 HOVERS = [
@@ -28,6 +31,37 @@ util.func public @blend(%left: i32, %right: i32) -> i32 {
   util.return %kept : i32
 }
 """
+
+# All that makes typing go wrong: a word that starts a longer one at the end of a line, brackets over several lines,
+# brackets in comments and strings, and labels. The editor supplies the indentation.
+TYPED = """\
+// A comment :( that ends in {
+func.func @f(%init: i4) -> i4 {
+  %i = arith.addi %init, %init : i4 // {
+  %in = "my.op"(%i) ({
+  ^bb0(%x: i1):
+    "my.end"() {a = "\\"{"} : () -> ()
+  }) : (i4) -> i4
+
+  "my.op"(
+    %i, %in, %i
+  ) : (i4, i4, i4) -> ()
+  cf.br ^b
+^b:
+  return %i : i4
+}
+"""
+
+
+def script(path, body):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    path.write_text(f"#!/bin/sh\n{body}\n")
+    path.chmod(0o755)
+    return str(path)
+
+
+def is_alive(pid_file):
+    return Path(f"/proc/{pid_file.read_text().strip()}").exists()
 
 
 def place(needle, text=LOOP):

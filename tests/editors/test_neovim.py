@@ -1,52 +1,12 @@
 """The plugin in a real Neovim, with the real server."""
 
-import json
-import os
 import shutil
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
-from editors.project import HOVERS, LOOP, ODD_NAME, bytecode, iree_bytecode, make_project, place, size_text
+from editors.project import HOVERS, LOOP, ODD_NAME, PLUGIN, SETUP, TYPED, bytecode, iree_bytecode, place, size_text
 from support.outside import ROOT, program
-
-PLUGIN = ROOT / "editors/neovim"
-SETUP = f'vim.opt.runtimepath:prepend([[{PLUGIN}]])\nvim.lsp.enable("irls")'
-
-
-@pytest.fixture
-def project(tmp_path):
-    return make_project(tmp_path / "my project")
-
-
-@pytest.fixture
-def neovim(project, tmp_path):
-    """Runs Lua in the project, with `given` as `...`, and gives back what it returns."""
-    nvim = program("nvim")
-    homes = {f"XDG_{kind}_HOME": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "STATE", "CACHE")}
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-
-    def run(lua, *given, setup=SETUP):
-        (tmp_path / "init.lua").write_text(setup)
-        (tmp_path / "test.lua").write_text(f"""
-            dofile([[{Path(__file__).with_name("neovim.lua")}]])
-            local result = (function(...) {lua} end)(unpack(vim.json.decode(arg[1])))
-            vim.fn.writefile({{ vim.json.encode(result) }}, arg[2])
-            vim.cmd("qall!")
-        """)
-        result = tmp_path / "result.json"
-        command = [nvim, "--headless", "-n", "-u", tmp_path / "init.lua", "-l", tmp_path / "test.lua"]
-        environment = os.environ | homes | {"PATH": path}
-        done = subprocess.run(
-            [*command, json.dumps(given), result], cwd=project, env=environment, capture_output=True, timeout=300
-        )
-        errors = done.stderr.decode(errors="replace")
-        assert done.returncode == 0 and "stack traceback" not in errors, errors
-        return json.loads(result.read_text())
-
-    return run
 
 
 def test_hovers(neovim):
@@ -320,6 +280,31 @@ def test_syntax_without_the_server(neovim, project):
     for groups, (line, expected) in zip(lines, SYNTAX.items(), strict=True):
         for token, group in expected.items():
             assert set(groups[line.index(token) :][: len(token)]) == {f"mlir{group}"}, token
+
+
+def test_colours_outlast_long_lines(neovim, project):
+    runs = ["0" * 2**17, "A7" * 2**16, "0123456789ABCDEF" * 2**13]
+    lines = [
+        f'{start}%a = arith.constant dense<"0x{run}"> : tensor<65536xi8>'
+        for run in runs
+        for start in ("", "// CHECK: ")
+    ]
+    (project / "a.mlir").write_text("".join(f"{line}\nreturn\n" for line in lines))
+    lua = """
+        edit("a.mlir")
+        vim.o.redrawtime = 20000
+        return vim.tbl_map(function(line)
+          vim.fn.cursor(line, 1)
+          vim.cmd("redraw!")
+          return vim.fn.synIDattr(vim.fn.synID(line, 1, 1), "name")
+        end, vim.fn.range(2, vim.fn.line("$"), 2))
+    """
+    assert neovim(lua, setup=SETUP.splitlines()[0]) == ["mlirOp"] * len(lines)
+
+
+def test_typing_a_valid_file_gives_that_file(neovim):
+    lua = 'open("typed.mlir"); keys("i" .. ... .. "<Esc>"); return text()'
+    assert neovim(lua, "<CR>".join(map(str.lstrip, TYPED.splitlines()))) == TYPED
 
 
 def test_indentation(neovim, project):

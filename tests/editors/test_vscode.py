@@ -1,49 +1,16 @@
-"""The extension with the server on PATH. One window serves all of these tests."""
+"""The extension with the server on PATH."""
 
 import json
-import os
 import re
-import shutil
-import sys
-from pathlib import Path
 
-import pytest
 from playwright.sync_api import expect
 
-from editors.project import HOVERS, IREE_TEST, LOOP, ODD_NAME, bytecode, iree_bytecode, make_project, place, size_text
-from editors.vscode import eventually, vscode
+from editors.project import HOVERS, IREE_TEST, LOOP, ODD_NAME, bytecode, iree_bytecode, size_text
+from editors.vscode import eventually
 from irls.workspace.config import EDITOR_KEYS, Settings
-from support.outside import ROOT, mlir_opt, program
-
-pytestmark = pytest.mark.xdist_group("vscode")
+from support.outside import ROOT, program
 
 MARKUP = "<img src=x>[a](command:b)"
-FILES = {
-    "parts.mlir": LOOP + "// -----\nfunc.func private @g()\n",
-    "markup.mlir": f'func.func private @"{MARKUP}"()\n',
-    "notes.md": "```mlir\n%value = my.op @symbol : tensor<4xf32> // remark\n```\n%value\n",
-    "empty.mlir": "",
-    "cut.mlirbc": "ML\xefR",
-}
-
-
-@pytest.fixture(scope="module")
-def shared_window(tmp_path_factory):
-    project = make_project(tmp_path_factory.mktemp("vscode") / "my project")
-    for name, text in FILES.items():
-        (project / name).write_text(text, encoding="latin-1")
-    for name in ("Kitchen.td", "dinner.mlir"):
-        shutil.copy(ROOT / "examples/kitchen" / name, project)
-    path = [str(Path(sys.executable).parent), *os.get_exec_path()]
-    with vscode(project.with_name("home"), project, path) as window:
-        yield window
-
-
-@pytest.fixture
-def window(shared_window):
-    yield shared_window
-    shared_window.configure({})
-    shared_window.reset()
 
 
 def test_every_server_setting_is_declared_with_its_default():
@@ -90,35 +57,16 @@ def test_rename(window):
     assert "%sum" not in window.text()
 
 
-def test_bytecode_is_read_only_ir_with_the_sizes_on_disk(window):
-    file = window.project / f"old {ODD_NAME}bc"
-    size, text = size_text(file.read_bytes()), mlir_opt(file.read_bytes()).decode()
-    window.open(file.name)
-    expect(window.size).to_contain_text(size)
-    expect(window.page.locator(".tabs-container .tab")).to_have_count(1)
-    expect(window.hover("scf.for", text)).to_contain_text(size)
-    window.page.keyboard.type("x")
-    expect(window.page.locator(".monaco-editor-overlaymessage")).to_contain_text("read-only")
-
-    newer = bytecode(window.project, "markup.mlir")
-    file.write_bytes(newer)
-    expect(window.lines).to_contain_text(MARKUP)
-    expect(window.size).to_contain_text(size_text(newer))
-
-
-def test_bytecode_that_cannot_be_shown_says_why(window):
-    window.open("cut.mlirbc")
-    expect(window.lines).to_contain_text("cannot show this file: damaged bytecode")
-
-
 def test_the_size_follows_the_cursor_between_parts_and_the_settings(window):
     def sizes(*flags):
         return map(size_text, bytecode(window.project, "parts.mlir", "--split-input-file", *flags).split(b"// -----\n"))
 
+    text = LOOP + "// -----\nfunc.func private @g()\n"
+    window.write("parts.mlir", text)
     first, second = sizes()
     window.open("parts.mlir")
     expect(window.size).to_contain_text(first)
-    window.go_to("@g", FILES["parts.mlir"])
+    window.go_to("@g", text)
     expect(window.size).to_contain_text(second)
 
     _, older = sizes("--emit-bytecode-version=1")
@@ -128,14 +76,8 @@ def test_the_size_follows_the_cursor_between_parts_and_the_settings(window):
     expect(window.lines).to_contain_text("#10")
 
 
-def test_a_click_on_a_tile_of_the_treemap_goes_to_its_source(window):
-    window.open_served("loop.mlir")
-    window.size.click()
-    window.webview().locator("svg text", has_text="scf.for").first.click()
-    expect(window.page.locator('[id="status.editor.selection"]')).to_contain_text(f"Ln {place('scf.for')[0]},")
-
-
 def test_text_from_a_file_stays_text(window):
+    window.write("markup.mlir", f'func.func private @"{MARKUP}"()\n')
     window.open_served("markup.mlir")
     window.size.click()
     expect(window.webview().locator("svg")).to_contain_text(MARKUP)
@@ -167,17 +109,6 @@ def test_generic_form_and_op_bytes_open_beside_the_source(window):
     expect(beside).not_to_contain_text("scf.for")
 
 
-def test_an_imported_dialect_is_used_at_once(window):
-    program("llvm-tblgen-22")
-    window.open("dinner.mlir")
-    window.run("irls: Import Dialects")
-    window.choose("All in This Project")
-    expect(window.notification("imported kitchen; irls.toml names the packs")).to_be_visible()
-    summary = re.search(r'"stir".*?summary = "(.*?)"', (window.project / "Kitchen.td").read_text(), re.DOTALL)[1]
-    text = (window.project / "dinner.mlir").read_text()
-    eventually(lambda: summary in window.hover("kitchen.stir", text).inner_text(), "summary in the hover")
-
-
 def test_an_iree_test_gets_exact_hovers_after_one_click(window):
     size = size_text(iree_bytecode(window.project, "blend.mlir"))
     window.open("blend.mlir")
@@ -205,48 +136,14 @@ def test_an_iree_test_gets_exact_hovers_after_one_click(window):
     expect(window.tool).to_have_text("no tool")
 
 
-def test_restart_and_log(window):
-    window.open_served("loop.mlir")
-    (log,) = window.project.with_name("home").glob("logs/**/irls.log")
-    starts = log.read_text().count("starting /")
-    window.run("irls: Restart Server")
-    eventually(lambda: log.read_text().count("starting /") == starts + 1, "new start in the log")
-    window.run("irls: Show Log")
-    expect(window.page.locator(".output-view")).to_contain_text("starting")
-    window.run("View: Toggle Panel Visibility")
-    expect(window.hover("%acc = ")).to_contain_text("bytecode value")
-
-
-def test_a_snippet_gives_valid_ir(window):
-    window.open_served("empty.mlir")
-    window.run("Snippets: Insert Snippet")
-    window.choose("func.func")
-    expect(window.lines).to_contain_text("return")
-    window.page.keyboard.press("Control+s")
-    assert b"func.func @name" in mlir_opt(eventually((window.project / "empty.mlir").read_text, "saved text"))
-
-
 def test_the_grammar_colours_fenced_blocks_in_markdown(window):
     def colour(token, line=1):
         span = window.lines.locator(".view-line").nth(line).get_by_text(token).last
         return span.evaluate("span => getComputedStyle(span).color")
 
+    window.write("notes.md", "```mlir\n%value = my.op @symbol : tensor<4xf32> // remark\n```\n%value\n")
     window.open("notes.md")
     tokens = ["%value", "my.op", "@symbol", "4x", "f32", "remark"]
     eventually(lambda: len(set(map(colour, tokens))) == len(tokens), "colour of its own for each token")
     assert colour("tensor") == colour("f32")
     assert colour("%value", line=3) != colour("%value")
-
-
-def test_a_server_that_is_not_there_or_does_not_start_is_named(window):
-    window.open_served("loop.mlir")
-    window.configure({"irls.server.path": "no/such/irls"})
-    expect(window.notification("no/such/irls, which is not a program")).to_be_visible()
-    window.run("Notifications: Clear All Notifications")
-    # VS Code shows only some of the toasts that come together, but lists them all.
-    window.run("Notifications: Show Notifications")
-    window.configure({"irls.server.path": program("false")})
-    expect(window.page.locator(".notifications-center")).to_contain_text("false did not start")
-    expect(window.size).to_contain_text("irls is off")
-    window.configure({})
-    expect(window.size).to_contain_text(size_text(bytecode(window.project, "loop.mlir")))

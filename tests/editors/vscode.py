@@ -6,11 +6,11 @@ import re
 import signal
 import subprocess
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from playwright.sync_api import TimeoutError as NotInTime
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from editors.project import LOOP, place
 from support.outside import ROOT, missing, program
@@ -27,8 +27,14 @@ QUIET = {
     "remote.autoForwardPorts": False,
     "git.enabled": False,
     "files.autoSave": "off",
+    "workbench.reduceMotion": "on",
+    "editor.cursorBlinking": "solid",
     "editor.minimap.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
+}
+KEYS = {
+    "workbench.action.revertAndCloseActiveEditor": "Control+Alt+F6",
+    "notifications.clearAll": "Control+Alt+F7",
 }
 SERVER_FLAGS = (
     "--auth=none --disable-telemetry --disable-update-check --disable-getting-started-override --disable-proxy"
@@ -53,10 +59,26 @@ class Window:
         self.editor = page.locator(".editor-group-container.active .editor-instance > .monaco-editor")
         self.lines = self.editor.locator(".view-lines").first
         self.input = page.locator(".quick-input-box input")
+        self.tabs = page.locator(".tabs-container .tab")
+        self.written = []
         self.errors = page.locator(".squiggly-error")
 
     def configure(self, settings):
         (self.project / ".vscode/settings.json").write_text(json.dumps(settings))
+
+    def write(self, name, content):
+        file = self.project / name
+        file.parent.mkdir(parents=True, exist_ok=True)
+        file.write_bytes(content.encode() if isinstance(content, str) else content)
+        self.written.append(file)
+        return file
+
+    def saved(self, file):
+        """The text of the active editor, by way of its file."""
+        expect(self.page.locator(".tab.active.dirty")).to_have_count(1)
+        self.page.keyboard.press("Control+s")
+        expect(self.page.locator(".tab.active.dirty")).to_have_count(0)
+        return file.read_text()
 
     def row(self, label):
         return self.page.locator(".quick-input-list .monaco-list-row", has_text=label).first
@@ -83,7 +105,11 @@ class Window:
         self.pick(f">{command}", command)
 
     def open(self, name):
-        self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).click()
+        # The explorer may miss a new file, if its watcher was still starting.
+        if self.project / name in self.written:
+            self.pick(str(self.project / name), name)
+        else:
+            self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).click()
         expect(self.page.locator(".editor-group-container.active .tab.active")).to_contain_text(name)
 
     def open_served(self, name):
@@ -110,18 +136,35 @@ class Window:
         return self.lines.inner_text().replace("\xa0", " ")
 
     def notification(self, text):
-        return self.page.locator(".notification-toast", has_text=text)
+        return self.page.locator(".notification-list-item:visible", has_text=text).first
 
     def webview(self):
         return self.page.frame_locator("iframe.webview").frame_locator("#active-frame")
 
+    def press(self, command):
+        """Runs one of `KEYS`, at a small part of the palette's cost."""
+        self.page.keyboard.press(KEYS[command])
+
+    def close_tabs(self):
+        while count := self.tabs.count():
+            self.press("workbench.action.revertAndCloseActiveEditor")
+            # A webview that is still loading passes no keys on.
+            with suppress(AssertionError):
+                expect(self.tabs).not_to_have_count(count, timeout=ATTEMPT_MS / 4)
+                continue
+            self.run("View: Revert and Close Editor")
+
+    def reload(self):
+        with self.page.expect_event("load"):
+            self.run("Developer: Reload Window")
+
     def reset(self):
         self.page.keyboard.press("Escape")
-        self.run("Notifications: Clear All Notifications")
-        tabs = self.page.locator(".tabs-container .tab")
-        while count := tabs.count():
-            self.run("View: Revert and Close Editor")
-            expect(tabs).to_have_count(count - 1)
+        self.close_tabs()
+        self.configure({})
+        while self.written:
+            self.written.pop().unlink(missing_ok=True)
+        self.press("notifications.clearAll")
 
 
 @contextmanager
@@ -150,20 +193,19 @@ def code_server(home, path, flags):
 
 
 @contextmanager
-def vscode(home, project, path, trusted=True, settings=None, scale=1):
-    chromium = program("chromium")
+def vscode(browser, home, project, path, trusted=True, settings=None, scale=1):
     # A browser is a remote window, which takes the paths of programs only from the machine's settings.
     for scope, values in (("User", QUIET), ("Machine", settings or {})):
         (home / scope).mkdir(parents=True)
         (home / scope / "settings.json").write_text(json.dumps(values))
+    bindings = [{"command": command, "key": key.lower().replace("control", "ctrl")} for command, key in KEYS.items()]
+    (home / "User/keybindings.json").write_text(json.dumps(bindings))
     (project / ".vscode").mkdir(exist_ok=True)
     flags = ["--disable-workspace-trust"] if trusted else []
-    with code_server(home, path, flags) as address, sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=chromium, args=BROWSER_FLAGS.split())
-        page = browser.new_page(viewport={"width": 1400, "height": 800}, device_scale_factor=scale)
+    size = {"viewport": {"width": 1400, "height": 800}, "device_scale_factor": scale}
+    with code_server(home, path, flags) as address, browser.new_page(**size) as page:
         page.set_default_timeout(WAIT * 1000)
         expect.set_options(timeout=WAIT * 1000)
         page.goto(f"{address}/?folder={project}")
         page.locator(".explorer-folders-view .monaco-list-row").first.wait_for()
         yield Window(page, project)
-        browser.close()
