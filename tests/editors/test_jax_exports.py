@@ -1,16 +1,11 @@
 """A JAX export under a name that says nothing, and the Pallas kernel in it, in both real editors."""
 
-import os
 import shutil
-import sys
-from pathlib import Path
 
 import pytest
 from playwright.sync_api import expect
 
 from editors.project import size_text
-from editors.test_neovim import neovim  # noqa: F401
-from editors.vscode import vscode
 from support.outside import ROOT
 
 EXPORT = ROOT / "tests/jax/samples/kernel.jaxexport"
@@ -24,7 +19,7 @@ def project(tmp_path):
     return tmp_path / "project"
 
 
-def test_neovim(neovim):  # noqa: F811
+def test_neovim(neovim):
     size, rows, kernel = neovim("""
         open("saved.bin")
         local size = status()
@@ -41,15 +36,14 @@ def test_neovim(neovim):  # noqa: F811
     assert kernel == "stable_mosaic.arith.mulf"
 
 
-@pytest.mark.xdist_group("vscode")
-def test_vscode(project):
-    with vscode(project.with_name("home"), project, [str(Path(sys.executable).parent), *os.get_exec_path()]) as window:
-        window.open("saved.bin")
-        expect(window.size).to_contain_text(SIZE)
-        expect(window.page.locator(".tabs-container .tab")).to_have_count(1)
+def test_vscode(window):
+    window.write("saved.bin", EXPORT.read_bytes())
+    window.open("saved.bin")
+    expect(window.size).to_contain_text(SIZE)
+    expect(window.tabs).to_have_count(1)
 
-        window.editor.get_by_text("Open the Pallas kernel").click()
-        expect(window.lines).to_contain_text("stable_mosaic")
+    window.editor.get_by_text("Open the Pallas kernel").click()
+    expect(window.lines).to_contain_text("stable_mosaic")
 
-        window.run("Show Size Treemap by Source Line")
-        expect(window.webview().locator("svg")).to_contain_text("record.py:")
+    window.run("Show Size Treemap by Source Line")
+    expect(window.webview().locator("svg")).to_contain_text("record.py:")
