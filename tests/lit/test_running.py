@@ -53,6 +53,7 @@ def test_a_part_need_not_use_every_prefix(irls):
         ("// RUN: true\n// RUN: not mlir-opt %s\n", [(2, "run-failed")]),
         ("// RUN: mlir-opt %s -o %t\n// RUN: FileCheck %s --input-file %t\n// CHECK: no\n", [(3, "check-failed")]),
         ("// DEFINE: %{a} = FileCheck %s \\\n// DEFINE: -check-prefix=A\n// RUN: echo b | %{a}\n// A: b", []),
+        ("// RUN: echo a b | FileCheck %s --implicit-check-not=b\n// CHECK: a", [(1, "check-failed")]),
         ("// XFAIL: *\n// RUN: false\n", []),
         ("// RUN: true\n// XFAIL: *\n", [(2, "run-failed")]),
         ("// REQUIRES: a-gpu\n// RUN: false\n", []),

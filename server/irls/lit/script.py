@@ -82,6 +82,7 @@ class RunLine:
 class Script:
     runs: tuple[RunLine, ...] = ()
     stages: tuple[Stage, ...] = ()
+    # It has `XFAIL: *`.
     expects_failure: bool = False
     # Some command could not be read, or may do more than it shows.
     is_vague: bool = False
@@ -119,7 +120,7 @@ def _script_of(lines: tuple[tuple[int, str], ...]) -> Script:
     expects_failure = is_vague = False
     for keyword, first, last, text in _joined(lines):
         if keyword == "XFAIL:":
-            expects_failure = True
+            expects_failure |= "*" in map(str.strip, text.split(","))
         elif keyword.endswith("DEFINE:") and (definition := _DEFINITION.match(text)):
             defined[definition[1]] = definition[2].strip()
         elif keyword == "RUN:":

@@ -13,7 +13,6 @@ from irls.ide.diagnostics.expected import LitReading
 from irls.ide.diagnostics.logs import log_diagnostics, shown_in_log
 from irls.ide.diagnostics.repeats import without_repeats
 from irls.ir.findings import Finding
-from irls.lit.slips import slips_in
 from irls.workspace.document import Document
 from irls.workspace.releases import as_followed
 
@@ -27,7 +26,11 @@ def diagnostics(document: Document, judge: "Judge | None" = None, ignore: tuple[
     """In the order of the text, without the codes in `ignore`. The document must be checked."""
     reading = LitReading(document, judge)
     shown: list[Finding] = []
-    placed = [*reading.unseen(), *(slip.diagnostic for slip in slips_in(document.buffer, reading.script))]
+    placed = reading.unseen()
+    if reading.script.runs:
+        from irls.lit.slips import slips_in
+
+        placed += [slip.diagnostic for slip in slips_in(document.buffer, reading.script)]
     placed += log_diagnostics(document)
     del placed[limits.DIAGNOSTICS_PER_FILE :]
     for part in document.parts:

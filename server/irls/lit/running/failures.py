@@ -1,5 +1,6 @@
 """From what a failed RUN line printed to the lines of the test that are to blame."""
 
+import os
 import re
 from dataclasses import dataclass, replace
 from typing import Final
@@ -42,7 +43,7 @@ def failures_of(buffer: Buffer, source: str, ran: LineRun, unknown: tuple[str, .
     for run in ran.stages:
         # With nothing to read, FileCheck only repeats that the program before it failed.
         if run.status and run.checker and (run.checked.strip() or not programs):
-            placed = _of_filecheck(buffer, source, run)
+            placed = _of_filecheck(buffer, source, ran.line, run)
             found += placed if placed or programs else [on_line(buffer, ran.line, "check-failed", _summary(run))]
     if unknown and all(buffer.line_of(failure.diagnostic.span.start) == ran.line for failure in found):
         message = f"no substitution is defined for {in_backticks(unknown)}; a build's lit.site.cfg.py would give it"
@@ -89,7 +90,7 @@ def _summary(run: StageRun) -> str:
     return f"`{program}` {how}" + (f": {shortened(causes[0], 2 * _QUOTED)}" if causes else "")
 
 
-def _of_filecheck(buffer: Buffer, source: str, run: StageRun) -> list[Failure]:
+def _of_filecheck(buffer: Buffer, source: str, run_line: int, run: StageRun) -> list[Failure]:
     output = run.checked.decode(errors="replace")
     lines = output.split("\n")
     report = (run.stderr + run.stdout).partition("\nInput file: ")[0]
@@ -98,9 +99,6 @@ def _of_filecheck(buffer: Buffer, source: str, run: StageRun) -> list[Failure]:
     failures = []
     for start, end in zip(starts, [*starts[1:], len(heads)], strict=False):
         head, notes = heads[start], heads[start + 1 : end]
-        # For `--implicit-check-not`, the pattern is on the command line.
-        if head["file"] != source:
-            continue
         places = {note["message"]: int(note["line"]) - 1 for note in notes if note["file"] != source}
         scanned = places.get("scanning from here", places.get("previous match ended here"))
         nearest = next((line for said, line in places.items() if _NEAREST.fullmatch(said)), None)
@@ -114,6 +112,9 @@ def _of_filecheck(buffer: Buffer, source: str, run: StageRun) -> list[Failure]:
         if values := [said.removeprefix("with ") for said in places if said.startswith("with ")]:
             message += f"; with {', '.join(values)}"
         line = int(head["line"]) - 1
+        # The pattern may be in another file, or as for `--implicit-check-not`, on the command line.
+        if head["file"] != source:
+            line, message = run_line, f"{os.path.basename(head['file'])}:{line + 1}: {message}"
         text = buffer.line_text(line)
         column = len(text) - len(text[text.find("//") + 1 :].lstrip("/ \t"))
         span = Span(buffer.line_start(line) + column, buffer.line_end(line))

@@ -95,6 +95,10 @@ def _candidates(folder: Path, program_folders: Sequence[str]) -> Iterator[tuple[
                 inner = glob.escape(os.path.join(*root.parts[skipped:]))
                 mirrors = (found for mirror in _MIRRORS for found in sorted(build.glob(os.path.join(mirror, inner))))
                 yield from ((file, root) for mirror in mirrors for file in _existing(mirror, _SITE_NAMES))
+    # A small project's build need not mirror its folders. Only one that names its sources will then do.
+    for build in builds:
+        for inner in ("test", "tests", ""):
+            yield from ((file, file.parent) for file in _existing(build / inner, _SITE_NAMES))
     if own is not None:
         yield own, own.parent
 
