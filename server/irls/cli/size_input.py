@@ -78,7 +78,9 @@ class BytecodeSubject(Subject):
 
     def stripped_total(self) -> int | None:
         layout = self.layout()
-        if not layout.complete or len(layout.shapes) > _REWRITTEN_OPS or layout.total > _REWRITTEN_BYTES:
+        if layout.wrapping or not layout.complete:
+            return None
+        if len(layout.shapes) > _REWRITTEN_OPS or layout.total > _REWRITTEN_BYTES:
             return None
         # Writing it again would change more than the locations.
         if (layout.version, layout.producer) != (self.project.settings.bytecode_version, versions.DEFAULT_PRODUCER):
