@@ -40,6 +40,23 @@ def test_every_sampled_file_passes(check, folder, sample, tmp_path):
     assert done.returncode == 0, done.stdout + done.stderr
 
 
+@pytest.mark.parametrize("folder", ["core", "extended"])
+@pytest.mark.parametrize(("release", "sample"), [(19, 12), (20, 5), (21, 5)])
+def test_every_sampled_file_of_another_release_is_read(release, sample, folder, tmp_path):
+    program(f"mlir-opt-{release}")
+    script, corpus = shared("checks/conformance.py"), shared(f"corpus/{folder}")
+    command = [sys.executable, script, "read", corpus, f"--release={release}", f"--sample={sample}"]
+    environment = os.environ | {"IRLS": program("irls"), "TMPDIR": str(tmp_path)}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+def test_what_the_main_branch_accepts_has_no_error_under_release():
+    command = [program("irls"), "check", "--release=newer", shared("corpus/newer"), shared("corpus/iree")]
+    done = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert done.returncode == 0 and "hint[syntax]" in done.stdout, done.stdout + done.stderr
+
+
 @pytest.mark.parametrize(
     ("check", "folder", "sample"),
     [
@@ -48,6 +65,7 @@ def test_every_sampled_file_passes(check, folder, sample, tmp_path):
         ("valid", "newer", 25),
         ("mistakes", "iree", 25),
         ("read", "iree", 6),
+        ("honest", "iree", 10),
     ],
 )
 def test_every_sampled_file_passes_with_iree_opt_as_the_tool(check, folder, sample, tmp_path):

@@ -1,4 +1,4 @@
-"""The two errors of bytecode work: IR that irls cannot encode exactly, and a file that is damaged."""
+"""The errors of bytecode work: IR that irls cannot encode exactly, and a file that is damaged."""
 
 from irls.base.diagnostic import InputError
 from irls.ir.findings import Place
@@ -11,6 +11,10 @@ class Refusal(InputError):
         super().__init__(message)
         self.message = message
         self.place = place
+
+
+class UnknownLayout(Refusal):
+    """A file that another producer wrote may be sound, but in layouts that irls lacks."""
 
 
 class DamagedBytecode(InputError):

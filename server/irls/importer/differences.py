@@ -66,7 +66,9 @@ def _changes(dialect: str, mnemonic: str, other: dict[str, Entry], current: dict
     op, now = other[dialect]["ops"][mnemonic], current[dialect]["ops"][mnemonic]
     renumbered: Entry = {}
     for name, attribute in op.get("attributes", ()):
-        as_integer = attribute.get("enum") if attribute.get("storage") == "IntegerAttr" else None
+        # Python bindings do not name the class of an enum's attribute.
+        known = attribute if attribute.get("storage") else dict(now.get("attributes", ())).get(name, {})
+        as_integer = known.get("enum") if known.get("storage") == "IntegerAttr" else None
         holder, enum = _ENUM_LISTS.get((dialect, mnemonic, name), (dialect, as_integer))
         if enum in current[holder]["enums"]:
             numbers = dict(current[holder]["enums"][enum]["cases"])

@@ -23,6 +23,7 @@ from irls.lsp.files import OpenFile
 from irls.lsp.projects import path_of
 from irls.lsp.server import Server
 from irls.lsp.sync import Sync
+from irls.lsp.tools import plain
 from irls.toolchain.tool import GENERIC, SPLIT, bytecode_flags
 from irls.workspace.document import Document
 from irls.workspace.printing import PART_SEPARATOR, part_text
@@ -63,6 +64,12 @@ def _whole_text(file: OpenFile) -> bytes:
     return string_bytes(file.document.buffer.text(file.document.parts[0].start))
 
 
+def _show_first(server: Server, warnings: list[str]) -> None:
+    if warnings:
+        more = len(warnings) - 1
+        server.show(plain(warnings[0]) + (f" (and {counted(more, 'other warning')})" if more else ""))
+
+
 def register(server: Server, sync: Sync) -> None:
     @server.request("mlir/convertToBytecode", params=types.TextDocumentIdentifier, outlives_edits=True)
     def to_bytecode(file: OpenFile, params: types.TextDocumentIdentifier) -> Job[object]:
@@ -81,9 +88,7 @@ def register(server: Server, sync: Sync) -> None:
             yield from whole.settle()
             encoded = yield from encode_part(whole, whole.parts[0], file.options, file.source_name)
             yield from whole.close()
-        if warnings := [warning for warning in encoded.warnings if warning.code not in file.settings.ignore]:
-            more = len(warnings) - 1
-            server.show(warnings[0].message + (f" (and {counted(more, 'other warning')})" if more else ""))
+        _show_first(server, [found.message for found in encoded.warnings if found.code not in file.settings.ignore])
         return {"output": base64.b64encode(without_wrapper(encoded.data)).decode()}
 
     @server.workspace_request("mlir/convertFromBytecode", params=types.TextDocumentIdentifier)
@@ -101,6 +106,7 @@ def register(server: Server, sync: Sync) -> None:
                     raise
         stored = yield from read_stored(path, project.registry)
         sync.expect(stored)
+        _show_first(server, [] if "other-release" in project.settings.ignore else stored.warnings)
         return {"output": stored.text}
 
     @server.request("irls/genericForm", params=PartParams, outlives_edits=True)

@@ -18,6 +18,7 @@ from irls.specs.registry import Registry, load_registry
 from irls.workspace import config
 from irls.workspace.config import Settings
 from irls.workspace.loading import Stamp, file_stamp
+from irls.workspace.stored import release_that_wrote
 
 SECTION: Final = "irls"
 # The scheme under which a client may show a bytecode file's IR; the rest of the URI is the file's.
@@ -72,7 +73,11 @@ class Projects:
                 stamp,
                 Project(settings, load_registry(settings.dialects, followed=settings.release)),
             )
-        return self._projects[folder][1]
+        project = self._projects[folder][1]
+        # The text of another release's bytecode is judged as that release's.
+        if path is not None and project.registry.follows_shipped and (release := release_that_wrote(path)):
+            return Project(project.settings, load_registry(project.settings.dialects, followed=release))
+        return project
 
     def place(self, uri: str, path: Path | None) -> tuple[Path | None, str]:
         """The workspace folder that holds a document, and the document's name in implicit locations."""

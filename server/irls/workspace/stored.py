@@ -9,8 +9,9 @@ from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.base.wording import reason_of
 from irls.bytecode.jax_export import may_be_export
+from irls.bytecode.read.producer import as_setting
 from irls.bytecode.read.reader import read_bytecode
-from irls.bytecode.versions import MAGIC, is_bytecode
+from irls.bytecode.versions import MAGIC, is_bytecode, named_release
 from irls.bytecode.write.writer import Encoded
 from irls.ir.dispose import dispose
 from irls.ir.walk import walk
@@ -20,9 +21,11 @@ from irls.workspace.document import Document
 from irls.workspace.judge import Judge
 from irls.workspace.loading import Stamp, file_stamp, map_file
 from irls.workspace.printing import text_for_reading
+from irls.workspace.stored_checks import changes
 
 # Its text would be more than twice as long, which no editor opens.
 LARGEST_FILE: Final = 2**28
+_HEADER_LENGTH: Final = 16
 
 
 def holds_bytecode(path: Path) -> bool:
@@ -36,6 +39,20 @@ def holds_bytecode(path: Path) -> bool:
         return False
 
 
+def release_that_wrote(path: Path) -> str | None:
+    """As `release` would name it, if the file is bytecode and its producer string says."""
+    try:
+        if not path.is_file():
+            return None
+        with path.open("rb") as stream:
+            head = stream.read(_HEADER_LENGTH)
+    except OSError:
+        return None
+    # Between the two comes the format version, in one byte.
+    release = named_release(head[len(MAGIC) + 1 :].decode("latin-1")) if head.startswith(MAGIC) else None
+    return None if release is None else as_setting(release)
+
+
 @dataclass(frozen=True)
 class StoredFile:
     """One reading of the file, for one document. The bytes are copied: a mapped file may be cut short meanwhile."""
@@ -46,6 +63,8 @@ class StoredFile:
     encoded: Encoded
     # Its producer isolated other ops than MLIR does today, and so numbered values otherwise.
     numbered_otherwise: bool
+    # What the text may not show rightly, because another release wrote the file.
+    warnings: list[str]
 
     def bind(self, document: Document) -> Encoded:
         """Let the layout know the ops of `document`, which must be settled."""
@@ -98,4 +117,6 @@ def read_stored(path: Path, registry: Registry) -> Job[StoredFile]:
     yield from dispose([loaded.unit.top])
     encoded = Encoded(loaded.layout)
     encoded.chunks.append(data)
-    return StoredFile(stamp, registry, text, encoded, differs)
+    return StoredFile(
+        stamp, registry, text, encoded, differs, [] if origin is None else [*changes(origin), *origin.doubts]
+    )

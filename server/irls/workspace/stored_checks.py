@@ -7,6 +7,7 @@ from irls.base.codes import LANGUAGE_CODES
 from irls.base.job import Job
 from irls.bytecode.read.producer import is_upstream
 from irls.bytecode.read.reader import read_bytecode
+from irls.bytecode.refusal import UnknownLayout
 from irls.bytecode.versions import DEFAULT_PRODUCER, DEFAULT_RELEASE, LATEST, named_release
 from irls.ir.core import Item, Op
 from irls.ir.handles import FunctionHandle
@@ -22,7 +23,10 @@ class StoredFinding(NamedTuple):
 
 
 def check_bytecode(data: bytes | memoryview, registry: Registry) -> Job[list[StoredFinding]]:
-    loaded = yield from read_bytecode(data, registry)
+    try:
+        loaded = yield from read_bytecode(data, registry)
+    except UnknownLayout as refusal:
+        return [StoredFinding("info", "not-checked", f"only the structure is checked: {refusal}")]
     if loaded.opaque is not None:
         return [StoredFinding("info", "not-checked", f"only the structure is checked: {loaded.opaque}")]
     return (yield from check_stored(loaded.unit, registry, for_producer=True))
@@ -37,12 +41,7 @@ def check_stored(unit: Unit, registry: Registry, for_producer: bool = False) -> 
     checker = Checker(unit, registry)
     yield from checker.check_all()
     doubtful = "warning" if registry.follows_shipped else "hint"
-    for name, change in origin.changed.items():
-        message = (
-            f"`{name}` is kept as `{origin.producer}` wrote it: in MLIR {DEFAULT_RELEASE} it {change}, "
-            "so that release would reject it or lose part of its meaning"
-        )
-        found.append(StoredFinding(doubtful if for_producer else "error", "other-release", message))
+    found += [StoredFinding(doubtful if for_producer else "error", "other-release", text) for text in changes(origin)]
     for finding in [finding for findings in checker.findings.values() for finding in findings]:
         item = finding.place.item
         op = item if isinstance(item, Op) else item.parent_op
@@ -59,6 +58,14 @@ def check_stored(unit: Unit, registry: Registry, for_producer: bool = False) -> 
             message = f"in MLIR {DEFAULT_RELEASE}, {message}"
         found.append(StoredFinding(severity, finding.code, _whereabouts(item) + message))
     return list(dict.fromkeys(found))
+
+
+def changes(origin: Origin) -> list[str]:
+    return [
+        f"`{name}` is kept as `{origin.producer}` wrote it: in MLIR {DEFAULT_RELEASE} it {change}, "
+        "so that release would reject it or lose part of its meaning"
+        for name, change in origin.changed.items()
+    ]
 
 
 def _may_differ(op: Op, origin: Origin, registry: Registry) -> bool:

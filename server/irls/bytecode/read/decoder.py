@@ -24,7 +24,7 @@ from irls.ir.terms.dense import dense_from_bytes
 from irls.ir.terms.locations import Location
 from irls.ir.terms.lookalike_types import as_shaped
 from irls.ir.terms.term import Attribute, Term, Type
-from irls.ir.terms.types import EncodedType, encoded_type
+from irls.ir.terms.types import EncodedType, OpaqueType, encoded_type
 from irls.printer.terms import TermPrinter
 from irls.specs.registry import Registry
 from irls.syntax.dialect_names import body_end
@@ -308,6 +308,8 @@ class Decoder:
                 if term is not None and (stop == end or reader.payload is not None):
                     children += reader.children
                     self._note_payload(reader)
+                    if isinstance(term, OpaqueType) and not term.dialect:
+                        self.unparsed.append(term.body)
                     return term
         if dialect == "builtin" and not self.met_opaque and self.producer.is_shipped:
             raise DamagedBytecode(_SECTION, start, f"the code of a builtin {'type' if kind == TYPES else 'attribute'}")
@@ -329,8 +331,8 @@ class Decoder:
         except DamagedBytecode as error:
             own = 0 <= error.offset - reader.cursor.base <= reader.cursor.end
             # It needs the meaning of an entry that we cannot read, or another release lays it out otherwise.
-            later = self.producer.release > versions.DEFAULT_RELEASE
-            may_differ = later if reader.group == "builtin" else not self.producer.is_shipped
+            foreign = self.producer.release != versions.DEFAULT_RELEASE
+            may_differ = foreign if reader.group == "builtin" else not self.producer.is_shipped
             if own and (partial or reader.met_opaque or may_differ):
                 return None
             raise

@@ -65,6 +65,11 @@ class Producer:
         return not (DEFAULT_RELEASE < self.release <= NEWEST and _has_pack(NEWEST, dialect))
 
 
+def as_setting(release: int) -> str:
+    """The value of `release` that is nearest."""
+    return "newer" if release > DEFAULT_RELEASE else str(max(release, OLDEST))
+
+
 def is_upstream(dialect: str) -> bool:
     """Whether it comes with MLIR, and so changes with its releases."""
     return _has_pack(DEFAULT_RELEASE, dialect)

@@ -15,7 +15,7 @@ from irls.bytecode.read.decoder import Decoder, FileFieldReader
 from irls.bytecode.read.producer import NEEDS_ITS_TOOL
 from irls.bytecode.read.scan import StoredShape
 from irls.bytecode.read.upgrade import upgraded
-from irls.bytecode.refusal import DamagedBytecode, Refusal
+from irls.bytecode.refusal import DamagedBytecode, Refusal, UnknownLayout
 from irls.ir.forms import NO_PROPERTIES, UNREGISTERED_PROPERTIES, OpForm, OpName, PropertyRef
 from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr, dictionary_attr, encoded_attr
 from irls.ir.terms.term import Attribute, Type
@@ -166,7 +166,7 @@ class FormReader:
             raise refusals[-1]
         if len(fitting) > 1 and self._meaning(fitting[0], op) != self._meaning(fitting[1], op):
             releases = sorted([reading.source.release for reading in fitting])
-            raise Refusal(
+            raise UnknownLayout(
                 f"the properties of `{op}` mean one thing in MLIR {releases[0]} and another in {releases[1]}, and "
                 f"`{self._producer.name}` may follow either; {NEEDS_ITS_TOOL}"
             )
@@ -214,7 +214,7 @@ class FormReader:
         section = versions.IR_SECTION if record < 0 else versions.PROPERTY_SECTION
         offset = stored.offset if record < 0 else self._file.record_starts[record]
         by_release = "" if self._producer.is_named else "set `release` to the MLIR that it is built on, or "
-        return Refusal(
+        return (Refusal if self._producer.is_shipped else UnknownLayout)(
             f"the properties of `{stored.shape.name}` in {section_label(section)}, at byte {offset}, do not fit "
             f"their layout in MLIR {source.release} ({reason}); `{self._producer.name}` wrote the file, so unless it "
             f"is damaged, {by_release}{NEEDS_ITS_TOOL}, or import its definitions with `irls dialect import`"
