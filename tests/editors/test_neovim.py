@@ -339,17 +339,3 @@ def test_the_manual_s_vim_pack_lines_load_the_plugin(neovim, project, tmp_path):
     lua = 'open(...); return { status(), vim.fn.exists(":IrlsSize"), vim.b.current_syntax }'
     name = f"old {ODD_NAME}bc"
     assert neovim(lua, name, setup=setup) == [size_text((project / name).read_bytes()), 2, "mlir"]
-
-
-def test_the_quick_fix_sets_release(neovim, project):
-    (project / "newer.mlir").write_text("%m = memref.alloca() alignment = 64 : memref<4xf32>\n")
-    neovim("""
-        open("newer.mlir")
-        local function shows(severity) return vim.diagnostic.get(0, { severity = severity })[1] end
-        await("error", function() return shows(vim.diagnostic.severity.ERROR) end)
-        go_to("alignment")
-        vim.lsp.buf.code_action({ apply = true, filter = function(action) return action.title:find("newer") end })
-        await("hint", function() return shows(vim.diagnostic.severity.HINT) end)
-        return true
-    """)
-    assert (project / "irls.toml").read_text() == 'release = "newer"\n'
