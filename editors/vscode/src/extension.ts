@@ -5,6 +5,7 @@ import { Views, saveAsBytecode } from "./commands";
 import { importDialect } from "./dialects";
 import { LitTests, testPlace } from "./lit";
 import { showFailure } from "./messages";
+import { Passes, watchForLogs } from "./passes";
 import { watchForRivals } from "./rivals";
 import { Server } from "./server";
 import { watchForBytecode } from "./sniff";
@@ -18,6 +19,7 @@ export function activate(context: vscode.ExtensionContext): void {
   const log = vscode.window.createOutputChannel("irls", { log: true });
   const server = (running = new Server(context, log));
   const views = new Views(server);
+  const passes = new Passes(server);
   // Made late, or every window would have a Testing view.
   let litTests: LitTests | undefined;
   const tests = () => (litTests ??= new LitTests(server));
@@ -40,10 +42,12 @@ export function activate(context: vscode.ExtensionContext): void {
   context.subscriptions.push(
     log,
     views,
+    passes,
     new SizeStatus(server),
     new ToolStatus(server),
     registerBytecodeEditor(server),
     watchForBytecode(),
+    watchForLogs(),
     vscode.workspace.onDidOpenTextDocument(wakeFor),
     command("saveAsBytecode", () => saveAsBytecode(server, activeEditor())),
     command("showGenericForm", () => views.showGenericForm(activeEditor())),
@@ -55,6 +59,12 @@ export function activate(context: vscode.ExtensionContext): void {
     command("updateChecks", () => tests().execute("updateChecks", testPlace(undefined, activeEditor, false))),
     command("showTestOutput", (place) => tests().showBeside("showOutput", testPlace(place, activeEditor, false))),
     command("traceTest", (place) => tests().showBeside("trace", testPlace(place, activeEditor, true))),
+    command("choosePass", () => passes.choose()),
+    command("showPassDiff", (lens) => passes.showDiff(lens)),
+    command("nextChangingPass", (lens) => passes.step(false, lens)),
+    command("previousChangingPass", () => passes.step(true)),
+    command("extractModule", () => passes.extract()),
+    command("compareWithFile", () => passes.compare(activeEditor())),
     command("chooseTool", () => chooseTool(server, activeEditor())),
     command("importDialect", (how) => importDialect(server, log, how)),
     command("installServer", () => server.install()),
