@@ -142,7 +142,11 @@ def test_a_code_that_does_not_exist_is_reported(irls):
 def test_every_code_in_the_docs_can_be_ignored():
     """Those of size.md name advice, which is no diagnostic."""
     pages = "\n".join(path.read_text() for path in sorted((ROOT / "docs").glob("*.md")) if path.stem != "size")
-    rows = [row for table in re.findall(r"(?m)^\| Code \|.*\n((?:\|.*\n)+)", pages) for row in table.splitlines()]
+    rows = [
+        row
+        for table in re.findall(r"(?m)^\| (?:Code|Warning) \|.*\n((?:\|.*\n)+)", pages)
+        for row in table.splitlines()
+    ]
     documented = {code for row in rows for code in re.findall(r"`([a-z-]+)`", row.split("|")[1])}
     assert len(documented) > 60
     assert documented - CODES == set(), "add them to irls/base/codes.py"

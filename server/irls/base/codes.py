@@ -21,9 +21,13 @@ _OF_REPORTS: Final = """
 unknown-dialect unknown-syntax self-describing-property stale-expectation tool tool-crash not-checked
 too-many-diagnostics broken-ir cut-off interleaved
 """
+_OF_LIT_TESTS: Final = """
+misspelt-directive undefined-variable unused-prefix unseen-expectation unverified-expectation check-failed
+expectation-failed run-failed missing-program unknown-substitution
+"""
 _OF_CONVERSIONS: Final = """
 lost-property split-distinct lost-resource lost-field lost-use-order lost-dialect-version inexact-encoding other-release
 """
 
 LANGUAGE_CODES: Final = frozenset(_OF_THE_LANGUAGE.split())
-CODES: Final = LANGUAGE_CODES.union(_OF_DEFINITIONS.split(), _OF_REPORTS.split(), _OF_CONVERSIONS.split())
+CODES: Final = LANGUAGE_CODES.union((_OF_DEFINITIONS + _OF_REPORTS + _OF_LIT_TESTS + _OF_CONVERSIONS).split())

@@ -186,7 +186,8 @@ class Upkeep:
         file = self._file
         if self._published != (file.version, found):
             self._published = file.version, found
-            shown = [*map(file.lsp_diagnostic, found), *file.test_failures]
+            failures = [failure for failure in file.test_failures if failure.code not in file.settings.ignore]
+            shown = [*map(file.lsp_diagnostic, found), *failures]
             params = types.PublishDiagnosticsParams(file.uri, shown, file.version)
             self._server.text_document_publish_diagnostics(params)
 
