@@ -6,12 +6,12 @@ from urllib.parse import urlparse
 
 import pytest
 
-from support.lsp_client import Client, position_of
+from support.lsp_client import LITERALS, Client, position_of
 
 SAMPLES = Path(__file__).with_name("samples")
 CAPABILITIES = {
     "window": {"showDocument": {"support": True}},
-    "textDocument": {"documentSymbol": {"hierarchicalDocumentSymbolSupport": True}},
+    "textDocument": {"codeAction": LITERALS, "documentSymbol": {"hierarchicalDocumentSymbolSupport": True}},
 }
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from support.lsp_client import Client, Refused, position, position_of
+from support.lsp_client import LITERALS, Client, Refused, position, position_of
 
 TEXT = """\
 func.func private @leaf(i32)
@@ -16,6 +16,8 @@ CAPABILITIES = {
     "textDocument": {
         "completion": {"completionItem": {"snippetSupport": True}},
         "documentSymbol": {"hierarchicalDocumentSymbolSupport": True},
+        "codeAction": LITERALS,
+        "signatureHelp": {"signatureInformation": {"parameterInformation": {"labelOffsetSupport": True}}},
         "rename": {"prepareSupport": True},
     }
 }

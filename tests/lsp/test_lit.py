@@ -8,10 +8,10 @@ from urllib.parse import unquote, urlparse
 import pytest
 
 from support.lit_tests import BROKEN, FOLDING, llvm_programs
-from support.lsp_client import Client, Refused, position, position_of
+from support.lsp_client import MARKDOWN, Client, Refused, position, position_of
 from support.tools import script
 
-CAPABLE = {"window": {"workDoneProgress": True, "showDocument": {"support": True}}}
+CAPABLE = MARKDOWN | {"window": {"workDoneProgress": True, "showDocument": {"support": True}}}
 
 
 @pytest.fixture(scope="module")

@@ -149,18 +149,19 @@ Document.edit = lambda self, start, end, text: [][0] if text == "16" else edit(s
 
 def test_long_parse_shows_progress_and_does_not_hold_up_other_work(client):
     long = client.open("untitled:long", LONG_TEXT)
-    cancelled, outdated = (client.begin("textDocument/hover", hover_params(long)) for _ in range(2))
+    cancelled, open_to_the_end = (client.begin("textDocument/hover", hover_params(long)) for _ in range(2))
     assert "i32" in client.hover(client.open("untitled:a", TEXT), position(0, 1))
     client.notify("$/cancelRequest", {"id": cancelled})
     client.edit(long, (0, 0), (0, 0), " ")
-    for id, code in ((cancelled, -32800), (outdated, -32801)):
-        with pytest.raises(Refused) as caught:
-            client.result(id)
-        assert caught.value.code == code
+    with pytest.raises(Refused) as caught:
+        client.result(cancelled)
+    assert caught.value.code == -32800
 
     token = client.received("$/progress", lambda params: params["value"]["kind"] == "begin")["token"]
     client.notify("textDocument/didClose", {"textDocument": {"uri": long}})
     assert client.received("$/progress", lambda params: params["value"]["kind"] == "end")["token"] == token
+    with pytest.raises(Refused, match="closed"):
+        client.result(open_to_the_end)
 
 
 def test_requests_are_refused_before_initialize_and_after_shutdown():

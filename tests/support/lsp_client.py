@@ -9,7 +9,11 @@ from base64 import b64decode
 
 TIMEOUT = 60
 CONTENT_TYPE = b"Content-Type: application/vscode-jsonrpc; charset=utf-8\r\n"
-MARKDOWN = {"textDocument": {"hover": {"contentFormat": ["markdown"]}}}
+LITERALS = {"codeActionLiteralSupport": {"codeActionKind": {"valueSet": ["quickfix", "refactor"]}}}
+MARKDOWN = {
+    "workspace": {"applyEdit": True},
+    "textDocument": {"hover": {"contentFormat": ["markdown"]}, "codeAction": LITERALS},
+}
 
 
 class Refused(Exception):

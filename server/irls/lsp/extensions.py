@@ -71,7 +71,7 @@ def _show_first(server: Server, warnings: list[str]) -> None:
 
 
 def register(server: Server, sync: Sync) -> None:
-    @server.request("mlir/convertToBytecode", params=types.TextDocumentIdentifier, outlives_edits=True)
+    @server.request("mlir/convertToBytecode", params=types.TextDocumentIdentifier)
     def to_bytecode(file: OpenFile, params: types.TextDocumentIdentifier) -> Job[object]:
         yield from file.settled()
         sync.tools.require_working(file)
@@ -109,7 +109,7 @@ def register(server: Server, sync: Sync) -> None:
         _show_first(server, [] if "other-release" in project.settings.ignore else stored.warnings)
         return {"output": stored.text}
 
-    @server.request("irls/genericForm", params=PartParams, outlives_edits=True)
+    @server.request("irls/genericForm", params=PartParams)
     def generic_form(file: OpenFile, params: PartParams) -> Job[object]:
         yield from file.settled()
         if file.judge is not None:
@@ -122,14 +122,14 @@ def register(server: Server, sync: Sync) -> None:
             yield
         return {"output": PART_SEPARATOR.join(texts)}
 
-    @server.request("irls/fileSize", params=PartParams, outlives_edits=True, background=True)
+    @server.request("irls/fileSize", params=PartParams, background=True)
     def file_size(file: OpenFile, params: PartParams) -> Job[object]:
         sizes = yield from file.sizes_at(_offset(file, params))
         if isinstance(sizes, str):
             return {"size": None, "reason": sizes, "measured_for": None}
         return {"size": sizes.layout.total, "reason": None, "measured_for": sizes.layout.measured_for}
 
-    @server.request("irls/sizeRows", params=RowParams, outlives_edits=True)
+    @server.request("irls/sizeRows", params=RowParams)
     def size_rows(file: OpenFile, params: RowParams) -> Job[object]:
         if params.by not in VIEWS or (params.top is not None and params.top < 1):
             raise JsonRpcInvalidParams(f"`by` must be one of {', '.join(VIEWS)}, and `top` must be positive")
@@ -149,7 +149,7 @@ def register(server: Server, sync: Sync) -> None:
         rows = [f"{row.size:,} B {visible(row.name)}" for row in Report(layout).rows("symbol", _ROWS_IN_MESSAGE)]
         server.show(f"{layout.total:,} B for {layout.measured_for}: {', '.join(rows)}", types.MessageType.Info)
 
-    @server.request("irls/treemap", params=TreemapParams, outlives_edits=True)
+    @server.request("irls/treemap", params=TreemapParams)
     def treemap(file: OpenFile, params: TreemapParams) -> Job[object]:
         from irls.bytecode.report.treemap import treemap_page
 

@@ -15,6 +15,7 @@ from irls.base.positions import to_offset, to_position
 from irls.base.shared_work import SharedWork
 from irls.bytecode.write.writer import EncodeOptions
 from irls.ir.unit import Unit
+from irls.lsp.anchors import Anchors
 from irls.workspace.config import Settings
 from irls.workspace.document import Document
 from irls.workspace.judge import Judge
@@ -50,6 +51,7 @@ class OpenFile:
         self.version = version
         self.take(document)
         self.encoding = encoding
+        self.anchors = Anchors(encoding)
         self.settings = Settings()
         # The workspace folder that holds it, and its name in implicit locations.
         self.root: Path | None = None

@@ -12,7 +12,7 @@ from irls.ide.cursor import cursor_at
 from irls.ide.diagnostics.diagnostics import diagnostics
 from irls.ide.hover.hover import hover
 from irls.ide.render import Style
-from irls.lsp import extensions, features, hovers, kernels, pass_log, release_fix
+from irls.lsp import edits, extensions, features, hovers, kernels, pass_log, release_fix
 from irls.lsp.files import OpenFile
 from irls.lsp.lit import requests as lit_requests
 from irls.lsp.server import Server
@@ -55,6 +55,7 @@ def serve(source: BinaryIO, sink: BinaryIO) -> int:
     hovers.register(server)
     extensions.register(server, sync)
     features.register(server)
+    edits.register(server)
     pass_log.register(server)
     lit_requests.register(server, sync)
     kernels.register(server)

@@ -151,7 +151,7 @@ def register(server: Server) -> None:
     declare("irls/passDiff", types.TextDocumentPositionParams, _pass_diff)
     declare("irls/passModule", types.TextDocumentPositionParams, partial(_pass_module, server))
 
-    @server.request("irls/compare", params=CompareParams, outlives_edits=True)
+    @server.request("irls/compare", params=CompareParams)
     def compare(file: OpenFile, params: CompareParams) -> Job[object]:
         from irls.ide.comparing import compare_files
 

@@ -12,16 +12,22 @@ from typing import Any, Final
 
 import attrs
 from lsprotocol import types
+from lsprotocol.types import TextDocumentContentChangePartial as _Part
+from lsprotocol.types import TextDocumentContentChangeWholeDocument as _Whole
 from pygls import exceptions as rpc
 from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol
 
+from irls.lsp.enumerations import accept_unknown_values
 from irls.lsp.streams import Output
 
 log: Final = logging.getLogger(__name__)
 
 # pygls would keep a second copy of each text, and it splits lines at more characters than LSP does.
 _REPLACED: Final = (types.TEXT_DOCUMENT_DID_OPEN, types.TEXT_DOCUMENT_DID_CHANGE, types.TEXT_DOCUMENT_DID_CLOSE)
+_LOST: Final = (
+    "irls: the editor sent a change that cannot be read, so a file is out of step; close it and open it again"
+)
 
 
 class Protocol(LanguageServerProtocol):
@@ -33,10 +39,16 @@ class Protocol(LanguageServerProtocol):
         super().__init__(server, converter)
         # Set by the server's handler of `shutdown`.
         self.is_shut_down = False
-        self._message_converter = converter
+        self.converter = converter
+        accept_unknown_values(converter)
+        converter.register_structure_hook(_Whole | _Part, self._content_change)
         self._own_requests: dict[str, type] = {}
         for method in _REPLACED:
             del self.fm.builtin_features[method]
+
+    def _content_change(self, change: dict[str, Any], _: object) -> Any:
+        """Some clients write the whole text's change with a range that is null."""
+        return self.converter.structure(change, _Whole if change.get("range") is None else _Part)
 
     def define_request(self, method: str, params: type) -> None:
         """Have the parameters of a method that LSP does not define checked like any others."""
@@ -67,6 +79,8 @@ class Protocol(LanguageServerProtocol):
                     self.refuse(id, error)
                 elif isinstance(error, rpc.JsonRpcInvalidParams):
                     log.warning("ignored %s: %s", method, error.message)
+                    if method == types.TEXT_DOCUMENT_DID_CHANGE:
+                        self.notify(types.WINDOW_SHOW_MESSAGE, types.ShowMessageParams(types.MessageType.Error, _LOST))
 
     def _admit(self, id: int | str | None, method: str, fields: dict[str, Any]) -> Any:
         """The typed message, or an exception that says why it cannot be handled now."""
@@ -91,14 +105,14 @@ class Protocol(LanguageServerProtocol):
 
     def refuse(self, id: int | str | None, error: rpc.JsonRpcException) -> None:
         # lsprotocol would leave out an id that is null.
-        reason = self._message_converter.unstructure(error.to_response_error())
+        reason = self.converter.unstructure(error.to_response_error())
         self.writer.write(json.dumps({"jsonrpc": self.VERSION, "id": id, "error": reason}).encode())
 
     def rehearse(self, incoming: list[dict[str, Any]], outgoing: list[object]) -> None:
         """Have the converters for such messages generated now, and not while a user waits."""
         for message in incoming:
             super().structure_message({"jsonrpc": self.VERSION} | message)
-        self._message_converter.unstructure(outgoing)
+        self.converter.unstructure(outgoing)
 
     def _execute_handler(self, msg_id: int | str, *args: Any, **kwargs: Any) -> None:
         super()._execute_handler(msg_id, *args, **kwargs)

@@ -19,6 +19,7 @@ from pygls.lsp.server import LanguageServer
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.lsp.enumerations import FIRST_COMPLETION_KINDS, FIRST_SYMBOL_KINDS, send_instead
 from irls.lsp.files import OpenFile
 from irls.lsp.memory import Memory
 from irls.lsp.protocol import Protocol
@@ -32,13 +33,13 @@ log: Final = logging.getLogger(__name__)
 # Seconds between looks at what sends no message: the client's process, settings files, the heap.
 _TICK: Final = 1.0
 _WIND_UP: Final = 1.0
+_SYMBOL_LISTS: Final = ("text_document.document_symbol", "workspace.symbol")
 
 
 @dataclass(frozen=True)
 class _Request:
     method: str
     on_file: bool = False
-    outlives_edits: bool = True
     background: bool = False
     # It reads no IR, so no edit concerns it.
     is_lasting: bool = False
@@ -75,16 +76,15 @@ class Server(LanguageServer):
         method: str,
         options: object = None,
         params: type | None = None,
-        outlives_edits: bool = False,
         background: bool = False,
     ) -> Callable[[F], F]:
         """Declare `handler(file, params)`, which finds `file.document` parsed and returns a result or a `Job`.
 
-        An edit ends the request with ContentModified, or restarts it if it `outlives_edits`. `params` is
+        An edit restarts it, with the positions in `params` moved along. The argument `params` is
         the class of the parameters, for a method that LSP does not define. An `InputError` is a refusal.
         A `background` request runs only while there is nothing else to do.
         """
-        return self._declare(_Request(method, True, outlives_edits, background), options, params)
+        return self._declare(_Request(method, True, background), options, params)
 
     def workspace_request(self, method: str, options: object = None, params: type | None = None) -> Callable[[F], F]:
         """Declare `handler(params)`, as for `request`. Any edit restarts it."""
@@ -125,7 +125,13 @@ class Server(LanguageServer):
 
     def supports(self, capability: str) -> bool:
         """Whether the client has a capability such as `workspace.configuration`."""
-        return bool(_capability(self.client_capabilities, capability))
+        return bool(self.capability(capability))
+
+    def capability(self, path: str) -> Any:
+        """None if the client left out any part of the dotted `path`."""
+        return reduce(
+            lambda found, name: getattr(found, name, None), path.split("."), cast(Any, self.client_capabilities)
+        )
 
     def show(self, message: str, kind: types.MessageType = types.MessageType.Warning) -> None:
         log.warning("%s", message)
@@ -199,7 +205,10 @@ class Server(LanguageServer):
             reply.set_exception(self._refusal(request.method, file, error))
 
         task = Task(answer, fail, request if request.is_lasting else file, background=request.background)
-        if not request.outlives_edits:
+        if file is not None:
+            file.anchors.hold(params)
+            reply.add_done_callback(lambda _: file.anchors.release(params))
+        if request.method in (self.capability("general.stale_request_support.retry_on_content_modified") or ()):
             task.on_edit = lambda: fail(rpc.JsonRpcContentModified("the document changed"))
         # Through a table, because a cycle would keep the result until the collector next runs.
         self._answering[reply] = self.scheduler.add(task)
@@ -231,8 +240,13 @@ class Server(LanguageServer):
 
     def _initialize(self, params: types.InitializeParams) -> None:
         self.encoding = types.PositionEncodingKind(self.workspace.position_encoding).value
-        formats = _capability(params.capabilities, "text_document.hover.content_format")
-        self.markdown = bool(formats) and next(iter(formats or ())) == types.MarkupKind.Markdown
+        formats = self.capability("text_document.hover.content_format") or ()
+        known = [kind for kind in formats if kind in list(types.MarkupKind)]
+        self.markdown = known[:1] == [types.MarkupKind.Markdown]
+        if not all(self.supports(f"{of}.symbol_kind.value_set") for of in _SYMBOL_LISTS):
+            send_instead(self.protocol.converter, FIRST_SYMBOL_KINDS)
+        if not self.supports("text_document.completion.completion_item_kind.value_set"):
+            send_instead(self.protocol.converter, FIRST_COMPLETION_KINDS)
         # A client in another container or on another machine has a number that means nothing here.
         if self.process_id is not None and (self.process_id <= 0 or not _is_alive(self.process_id)):
             self.process_id = None
@@ -244,11 +258,6 @@ class Server(LanguageServer):
         self.scheduler.wind_up(_WIND_UP)
         self.on_tick.clear()
         self.protocol.is_shut_down = True
-
-
-def _capability(capabilities: types.ClientCapabilities, path: str) -> Any:
-    """None if the client left out any part of the dotted `path`."""
-    return reduce(lambda found, name: getattr(found, name, None), path.split("."), cast(Any, capabilities))
 
 
 def _failure(message: str) -> rpc.JsonRpcException:

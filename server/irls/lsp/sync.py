@@ -80,7 +80,8 @@ class Sync:
             if isinstance(change, types.TextDocumentContentChangePartial):
                 span = file.span(change.range)
             try:
-                file.document.edit(span.start, span.end, inserted)
+                with file.anchors.carried(file.document, span, len(inserted)):
+                    file.document.edit(span.start, span.end, inserted)
             except Exception:
                 log.exception("internal error in an edit of %s", file.uri)
                 text = buffer.text(0, span.start) + inserted + buffer.text(span.end)

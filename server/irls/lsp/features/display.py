@@ -1,4 +1,4 @@
-"""Semantic tokens, inlay hints and code lenses."""
+"""Inlay hints and code lenses."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -8,7 +8,6 @@ from lsprotocol import types
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.ide.display import hints
-from irls.ide.display.highlighting import ROLES, Colour, colours
 from irls.ide.pieces import gather, whole
 from irls.lsp.extensions import SHOW_SIZES
 from irls.lsp.files import OpenFile
@@ -17,63 +16,17 @@ from irls.lsp.lit.offers import lit_lenses
 from irls.lsp.pass_log import dump_lenses
 from irls.lsp.server import Server
 
-LEGEND = types.SemanticTokensLegend(token_types=list(ROLES), token_modifiers=["declaration"])
-# Sending the tokens of more text than this in one message would hold up the next edit.
-COLOURED_LENGTH = 2**21
 # Measuring less text than this takes less time than the client would to ask again.
 _MEASURED_AT_ONCE = 2**16
-_ROLE_NUMBERS = {role: number for number, role in enumerate(ROLES)}
 
 
 def register(server: Server) -> None:
-    server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_FULL, LEGEND, background=True)(all_tokens)
-    server.request(types.TEXT_DOCUMENT_SEMANTIC_TOKENS_RANGE, LEGEND)(tokens_in_range)
     server.request(types.TEXT_DOCUMENT_INLAY_HINT, types.InlayHintOptions(), background=True)(
         partial(inlay_hints, server)
     )
     server.request(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(), background=True)(
         partial(code_lenses, server)
     )
-
-
-def all_tokens(file: OpenFile, params: types.SemanticTokensParams) -> Job[types.SemanticTokens | None]:
-    if file.document.buffer.length > COLOURED_LENGTH or file.has_unread_dumps:
-        return None
-    return (yield from _tokens(file, whole(file.document)))
-
-
-def tokens_in_range(file: OpenFile, params: types.SemanticTokensRangeParams) -> Job[types.SemanticTokens]:
-    return (yield from _tokens(file, file.span(params.range)))
-
-
-def _tokens(file: OpenFile, span: Span) -> Job[types.SemanticTokens]:
-    found = yield from colours(file.document, span)
-    return types.SemanticTokens((yield from gather(found, _TokenEncoder(file).encode)))
-
-
-class _TokenEncoder:
-    """Gives each token's place relative to the one before, as the protocol wants."""
-
-    def __init__(self, file: OpenFile) -> None:
-        self.file = file
-        self.line = self.column = self.line_start = 0
-        self.line_end = -1
-        self.is_ascii = True
-
-    def encode(self, colour: Colour) -> tuple[int, int, int, int, int]:
-        line = self.line
-        if colour.start > self.line_end:
-            buffer = self.file.document.buffer
-            line = buffer.line_of(colour.start)
-            self.line_start, self.line_end = buffer.line_start(line), buffer.line_end(line)
-            self.is_ascii = buffer.text(self.line_start, self.line_end).isascii()
-        start, end = self._column(colour.start), self._column(colour.end)
-        lines, columns = line - self.line, start - self.column if line == self.line else start
-        self.line, self.column = line, start
-        return lines, columns, end - start, _ROLE_NUMBERS[colour.role], int(colour.is_definition)
-
-    def _column(self, offset: int) -> int:
-        return offset - self.line_start if self.is_ascii else self.file.position(offset).character
 
 
 def _measure(file: OpenFile, span: Span, can_refresh: bool) -> Job[None]:

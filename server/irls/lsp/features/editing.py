@@ -12,6 +12,7 @@ from irls.ide.edits import Edit
 from irls.ide.formatting import format_edits
 from irls.ide.navigation import rename
 from irls.ide.pieces import gather
+from irls.lsp.edits import as_offered, workspace_edit
 from irls.lsp.files import OpenFile
 from irls.lsp.kernels import kernel_actions
 from irls.lsp.lit.offers import lit_actions
@@ -37,12 +38,12 @@ def register(server: Server) -> None:
     signature_options = types.SignatureHelpOptions(trigger_characters=list("(,"), retrigger_characters=[" "])
     action_options = types.CodeActionOptions([types.CodeActionKind.QuickFix, types.CodeActionKind.RefactorRewrite])
     server.request(types.TEXT_DOCUMENT_COMPLETION, completion_options)(partial(completion, server))
-    server.request(types.TEXT_DOCUMENT_SIGNATURE_HELP, signature_options)(signature_help)
+    server.request(types.TEXT_DOCUMENT_SIGNATURE_HELP, signature_options)(partial(signature_help, server))
     server.request(types.TEXT_DOCUMENT_PREPARE_RENAME)(prepare_rename)
-    server.request(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))(rename_name)
+    server.request(types.TEXT_DOCUMENT_RENAME, types.RenameOptions(prepare_provider=True))(partial(rename_name, server))
     server.request(types.TEXT_DOCUMENT_FORMATTING)(format_document)
     server.request(types.TEXT_DOCUMENT_RANGE_FORMATTING)(format_range)
-    server.request(types.TEXT_DOCUMENT_CODE_ACTION, action_options)(actions)
+    server.request(types.TEXT_DOCUMENT_CODE_ACTION, action_options)(partial(actions, server))
 
 
 def _text_edits(file: OpenFile, edits: Iterable[Edit]) -> Job[list[types.TextEdit]]:
@@ -57,6 +58,10 @@ def completion(server: Server, file: OpenFile, params: types.CompletionParams) -
     if is_bracket and file.document.buffer.text(found.span.start - 2, found.span.start) != "[[":
         return types.CompletionList(is_incomplete=False, items=[])
     replaced = file.range(found.span)
+    if (sent := file.anchors.as_sent(params.position)) is not None:
+        # The client expects a range in the text that it asked about, and allows for what was typed since.
+        typed = params.position.character - replaced.start.character
+        replaced = types.Range(types.Position(sent.line, max(sent.character - max(typed, 0), 0)), sent)
     takes_snippets = server.supports("text_document.completion.completion_item.snippet_support")
     items = []
     for rank, choice in enumerate(found.choices):
@@ -73,7 +78,7 @@ def completion(server: Server, file: OpenFile, params: types.CompletionParams) -
     return types.CompletionList(is_incomplete=True, items=items)
 
 
-def signature_help(file: OpenFile, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
+def signature_help(server: Server, file: OpenFile, params: types.SignatureHelpParams) -> types.SignatureHelp | None:
     found = signature_at(file.document, file.offset(params.position))
     if found is None:
         return None
@@ -81,7 +86,15 @@ def signature_help(file: OpenFile, params: types.SignatureHelpParams) -> types.S
     def units(end: int) -> int:
         return len(found.label[:end].encode("utf-16-le", "replace")) // 2
 
-    parameters = [types.ParameterInformation((units(p.start), units(p.end)), p.note or None) for p in found.parameters]
+    takes_offsets = server.supports(
+        "text_document.signature_help.signature_information.parameter_information.label_offset_support"
+    )
+    parameters = [
+        types.ParameterInformation(
+            (units(p.start), units(p.end)) if takes_offsets else found.label[p.start : p.end], p.note or None
+        )
+        for p in found.parameters
+    ]
     signature = types.SignatureInformation(found.label, found.note or None, parameters)
     return types.SignatureHelp([signature], 0, found.active)
 
@@ -91,9 +104,9 @@ def prepare_rename(file: OpenFile, params: types.PrepareRenameParams) -> types.R
     return None if span is None else file.range(span)
 
 
-def rename_name(file: OpenFile, params: types.RenameParams) -> Job[types.WorkspaceEdit]:
+def rename_name(server: Server, file: OpenFile, params: types.RenameParams) -> Job[types.WorkspaceEdit]:
     edits = yield from rename.rename(file.document, file.offset(params.position), params.new_name)
-    return types.WorkspaceEdit(changes={file.uri: (yield from _text_edits(file, edits))})
+    return workspace_edit(server, file, (yield from _text_edits(file, edits)))
 
 
 def format_document(file: OpenFile, params: types.DocumentFormattingParams) -> Job[list[types.TextEdit]]:
@@ -106,7 +119,13 @@ def format_range(file: OpenFile, params: types.DocumentRangeFormattingParams) ->
     return (yield from _text_edits(file, (yield from format_edits(file.document, file.span(params.range)))))
 
 
-def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.CodeAction]]:
+def actions(
+    server: Server, file: OpenFile, params: types.CodeActionParams
+) -> Job[list[types.CodeAction] | list[types.Command]]:
+    return as_offered(server, file, (yield from _actions(server, file, params)))
+
+
+def _actions(server: Server, file: OpenFile, params: types.CodeActionParams) -> Job[list[types.CodeAction]]:
     # The printers that rewrite ops are not needed at start-up.
     from irls.ide.actions.actions import code_actions
 
@@ -117,7 +136,7 @@ def actions(file: OpenFile, params: types.CodeActionParams) -> Job[list[types.Co
     wanted = tuple(f"{getattr(kind, 'value', kind)}." for kind in params.context.only or ())
     for action in (yield from code_actions(file.document, file.span(params.range), file.judge, file.settings.ignore)):
         if not wanted or f"{action.kind}.".startswith(wanted):
-            edit = types.WorkspaceEdit(changes={file.uri: (yield from _text_edits(file, action.edits))})
+            edit = workspace_edit(server, file, (yield from _text_edits(file, action.edits)))
             fixes = None if action.fixes is None else [file.lsp_diagnostic(action.fixes)]
             offered.append(types.CodeAction(action.title, action.kind, fixes, edit=edit))
     if not wanted or "quickfix.".startswith(wanted):

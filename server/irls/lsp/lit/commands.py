@@ -16,6 +16,7 @@ from irls.lit.running.run import Bench, LitResult, run_test, trace_test
 from irls.lit.script import read_script
 from irls.lit.splitting import part_holding, part_lines, span_of_lines
 from irls.lit.updating.update import RunFailure, update_checks
+from irls.lsp.edits import push_edits
 from irls.lsp.files import OpenFile
 from irls.lsp.lit.offers import LitParams
 from irls.lsp.projects import path_of
@@ -124,15 +125,9 @@ class LitCommands:
         ]
         if not edits:
             self._server.show("the CHECK lines are up to date", types.MessageType.Info)
-        elif self._server.supports("workspace.workspace_edit.document_changes"):
-            versioned = types.OptionalVersionedTextDocumentIdentifier(uri=file.uri, version=file.version)
-            self._apply(types.WorkspaceEdit(document_changes=[types.TextDocumentEdit(versioned, edits)]))
         else:
-            self._apply(types.WorkspaceEdit(changes={file.uri: edits}))
+            push_edits(self._server, file, "Update CHECK lines", edits)
         return {"changed": bool(edits)}
-
-    def _apply(self, edit: types.WorkspaceEdit) -> None:
-        self._server.workspace_apply_edit(types.ApplyWorkspaceEditParams(edit, "Update CHECK lines"))
 
     def _copy_of(self, uri: str, most_bytes: int | None = None) -> OpenFile:
         path, opened = path_of(uri), self._server.files.get(uri)
