@@ -5,6 +5,7 @@ import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -15,7 +16,7 @@ from support.outside import mlir_opt, program
 GOOD = "func.func @f(%a: i32) -> i32 {\n  return %a : i32\n}\n"
 BAD = "func.func @f() -> i32 {\n\treturn %gone : i32\n}\n"
 GENERIC = ("--mlir-print-op-generic", "--mlir-print-debuginfo")
-posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs fork, signals and /dev/full")
+posix_only = pytest.mark.skipif(sys.platform != "linux", reason="needs signals and /dev/full")
 
 
 @pytest.fixture(autouse=True)
@@ -36,8 +37,12 @@ def irls(capfdbinary):
 
 
 def process(*arguments, prelude="", **options):
-    command = [sys.executable, "-c", f"{prelude}\nfrom irls.cli.main import main\nmain()", *arguments]
-    return subprocess.run(command, **{"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 60} | options)
+    options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "timeout": 60} | options
+    with tempfile.TemporaryDirectory() as folder:
+        # In a file, so that a worker that is not forked runs the prelude too.
+        script = Path(folder, "start.py")
+        script.write_text(f"{prelude}\nfrom irls.cli.main import main\nif __name__ == '__main__':\n    main()")
+        return subprocess.run([sys.executable, script, *arguments], **options)
 
 
 def when_reading(name, statement):

@@ -27,6 +27,9 @@ _POOL_COST: Final = 200_000
 _FILE_COST: Final = 5_000
 _COLLECT_AFTER: Final = 2_000_000
 _GRACE: Final = 0.5
+_IS_WINDOWS: Final = os.name == "nt"
+# A pool there can wait for no more.
+_WINDOWS_WORKERS: Final = 61
 
 
 @dataclass
@@ -57,7 +60,7 @@ def run_batch(names: list[str], work: Work, deliver: Callable[[str, Outcome], No
     if jobs is None:
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         jobs = cores if sum(map(_cost, names)) > _POOL_COST else 1
-    workers = 1 if STANDARD in names else min(jobs, len(names))
+    workers = 1 if STANDARD in names else min(jobs, len(names), _WINDOWS_WORKERS if _IS_WINDOWS else jobs)
     outcomes = _in_pool(names, work, workers) if workers > 1 else map(partial(_attempt, work), names)
     failed = False
     problems: set[str] = set()
@@ -112,13 +115,16 @@ def _attempt_in_worker(work: Work, name: str) -> Outcome:
 
 
 def _in_pool(names: list[str], work: Work, workers: int) -> Iterator[Outcome]:
+    import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
+    # A fork server, the default from Python 3.14 on, removes its folder only in `atexit`, which irls skips.
+    context = multiprocessing.get_context("fork" if multiprocessing.get_start_method() == "fork" else "spawn")
     done = 0
     while done < len(names):
         # A lone worker takes one file at a time, so that its death names the file.
         chunk = 1 if workers == 1 else max(1, min(16, len(names) // (8 * workers)))
-        pool = ProcessPoolExecutor(workers, initializer=_start_worker)
+        pool = ProcessPoolExecutor(workers, context, initializer=_start_worker)
         try:
             for outcome in pool.map(partial(_attempt_in_worker, work), names[done:], chunksize=chunk):
                 done += 1
@@ -173,7 +179,7 @@ def _progress(total: int) -> Iterator[Callable[[], None]]:
 
     columns = BarColumn(), MofNCompleteColumn(), TimeRemainingColumn()
     console = Console(stderr=True, soft_wrap=True)
-    # No refresh thread: workers are forked while the bar is up.
+    # No refresh thread: workers may be forked while the bar is up.
     with Progress(
         *columns, console=console, transient=True, auto_refresh=False, redirect_stdout=sys.stdout.isatty()
     ) as bar:

@@ -14,7 +14,7 @@ from irls.base.job import finish
 from irls.bytecode.refusal import Refusal
 from irls.bytecode.versions import is_bytecode
 from irls.cli.batch import Outcome, add_jobs_argument, run_batch
-from irls.cli.files import STANDARD, Chunks, read_bytes, shown_name, write_output
+from irls.cli.files import STANDARD, Chunks, is_special, read_bytes, shown_name, write_output
 from irls.cli.project import CommandProject, add_project_arguments
 from irls.cli.report import UsageError, diagnostic_text, plain_line, wants_color
 from irls.ir.findings import Finding
@@ -194,7 +194,7 @@ def _clashes(targets: dict[str, str], force: bool) -> dict[str, str]:
     outputs: dict[object, str] = {}
     clashes: dict[str, str] = {}
     for name, target in targets.items():
-        if target == STANDARD or (os.path.exists(target) and not os.path.isfile(target)):
+        if target == STANDARD or is_special(target):
             continue
         identity = _identity(target)
         if inputs.get(identity, name) != name:

@@ -30,7 +30,7 @@ def read_text(name: str) -> str:
 
 
 def expand_paths(names: list[str], suffixes: tuple[str, ...] = (".mlir",)) -> list[str]:
-    """`names`, with each folder replaced by the files below it. Hidden folders are left out."""
+    """`names`, with each folder replaced by the files below it. Hidden folders, pipes and devices are left out."""
 
     def refuse(error: OSError) -> None:
         raise error
@@ -42,8 +42,24 @@ def expand_paths(names: list[str], suffixes: tuple[str, ...] = (".mlir",)) -> li
             continue
         for folder, inner, files in os.walk(name, onerror=refuse):
             inner[:] = sorted(child for child in inner if not child.startswith("."))
-            found += [os.path.join(folder, file) for file in sorted(files) if file.endswith(suffixes)]
+            paths = [os.path.join(folder, file) for file in sorted(files) if file.endswith(suffixes)]
+            found += [path for path in paths if not is_special(path)]
     return list(dict.fromkeys(found))
+
+
+def is_special(name: str) -> bool:
+    """Whether it exists, but is no regular file."""
+    return os.path.exists(name) and not os.path.isfile(name)
+
+
+def _descriptor(name: str) -> int | None:
+    """The open file that a name such as `/dev/stdout` stands for. Opening it anew would lose its position."""
+    if not os.path.exists(name):
+        return None
+    folder, last = os.path.split(name)
+    if last.isdecimal() and os.path.realpath(folder) == os.path.realpath("/dev/fd"):
+        return int(last)
+    return _descriptor(os.path.join(folder, os.readlink(name))) if os.path.islink(name) else None
 
 
 def write_output(name: str, chunks: Chunks) -> None:
@@ -53,7 +69,11 @@ def write_output(name: str, chunks: Chunks) -> None:
             sys.stdout.flush()
             sys.stdout.buffer.writelines(chunks)
             sys.stdout.buffer.flush()
-        elif os.path.exists(name) and not os.path.isfile(name):
+        elif (descriptor := _descriptor(name)) is not None:
+            sys.stdout.flush()
+            with open(descriptor, "wb", closefd=False) as stream:
+                stream.writelines(chunks)
+        elif is_special(name):
             # A device or a pipe cannot be replaced.
             with open(name, "wb") as stream:
                 stream.writelines(chunks)

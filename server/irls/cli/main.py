@@ -125,6 +125,10 @@ def _serve(log_file: str | None) -> int:
     # From here on a stray `print` lands in the log, and cannot corrupt the protocol.
     protocol_output = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)
+    # On Windows, a library that looks at standard input as it loads, as numpy's do, waits for the thread that reads it.
+    protocol_input = os.fdopen(os.dup(0), "rb")
+    with open(os.devnull, "rb") as nothing:
+        os.dup2(nothing.fileno(), 0)
     try:
         logging.basicConfig(
             filename=log_file, level=logging.WARNING, format="%(asctime)s %(levelname)s %(name)s: %(message)s"
@@ -136,4 +140,4 @@ def _serve(log_file: str | None) -> int:
 
     from irls.lsp.main import serve
 
-    return serve(sys.stdin.buffer, protocol_output)
+    return serve(protocol_input, protocol_output)

@@ -92,7 +92,8 @@ def log_in_folder(folder: Path, registry: Registry) -> PassLog:
             return _read(stream, dump)
 
     dumps = []
-    for _, path in sorted((order, path) for path in folder.rglob("*.mlir") if (order := _tree_order(path))):
+    files = filter(Path.is_file, folder.rglob("*.mlir"))
+    for _, path in sorted((order, path) for path in files if (order := _tree_order(path))):
         with _opened(path) as stream:
             dumps += _dumps_in(stream, path)
     return PassLog(dumps, text_of, registry)

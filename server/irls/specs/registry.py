@@ -73,7 +73,7 @@ class Registry:
         for folder in folders:
             if not folder.is_dir():
                 self._problems.append(f"{folder}: there is no such folder of dialect packs")
-            self._imported += self._opened(sorted(folder.glob("*.json")), shipped=False)
+            self._imported += self._opened(sorted(filter(Path.is_file, folder.glob("*.json"))), shipped=False)
 
     def _opened(self, paths: list[Path], shipped: bool) -> list[Pack]:
         packs: list[Pack] = []

@@ -2,6 +2,7 @@
 
 import mmap
 import os
+from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
@@ -9,6 +10,9 @@ from irls.base.wording import reason_of
 from irls.bytecode.jax_export import may_be_export
 from irls.bytecode.versions import MAGIC, is_bytecode
 from irls.workspace.source import HEAD, require_text
+
+# On Windows nobody can replace a file while it is mapped: not irls, and not the compiler that wrote it.
+_MAPPING_LOCKS: Final = os.name == "nt"
 
 # A file's path, time and size; None if there is no such file.
 Stamp = tuple[str, int, int] | None
@@ -33,7 +37,10 @@ def map_file(path: str | os.PathLike[str]) -> bytes | memoryview:
                 return stream.readall()
             head = stream.read(HEAD)
             if head.startswith(MAGIC) or may_be_export(head):
-                view = memoryview(mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ))
+                stream.seek(0)
+                view = memoryview(
+                    stream.readall() if _MAPPING_LOCKS else mmap.mmap(stream.fileno(), 0, access=mmap.ACCESS_READ)
+                )
                 if is_bytecode(view):
                     return view
             require_text(head)
