@@ -20,7 +20,7 @@ from support.lsp_client import Client, position_of
 from support.outside import ROOT, mlir_opt
 from support.recorded_bytecode import encode, read, skim
 
-DEEP_TERMS = [make for name, (make, _) in extremes.EXTREMES.items() if re.match("deep_(?!unknown|regions)", name)]
+DEEP_TERMS = [make for name, (make, _) in extremes.EXTREMES.items() if re.match("deep_(?!unknown|regions|location|call_site)", name)]
 PAST_A_LIMIT = [
     (extremes.deep_regions, limits.REGION_DEPTH),
     (extremes.deep_unknown_regions, limits.REGION_DEPTH),
@@ -42,6 +42,8 @@ WITHIN_LIMITS = [
     (extremes.splat, 2_000_000_000),
     (extremes.doubling_locations, 60),
     (extremes.chain_of_locations, 3000),
+    (extremes.deep_location, 1500),
+    (extremes.deep_call_site, 1500),
     (extremes.long_float, 5000),
 ]
 

@@ -142,7 +142,7 @@ def test_an_error_names_its_cause_at_the_smallest_span(text, place, message):
         lambda n: "tuple<" * n + ">" * n,
         lambda n: "() -> (" * n + ")" * n,
         lambda n: "dense<" + "[" * n + "]" * n + "> : tensor<i1>",
-        lambda n: "loc(" + '"n"(' * n + "unknown" + ")" * (n + 1),
+        lambda n: "loc(" + "fused[" * n + "unknown" + "]" * n + ")",
         lambda n: "affine_map<(i) -> (" + "(" * n + "i" + ")" * n + ")>",
         lambda n: "affine_map<(i) -> (" + "-" * n + "i)>",
         lambda n: "affine_map<(i, j) -> (" + "i + j + " * n + "1)>",

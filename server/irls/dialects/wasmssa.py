@@ -42,8 +42,14 @@ def _referenced(p: OpParser, type_: Type, start: int) -> Type:
 
 
 def _flag(p: OpParser, op: OpState, keyword: str, key: str) -> None:
-    if p.accept_keyword(keyword):
+    if p.accept_keyword(keyword) or p.accept(f'"{keyword}"'):
         op.attributes[key] = UNIT
+
+
+def _mutability(p: OpParser, op: OpState) -> None:
+    """MLIR takes any word or string before the colon, and drops all but `mutable`."""
+    if (p.peek_keyword() or p.at('"')) and p.keyword_or_string() == "mutable":
+        op.attributes["isMutable"] = UNIT
 
 
 @EXTENSION.add(INFERENCE, "wasmssa.local")
@@ -104,7 +110,7 @@ def parse_global(p: OpParser, op: OpState) -> Steps:
     _flag(p, op, "exported", "exported")
     parse_name(p, op)
     op.attributes["type"] = type_attr(p.type())
-    _flag(p, op, "mutable", "isMutable")
+    _mutability(p, op)
     p.expect(":")
     yield op.add_region()
 
@@ -124,7 +130,7 @@ def parse_import(p: OpParser, op: OpState) -> None:
     op.attributes["moduleName"] = string_attr(p.string())
     p.expect_keyword("as")
     parse_name(p, op)
-    _flag(p, op, "mutable", "isMutable")
+    _mutability(p, op)
     op.attributes["type"] = type_attr(colon_type(p))
 
 

@@ -29,6 +29,11 @@ class OpName:
         # Where each named property sits in `PropertyRef.data`.
         self.property_index: dict[str, int] = {}
 
+    @property
+    def has_dialect(self) -> bool:
+        """MLIR asks a dialect about an op only if something follows the dot."""
+        return len(self.name) > len(self.dialect) + 1
+
 
 class PropertyRef:
     """Property data, with the identity of the storage that gives it meaning.

@@ -1,7 +1,7 @@
 """Affine expressions, maps and sets as MLIR prints them."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Final, NamedTuple
 
 from irls.ir.terms.affine import (
     AffineBinary,
@@ -13,11 +13,14 @@ from irls.ir.terms.affine import (
     AffineSymbol,
 )
 
+_LOWEST: Final[int] = -(2**63)
+
 
 class _Style(NamedTuple):
     dims: Sequence[str] | None
     symbols: Sequence[str] | None
-    # MLIR prints `a + (b + c)` without its parentheses, so that it parses back as another expression.
+    # MLIR prints `a + (b + c)` without its parentheses, so that it parses back as another expression,
+    # and the lowest constant as a number too large for it to parse.
     faithful: bool
 
 
@@ -48,7 +51,7 @@ def _inputs(dims: int, symbols: int) -> str:
 
 def _text(expr: AffineExpr, style: _Style, enclosed: bool) -> str:
     if isinstance(expr, AffineConstant):
-        return str(expr.value)
+        return f"({_LOWEST + 1} - 1)" if style.faithful and expr.value == _LOWEST else str(expr.value)
     if isinstance(expr, AffineDim):
         return f"d{expr.position}" if style.dims is None else style.dims[expr.position]
     if isinstance(expr, AffineSymbol):
@@ -66,6 +69,9 @@ def _text(expr: AffineExpr, style: _Style, enclosed: bool) -> str:
 
 def _addend(expr: AffineExpr, style: _Style) -> str:
     """The right side of a sum with its sign, which is `-` for a negative constant or factor."""
+    number = expr.value if isinstance(expr, AffineConstant) else _factor(expr) if isinstance(expr, AffineBinary) else 1
+    if style.faithful and number == _LOWEST:
+        return f"+ {_text(expr, style, False)}"
     if isinstance(expr, AffineConstant) and expr.value < 0:
         return f"- {_negated(expr.value)}"
     if not isinstance(expr, AffineBinary) or _factor(expr) >= 0:
@@ -86,4 +92,4 @@ def _factor(expr: AffineBinary) -> int:
 
 def _negated(value: int) -> int:
     # In 64 bits, the lowest value is its own negation.
-    return value if value == -(2**63) else -value
+    return value if value == _LOWEST else -value

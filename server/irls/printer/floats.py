@@ -1,10 +1,18 @@
 """Floats as MLIR prints them, digit for digit."""
 
-from irls.ir.terms.floats import FORMATS, finite_parts, ratio_bits
+from irls.ir.terms.floats import FORMATS, finite_parts, float_bits, ratio_bits
 from irls.ir.terms.types import FloatType
 
 
-def float_text(bits: int, type_: FloatType) -> str:
+def float_text(bits: int, type_: FloatType, faithful: bool = False) -> str:
+    """MLIR reads a decimal as an `f64` first, so its own text may come back as another value. A `faithful` one cannot."""
+    text = _usual_text(bits, type_)
+    if faithful and not text.startswith("0x") and float_bits(float(text), type_) != bits:
+        return f"0x{bits:X}"
+    return text
+
+
+def _usual_text(bits: int, type_: FloatType) -> str:
     """Six digits if they read back the same, else all that the type needs, else the bits in hexadecimal."""
     parts = finite_parts(bits, type_)
     if parts is None:

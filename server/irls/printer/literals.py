@@ -6,7 +6,7 @@ from typing import Final
 
 from irls.base import limits
 from irls.ir.terms.attributes import DenseElementsAttr, DenseStringsAttr, string_bytes
-from irls.ir.terms.dense import dense_values, is_packed, scalar_of
+from irls.ir.terms.dense import dense_values, element_bytes, is_packed, scalar_of
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import ComplexType, FloatType
 from irls.printer.floats import float_text
@@ -41,16 +41,16 @@ def integer_text(value: int) -> str:
     return str(value) if value.bit_length() < 8192 else str(Decimal(value))
 
 
-def scalar_text(value: int, scalar: Type) -> str:
+def scalar_text(value: int, scalar: Type, faithful: bool = False) -> str:
     """An element of `dense<...>` or `array<...>`."""
     if isinstance(scalar, FloatType):
-        return float_text(value, scalar)
+        return float_text(value, scalar, faithful)
     if is_packed(scalar):
         return "true" if value else "false"
     return integer_text(value)
 
 
-def dense_text(attribute: Attribute, allow_hex: bool = True, limit: int = -1) -> str:
+def dense_text(attribute: Attribute, allow_hex: bool = True, limit: int = -1, faithful: bool = False) -> str:
     """What stands in `dense<...>`. With a `limit`, it is in decimal and stops after that many elements."""
     if isinstance(attribute, DenseStringsAttr):
         if len(attribute.values) == 1:
@@ -63,7 +63,11 @@ def dense_text(attribute: Attribute, allow_hex: bool = True, limit: int = -1) ->
     if many and allow_hex and limit < 0:
         return f'"0x{attribute.data.hex().upper()}"'
     scalar = scalar_of(element)
-    texts = [scalar_text(value, scalar) for value in dense_values(attribute, limit)]
+    texts = [scalar_text(value, scalar, faithful) for value in dense_values(attribute, limit)]
+    if not element_bytes(element):
+        # An `i0` stores nothing, so only the shape says how many zeros there are.
+        count = attribute.type.element_count() or 0
+        texts = ["0"] * (count if limit < 0 else min(count, limit)) * (2 if isinstance(element, ComplexType) else 1)
     if isinstance(element, ComplexType):
         texts = [f"({texts[at]},{texts[at + 1]})" for at in range(0, len(texts), 2)]
     return texts[0] if attribute.splat else _nested(texts, attribute.type.shape or ())

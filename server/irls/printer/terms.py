@@ -57,7 +57,8 @@ class TermPrinter:
     def __init__(self, limit: int = -1, faithful: bool = False, expansion: Expansion | None = None) -> None:
         # If not negative, text is cut short after about this many characters.
         self.limit = limit
-        # Keep what MLIR's own printer loses: unused symbols in a layout, the grouping of sums, file ranges.
+        # Keep what MLIR's own printer loses: unused symbols in a layout, the grouping of sums, file ranges,
+        # the last bits of wide floats, and the lowest affine constant.
         self.faithful = faithful
         # Shared by the printers of one file.
         self.expansion = expansion
@@ -210,7 +211,7 @@ class TermPrinter:
         if isinstance(term, attrs.IntegerAttr):
             return [scalar_text(term.value, term.type) if term.type is types.I1 else integer_text(term.value)]
         if isinstance(term, attrs.FloatAttr):
-            return [float_text(term.bits, term.type)]
+            return [float_text(term.bits, term.type, self.faithful)]
         if isinstance(term, attrs.StringAttr):
             return [quoted(term.value if self.limit < 0 else term.value[: self.limit])]
         if isinstance(term, attrs.TypeAttr):
@@ -244,15 +245,13 @@ class TermPrinter:
             return [f"distinct[{number}]<", "" if term.referenced is attrs.UNIT else term.referenced, ">"]
         if isinstance(term, attrs.DenseArrayAttr):
             values = term.values if self.limit < 0 else term.values[: self.limit]
-            listed = ", ".join([scalar_text(value, term.element) for value in values])
+            listed = ", ".join([scalar_text(value, term.element, self.faithful) for value in values])
             return ["array<", term.element, f": {listed}>" if listed else ">"]
         return [self._leaf_attribute(term)]
 
     def _leaf_attribute(self, term: Attribute) -> str:
         if isinstance(term, (attrs.DenseElementsAttr, attrs.DenseStringsAttr)):
-            # MLIR 22 and 23 lay out hexadecimal booleans differently, and both read decimal ones.
-            allow_hex = not (self.faithful and is_packed(term.type.element))
-            return f"dense<{dense_text(term, allow_hex, self.limit)}>"
+            return f"dense<{self._payload(term)}>"
         if isinstance(term, AffineMapAttr):
             return f"affine_map<{map_text(term, self.faithful)}>"
         if isinstance(term, AffineSetAttr):
@@ -266,9 +265,15 @@ class TermPrinter:
         if isinstance(term, attrs.SparseElementsAttr):
             if not term.indices.type.element_count():
                 return "sparse<>"
-            return f"sparse<{dense_text(term.indices, False, self.limit)}, {dense_text(term.values, True, self.limit)}>"
+            values = self._payload(term.values)
+            return f"sparse<{dense_text(term.indices, False, self.limit)}, {values}>"
         assert term is attrs.UNIT
         return "unit"
+
+    def _payload(self, term: Attribute) -> str:
+        # MLIR 22 and 23 lay out hexadecimal booleans differently, and both read decimal ones.
+        packed = isinstance(term, attrs.DenseElementsAttr) and is_packed(term.type.element)
+        return dense_text(term, not (self.faithful and packed), self.limit, self.faithful)
 
     def _location(self, term: locations.Location) -> list[_Part]:
         """What stands inside `loc(...)`."""

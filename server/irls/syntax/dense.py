@@ -233,7 +233,7 @@ def dense_array(p: Scanner, element: Type) -> Attribute:
     unsigned = isinstance(element, IntegerType) and element.prefix == "ui"
     width = scalar_width(element)
     values = _scalars(p.text, literal, integer_type(width) if unsigned else element)
-    if values and (unsigned or width == 1 or max(values).bit_length() >= width):
+    if values and width and (unsigned or width == 1 or max(values).bit_length() >= width):
         values = unpack_scalars(element, pack_scalars(element, values))
     return dense_array_attr(element, tuple(values))
 

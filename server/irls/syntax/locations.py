@@ -20,7 +20,7 @@ from irls.syntax.nesting import NestingParser
 from irls.syntax.numbers import bounded_integer
 from irls.syntax.scanner import unescape
 
-_LOCATION_OF_ALIASES: Final = re.compile(r'callsite\((?=#\w++ at #\w++\))|"[^"\\\n\r\v\f]*+"\((?=#\w++\))')
+_OPENING: Final = re.compile(r'(?:callsite|"([^"\\\n\r\v\f]*+)")[ \t]*+\(')
 
 
 def parse_wrapped_location(p: NestingParser, deferred: bool = False) -> Location:
@@ -39,11 +39,32 @@ def parse_wrapped_location(p: NestingParser, deferred: bool = False) -> Location
 
 
 def parse_location(p: NestingParser) -> Location:
-    """What stands inside `loc(...)`."""
+    """What stands inside `loc(...)`. Call stacks are as deep as the program's recursion, so they cost none here."""
+    # What is still open, innermost last: a name, a call site before its `at` (None), or the callee of one after it.
+    around: list[str | Location | None] = []
+    while True:
+        result = literals.plain_location(p)
+        if result is None:
+            opening = _OPENING.match(p.text, p.pos)
+            if opening is not None:
+                around.append(opening.group(1))
+                p.advance_to(opening.end())
+                continue
+            result = _other_location(p)
+        while around:
+            outer = around.pop()
+            if outer is None:
+                p.expect_keyword("at")
+                around.append(result)
+                break
+            p.expect(")")
+            result = name_location(outer, result) if isinstance(outer, str) else call_site_location(outer, result)
+        if not around:
+            return result
+
+
+def _other_location(p: NestingParser) -> Location:
     start = p.pos
-    result = literals.plain_location(p)
-    if result is not None:
-        return result
     if p.at("#"):
         named = p.attribute()
         if not isinstance(named, Location):
@@ -51,27 +72,9 @@ def parse_location(p: NestingParser) -> Location:
         return named
     p.enter()
     try:
-        return _location_of_aliases(p) or _build_location(
-            p.text, peg.match("locations", "location", p, p.inner_term)[0]
-        )
+        return _build_location(p.text, peg.match("locations", "location", p, p.inner_term)[0])
     finally:
         p.leave()
-
-
-def _location_of_aliases(p: NestingParser) -> Location | None:
-    """A call site or name whose parts are aliases, as in the tables that MLIR prints."""
-    found = _LOCATION_OF_ALIASES.match(p.text, p.pos)
-    if found is None:
-        return None
-    p.advance_to(found.end())
-    inner = parse_location(p)
-    result: Location
-    if p.accept_keyword("at"):
-        result = call_site_location(inner, parse_location(p))
-    else:
-        result = name_location(found.group()[1:-2], inner)
-    p.expect(")")
-    return result
 
 
 def _build_location(text: str, whole: peg.Capture) -> Location:

@@ -5,7 +5,7 @@ from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
-from irls.ir.terms.floats import float_bits
+from irls.ir.terms.floats import float_bits, kept_bits
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import INDEX, FloatType, IntegerType
 from irls.syntax.scanner import TRIVIA_PATTERN, Scanner
@@ -75,7 +75,7 @@ def float_in(type_: FloatType, spelling: str, start: int, end: int) -> int:
         raise ParseError(
             f"this pattern has more than the {type_.width} bits of `{type_.name}`", start, end, "out-of-range"
         )
-    return bits
+    return kept_bits(bits, type_)
 
 
 def scalar_in(type_: Type, spelling: str, start: int, end: int) -> int:

@@ -109,7 +109,7 @@ class Plans:
     def _fault(self, form: OpForm, rules: Rules) -> Invalid | None:
         name = form.name
         if rules.spec is None:
-            closed = self._registry.rejects_unknown_ops(name.dialect)
+            closed = name.has_dialect and self._registry.rejects_unknown_ops(name.dialect)
             if closed and not self._registry.dialect(name.dialect).says(TAKES_NEW_OPS):
                 return Invalid(f"the `{name.dialect}` dialect has no op `{name.name}`", "unknown-op")
             return None

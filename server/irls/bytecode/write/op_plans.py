@@ -188,7 +188,7 @@ class Planner:
         if self._origin is not None and name.name in self._origin.registered:
             return False
         registry = self._registry
-        return (
+        return name.has_dialect and (
             name.dialect in self._tables.unpacked
             or registry.rejects_unknown_ops(name.dialect)
             or registry.has_broken_entry(name)

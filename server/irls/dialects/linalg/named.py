@@ -209,7 +209,9 @@ def indexing_maps(form: OpForm) -> list[AffineMapAttr] | None:
     named = NAMED_OPS.get(name)
     if named is not None and named.maps:
         return fixed_maps(named, form.get)
-    rank = rank_of(types[0 if name == "reduce" else -1])
+    sizes = form.get("operandSegmentSizes")
+    first_output = sizes[0] if isinstance(sizes, tuple) and sizes[0] < len(types) else -1
+    rank = rank_of(types[0 if name == "reduce" else first_output])
     if named is not None or name == "map":
         return [identity_map(rank) if rank_of(type_) else _dims(rank, []) for type_ in types]
     listed = form.get("permutation" if name == "transpose" else "dimensions")

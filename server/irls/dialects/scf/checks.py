@@ -106,11 +106,8 @@ def _index_switch(op: Op, context: Context) -> None:
 
 @EXTENSION.add(FORM_CHECK, "scf.parallel")
 def _parallel_operands(form: OpForm) -> None:
-    loops = len(views.positions(form, "step"))
-    if not loops:
+    if not views.positions(form, "step"):
         raise Invalid("there must be at least one loop")
-    expect_count("lower bounds", len(views.positions(form, "lowerBound")), loops)
-    expect_count("upper bounds", len(views.positions(form, "upperBound")), loops)
     _expect_results(form, views.operand_types(form, "initVals"), "initial value")
 
 
@@ -121,6 +118,12 @@ def _parallel(op: Op, context: Context) -> None:
         if DYNAMIC < step <= 0:
             raise Invalid(_step_message(step), "invalid-step")
     expect_arguments(op.regions[0], (INDEX,) * len(steps))
+    # Only the custom syntax compares these, so MLIR accepts them in generic form.
+    for side in ("lower", "upper"):
+        bounds = len(views.positions(op.form, f"{side}Bound"))
+        if bounds != len(steps):
+            message = f"the number of {side} bounds should be {len(steps)}, but is {bounds}"
+            context.report(op, "invalid-op", message, "warning")
 
 
 @EXTENSION.add(OP_CHECK, "scf.reduce")

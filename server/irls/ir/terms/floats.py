@@ -103,6 +103,16 @@ def _pattern(negative: bool, magnitude: int, type_: FloatType) -> int:
     return bits
 
 
+def kept_bits(bits: int, type_: FloatType) -> int:
+    """What LLVM makes of a pattern. It changes the exponent of an `f80` whose leading bit contradicts that."""
+    if type_.width != 80:
+        return bits
+    field, leading = bits >> 64 & 0x7FFF, bits >> 63 & 1
+    if field and not leading:
+        return bits | 0x7FFF << 64
+    return bits | 1 << 64 if leading and not field else bits
+
+
 def finite_parts(bits: int, type_: FloatType) -> tuple[bool, int, int] | None:
     """(negative, significand, power of two), or None for an infinity or NaN."""
     layout = FORMATS[type_.name]

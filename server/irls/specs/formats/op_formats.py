@@ -111,7 +111,7 @@ class _Compiler:
         return parse_with_regions if self.plan.has_regions(self.plan.elements) else parse
 
     def sequence(self, elements: Sequence[Element], guarded: bool, flag: Element | None = None) -> ParseStep:
-        """Inside a group or clause, which is `guarded`, even an optional attribute must be there."""
+        """Inside a group, which is `guarded`, even an optional attribute must be there."""
         steps = [self.flag(e) if e is flag else self.element(e, guarded) for e in significant(elements)]
         return _sequence(steps, self.plan.has_regions(elements))
 
@@ -194,9 +194,17 @@ class _Compiler:
 
         return parse_from_region if self.plan.has_regions([first]) else parse
 
+    def ends_in_case(self, clause: Element) -> bool:
+        """A clause's attribute may be absent, as in `ds()`. A bare enum may not, or a slip would be the next op."""
+        last = significant(clause.children)[-1]
+        variable = self.plan.variable(last)
+        return isinstance(variable, AttributeSpec) and variable.keyword
+
     def clauses(self, oilist: Element) -> ParseStep:
         steps = {
-            clause.children[0].text: self.sequence(clause.children[1:], True, self.plan.clause_flag(clause))
+            clause.children[0].text: self.sequence(
+                clause.children[1:], self.ends_in_case(clause), self.plan.clause_flag(clause)
+            )
             for clause in oilist.children
         }
         marks = [text for text in steps if not is_keyword(text)]

@@ -109,7 +109,7 @@ def _compiled(registry: TermSource, spec: TermSpec) -> TermFormat | None:
 def read_stripped(registry: TermSource, p: TermParser, name: str, is_type: bool, type_: Type | None) -> Term:
     """A term that must be a `dialect.mnemonic`, so that the text may leave both of them out."""
     spec = _spec(registry, name, is_type)
-    has_body = spec is not None and (spec.custom_syntax or bool(spec.format))
+    has_body = spec is not None and (spec.custom_syntax or spec.format is not None)
     sigil = "!" if is_type else "#"
     if p.peek() == sigil or not has_body:
         short: Short = "never"
