@@ -32,6 +32,29 @@ func.func @f(%a: i32, %c: i1, %n: index, %m: memref<8xf32>) -> i32 {
   return %z : i32
 }
 """
+FAR_TEXT = """module attributes {gpu.container_module} {
+  gpu.module @m {
+    gpu.func @k(%a: f32) kernel {
+      gpu.return
+    }
+  }
+  func.func @f(%n: index, %x: f32) {
+    gpu.launch_func @m::@k blocks in (%n, %n, %n) threads in (%n, %n, %n) args(%x : f32)
+    return
+  }
+  llvm.func @tagged() {
+    llvm.br ^next
+  ^next:
+    llvm.blocktag <id = 1>
+    llvm.return
+  }
+  llvm.func @start() {
+    %p = llvm.blockaddress <function = @tagged, tag = <id = 1>> : !llvm.ptr
+    llvm.return
+  }
+  llvm.mlir.global_ctors ctors = [@start], priorities = [0 : i32], data = [#llvm.zero]
+}
+"""
 
 
 def diagnostics(checked):
@@ -71,6 +94,24 @@ def test_an_edit_changes_findings_elsewhere_and_undoing_it_clears_them(old, new,
     finish(edited.check())
     assert diagnostics(edited) == []
     assert edited.parts[0].checker is checker
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "code"),
+    [
+        ("{gpu.container_module}", "{gpu.other}", "wrong-parent"),
+        ("(%a: f32)", "(%a: i32)", "signature-mismatch"),
+        (") kernel {", ")  {", "symbol-kind"),
+        ("gpu.module @m", "gpu.module @other", "undefined-symbol"),
+        ("blocktag <id = 1>", "blocktag <id = 2>", "invalid-op"),
+    ],
+)
+def test_an_edit_reaches_the_ops_that_read_it_from_afar(old, new, code):
+    edited = incremental(FAR_TEXT)
+    for before, after, codes in ((old, new, [code]), (new, old, [])):
+        replace(edited, before, after)
+        finish(edited.check())
+        assert [found.code for found in diagnostics(edited)] == codes
 
 
 def chain(blocks):

@@ -25,7 +25,8 @@ def variants(case):
 
 CASES = [
     (code, *variants(case))
-    for code, case in re.findall(r"(?m)^([a-z-]+): (.*(?:\n  .*)*)", Path(__file__).with_name("rules.txt").read_text())
+    for name in ("rules.txt", "target_rules.txt")
+    for code, case in re.findall(r"(?m)^([a-z-]+): (.*(?:\n  .*)*)", Path(__file__).with_name(name).read_text())
 ]
 
 

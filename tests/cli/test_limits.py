@@ -20,7 +20,11 @@ from support.lsp_client import Client, position_of
 from support.outside import ROOT, mlir_opt
 from support.recorded_bytecode import encode, read, skim
 
-DEEP_TERMS = [make for name, (make, _) in extremes.EXTREMES.items() if re.match("deep_(?!unknown|regions|location|call_site)", name)]
+DEEP_TERMS = [
+    make
+    for name, (make, _) in extremes.EXTREMES.items()
+    if re.match("deep_(?!unknown|regions|location|call_site)", name)
+]
 PAST_A_LIMIT = [
     (extremes.deep_regions, limits.REGION_DEPTH),
     (extremes.deep_unknown_regions, limits.REGION_DEPTH),

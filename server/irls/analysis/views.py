@@ -18,7 +18,16 @@ from irls.ir.terms.attributes import (
     TypeAttr,
 )
 from irls.ir.terms.term import Attribute, Type
-from irls.ir.terms.types import INDEX, FloatType, IntegerType, MemRefType, ShapedType, TensorType, VectorType
+from irls.ir.terms.types import (
+    INDEX,
+    DialectType,
+    FloatType,
+    IntegerType,
+    MemRefType,
+    ShapedType,
+    TensorType,
+    VectorType,
+)
 from irls.specs.spec import OpSpec
 
 
@@ -166,6 +175,14 @@ def held_type(stored: object) -> Type:
     return stored.value
 
 
+def inner_type(type_: Type, parameter: str) -> Type:
+    """A type that a dialect's type holds."""
+    found = type_.parameters.get(parameter) if isinstance(type_, DialectType) else None
+    if not isinstance(found, Type):
+        raise Unjudged
+    return found
+
+
 def reference(stored: object) -> SymbolRefAttr:
     if not isinstance(stored, SymbolRefAttr):
         raise Unjudged
@@ -176,6 +193,14 @@ def parent(op: Op) -> Op:
     owner = op.parent_op
     if owner is None or owner.form.opaque:
         raise Unjudged
+    return owner
+
+
+def ancestor(op: Op, name: str) -> Op:
+    """The nearest op of this name around `op`."""
+    owner = parent(op)
+    while owner.name != name:
+        owner = parent(owner)
     return owner
 
 

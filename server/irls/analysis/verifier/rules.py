@@ -8,7 +8,8 @@ so it may read only:
 - what defines its operands, and with `LOOKS_THROUGH` what defines theirs, up to `LOOK_THROUGH` ops back;
 - the names of the ops around it, and which region of its parent it is in;
 - its parent's form, if it is a terminator without successors or the parent has the mark `SHOWS_FORM`;
-- symbols, through `Context.symbol`.
+- the forms of symbols and whether they have a body, through `Context.symbol`;
+- the form of any op whose name it gives to `Context.watch`.
 """
 
 from collections.abc import Callable
@@ -27,6 +28,8 @@ from irls.printer.terms import short_text
 from irls.specs.extension import Hook
 
 LOOK_THROUGH: Final = 4
+# For `Context.watch`: any text that could not be read.
+UNREAD: Final = "?"
 _SHOWN_LENGTH: Final = 120
 
 
@@ -70,12 +73,17 @@ class Context:
         """Add a finding that does not end the check."""
         self.found.append(Finding(code, Place(op, token), message, severity))
 
-    def symbol(self, op: Op, reference: SymbolRefAttr) -> Op:
+    def watch(self, op: Op, name: str) -> None:
+        """Have `op` checked again whenever a symbol or an op of this name comes, goes or changes."""
+        self.referred.setdefault(op, []).append(name)
+        self.referrers.setdefault(name, set()).add(op)
+
+    def symbol(self, op: Op, reference: SymbolRefAttr, origin: Op | None = None) -> Op:
+        """With `origin`, an op around `op`, the lookup starts from there."""
         names = [reference.root, *reference.nested]
-        self.referred.setdefault(op, []).extend(names)
         for name in names:
-            self.referrers.setdefault(name, set()).add(op)
-        resolution = self.symbols.lookup(op, reference)
+            self.watch(op, name)
+        resolution = self.symbols.lookup(origin or op, reference)
         if resolution.target is not None and resolution.certain:
             return resolution.target
         self.unresolved.add(op)

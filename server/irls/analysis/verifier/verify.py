@@ -9,7 +9,7 @@ from typing import Final
 
 from irls.analysis.dominance import DominatorTree
 from irls.analysis.verifier.item_checks import ItemChecks, ends_block
-from irls.analysis.verifier.rules import LOOK_THROUGH
+from irls.analysis.verifier.rules import LOOK_THROUGH, UNREAD
 from irls.base.job import Job
 from irls.ir.core import Block, Item, Op, Region, Run, Value, values_of
 from irls.ir.findings import Finding
@@ -17,7 +17,7 @@ from irls.ir.handles import symbol_name
 from irls.ir.runs import first_item, next_item, previous_item
 from irls.ir.terms.types import INDEX
 from irls.ir.traits import TERMINATOR
-from irls.ir.unit import Alias, Change, Junk, Unit
+from irls.ir.unit import Alias, Change, Unit, is_unread
 from irls.specs.registry import Registry
 
 _ITEMS_PER_SLICE: Final = 256
@@ -205,6 +205,10 @@ class Checker:
     def _note_splice(self, region: Region, before: Item | None, after: Item | None, removed: list[Item]) -> None:
         if region.owner is not None:
             self._items[region.owner] = None
+            # A symbol may have gained or lost its body.
+            name = symbol_name(region.owner) if before is None and after is None else None
+            if name is not None:
+                self._queue_watchers(name)
         for neighbour, step in ((before, previous_item), (after, next_item)):
             while neighbour is not None and not isinstance(neighbour, (Op, Block)):
                 neighbour = step(neighbour)
@@ -257,10 +261,21 @@ class Checker:
                 if any([place.item.run is None for place, _ in finding.notes]):
                     self._items[item] = None
 
+    def _queue_watchers(self, name: str) -> None:
+        for watcher in self._checks.context.referrers.get(name, ()):
+            self._items[watcher] = None
+
+    def _note_watched(self, item: Item) -> None:
+        if isinstance(item, Op):
+            self._queue_watchers(item.name)
+        if is_unread(item):
+            self._queue_watchers(UNREAD)
+
     def _note_added(self, item: Item) -> None:
         region = item.parent_region
         if region is None:
             return
+        self._note_watched(item)
         self._items[item] = None
         self._note_definitions(item, region)
         table = self._checks.context.symbols.built.get(region)
@@ -292,7 +307,7 @@ class Checker:
                 due += context.referrers.get(name, ())
                 if region in context.symbols.built:
                     due += context.symbols.built[region].definitions.get(name, [])
-        if region in context.symbols.built and (isinstance(item, Junk) or (isinstance(item, Op) and item.form.opaque)):
+        if region in context.symbols.built and is_unread(item):
             due += context.unresolved
         for other in due:
             self._items[other] = None
@@ -304,6 +319,7 @@ class Checker:
     def _forget(self, item: Item) -> None:
         self._items.pop(item, None)
         self.findings.pop(item, None)
+        self._note_watched(item)
         if not isinstance(item, Op):
             return
         checks = self._checks

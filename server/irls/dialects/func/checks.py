@@ -11,23 +11,23 @@ from irls.analysis.verifier.rules import (
     OP_CHECK,
     Context,
     Invalid,
-    Unjudged,
-    show,
 )
-from irls.dialects.shared.common_checks import check_signature, expect_handed, expect_type, signature_difference
+from irls.dialects.shared.common_checks import check_signature, expect_type, signature_difference
+from irls.dialects.shared.region_checks import check_return
+from irls.dialects.shared.symbol_checks import calls, signature_of, symbol_of_kind
 from irls.ir.core import Op
-from irls.ir.findings import Place
 from irls.ir.forms import OpForm
 from irls.ir.handles import FunctionHandle
 from irls.ir.terms.attributes import StringAttr
 from irls.ir.terms.types import FunctionType
-from irls.printer.literals import symbol_text
 from irls.specs.extension import Extension
 
 EXTENSION: Final = Extension()
 EXTENSION.mark(HAS_ONLY_DECLARED_ARGUMENTS, "func")
 EXTENSION.mark(CHECKS_ITS_CALLEE, "func")
 EXTENSION.mark(FULLY_CHECKED, "func.func", "func.return", "func.call", "func.call_indirect", "func.constant")
+EXTENSION.add(OP_CHECK, "func.return")(check_return)
+EXTENSION.add(OP_CHECK, "func.call")(calls("func.func"))
 
 
 @EXTENSION.add(OP_CHECK, "func.func")
@@ -37,33 +37,10 @@ def _declaration(op: Op, context: Context) -> None:
         raise Invalid("a function without a body must be `private`", "invalid-symbol")
 
 
-@EXTENSION.add(OP_CHECK, "func.return")
-def _return(op: Op, context: Context) -> None:
-    function = views.parent(op)
-    expect_handed(op, op.form.operand_types, FunctionHandle(function).result_types, function)
-
-
-def _callee(op: Op, context: Context, key: str) -> tuple[Op, FunctionType]:
-    reference = views.reference(op.get(key))
-    target = context.symbol(op, reference)
-    if target.name != "func.func":
-        message = f"{show(reference)} must be a `func.func`, but is a `{target.name}`"
-        raise Invalid(message, "symbol-kind", symbol_text(reference.root), ((Place(target), "it is defined here"),))
-    signature = FunctionHandle(target).type
-    if not isinstance(signature, FunctionType):
-        raise Unjudged
-    return target, signature
-
-
-@EXTENSION.add(OP_CHECK, "func.call")
-def _call(op: Op, context: Context) -> None:
-    target, signature = _callee(op, context, "callee")
-    check_signature(target, (op.form.operand_types, op.form.result_types), (signature.inputs, signature.results))
-
-
 @EXTENSION.add(OP_CHECK, "func.constant")
 def _constant(op: Op, context: Context) -> None:
-    target, signature = _callee(op, context, "value")
+    target = symbol_of_kind(op, context, "value", "func.func")
+    signature = signature_of(target)
     stated = views.result_type(op.form)
     if isinstance(stated, FunctionType):
         check_signature(target, (stated.inputs, stated.results), (signature.inputs, signature.results))

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from irls.dialects.llvm import attributes, calls, symbols, types
-from irls.dialects.llvm.types import ARRAY_KIND, may_be_compatible, member_type
+from irls.dialects.llvm.types import ARRAY_KIND, DYNAMIC_INDEX, may_be_compatible, member_type
 from irls.dialects.shared.clauses import (
     add_operand,
     colon_function_type,
@@ -38,9 +38,6 @@ from irls.specs.op_parser import OpParser, OpState
 from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OP_PRINTER, OP_SYNTAX, OpPrinter, Shown, Slot
 
 EXTENSION: Final = Extension(attributes.EXTENSION, calls.EXTENSION, symbols.EXTENSION, types.EXTENSION)
-
-# Stands for a value among the constant indices of `llvm.getelementptr`.
-_DYNAMIC_INDEX: Final = -(2**31)
 
 
 @EXTENSION.add(OP_SYNTAX, "llvm.icmp", "llvm.fcmp")
@@ -124,7 +121,7 @@ def parse_indices(p: OpParser, op: OpState, slots: list[Slot]) -> None:
     while not numbers or p.accept(","):
         if p.peek() == "%":
             slots[0].uses.append(p.operand())
-            numbers.append(_DYNAMIC_INDEX)
+            numbers.append(DYNAMIC_INDEX)
         else:
             numbers.append(sized_integer(p, 32))
     slots[1].attribute = dense_array_attr(I32, tuple(numbers))
@@ -132,7 +129,7 @@ def parse_indices(p: OpParser, op: OpState, slots: list[Slot]) -> None:
 
 @EXTENSION.add(DIRECTIVE_PRINTER, "llvm.GEPIndices")
 def print_indices(out: OpPrinter, op: Op, shown: list[Shown]) -> None:
-    out.join(mixed_entries(shown[0].values, shown[1].attribute, _DYNAMIC_INDEX))
+    out.join(mixed_entries(shown[0].values, shown[1].attribute, DYNAMIC_INDEX))
 
 
 def _numbers(stored: Attribute | None) -> Sequence[int]:

@@ -32,6 +32,8 @@ FUNCTION_KIND: Final = type_kind("llvm.func")
 STRUCT_KIND: Final = type_kind("llvm.struct")
 _PPC_FLOAT_KIND: Final = type_kind("llvm.ppc_fp128")
 _GENERIC_POINTER_KIND: Final = type_kind("ptr.ptr")
+# Stands for a value among the constant indices of `llvm.getelementptr`.
+DYNAMIC_INDEX: Final = -(2**31)
 EXTENSION: Final = Extension()
 
 VOID: Final = dialect_type("llvm", "void", (), {})

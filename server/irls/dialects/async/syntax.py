@@ -1,4 +1,4 @@
-"""The `async` dialect."""
+"""The syntax of the `async` dialect."""
 
 from typing import Final, cast
 

@@ -1,4 +1,7 @@
-"""The `acc` dialect. Most clauses list values per device type: `%value : type [#acc.device_type<nvidia>]`."""
+"""The syntax of the `acc` dialect.
+
+Most clauses list values per device type: `%value : type [#acc.device_type<nvidia>]`.
+"""
 
 from collections.abc import Callable, Sequence
 from typing import Final

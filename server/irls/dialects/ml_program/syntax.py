@@ -1,4 +1,4 @@
-"""The `ml_program` dialect."""
+"""The syntax of the `ml_program` dialect."""
 
 from typing import Final
 

@@ -1,4 +1,4 @@
-"""The `emitc` dialect."""
+"""The syntax of the `emitc` dialect."""
 
 from typing import Final, cast
 

@@ -1,4 +1,4 @@
-"""The `irdl` dialect, which defines other dialects."""
+"""The syntax of the `irdl` dialect, which defines other dialects."""
 
 from typing import Final
 

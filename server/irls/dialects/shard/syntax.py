@@ -1,4 +1,4 @@
-"""The shard dialect."""
+"""The syntax of the `shard` dialect."""
 
 from typing import Final
 

@@ -1,4 +1,4 @@
-"""The `tosa` dialect."""
+"""The syntax of the `tosa` dialect."""
 
 from typing import Final
 

@@ -1,4 +1,4 @@
-"""The `wasmssa` dialect."""
+"""The syntax of the `wasmssa` dialect."""
 
 from typing import Final, cast
 

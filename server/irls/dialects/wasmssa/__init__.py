@@ -1,0 +1,1 @@
+"""The `wasmssa` dialect."""
