@@ -5,7 +5,7 @@ from irls.ir.terms.types import FloatType
 
 
 def float_text(bits: int, type_: FloatType, faithful: bool = False) -> str:
-    """MLIR reads a decimal as an `f64` first, so its own text may come back as another value. A `faithful` one cannot."""
+    """MLIR reads decimals as `f64`, so its own text may come back as another value. `faithful` text cannot."""
     text = _usual_text(bits, type_)
     if faithful and not text.startswith("0x") and float_bits(float(text), type_) != bits:
         return f"0x{bits:X}"
