@@ -59,7 +59,7 @@ chart.setOption({
       levels: [
         { itemStyle: { gapWidth: 3, borderColor: "transparent" }, upperLabel: { show: false } },
         { itemStyle: { gapWidth: 1, borderWidth: 2, borderColor: "#303643" } },
-        {},
+        { itemStyle: { borderColor: "#303643" } },
       ],
     },
   ],
