@@ -47,8 +47,7 @@ def test_one_click_installs_the_carried_wheel_beside_another_extension(browser, 
         expect(too_old).to_contain_text("is Python 3.9")
         expect(window.size).to_contain_text("irls is off")
 
-        Path(old_python).unlink()
-        Path(old_python).symlink_to(Path(sys.executable).resolve())
+        script(Path(old_python), f'exec "{Path(sys.executable).resolve()}" "$@"')
         too_old.get_by_role("button", name="Try Again").click()
         expect(window.size).to_contain_text(size_text(bytecode(project, "loop.mlir")), timeout=300_000)
         expect(window.hover("%acc = ")).to_contain_text("bytecode value #10")
@@ -57,7 +56,6 @@ def test_one_click_installs_the_carried_wheel_beside_another_extension(browser, 
         (origin,) = home.glob("User/globalStorage/**/irls-*.dist-info/direct_url.json")
         assert "py3-none-any.whl" in origin.read_text()
 
-        Path(old_python).unlink()
         script(Path(old_python), 'echo Python 3.12.0; [ "$1" = --version ] || { echo "Error: disk full" >&2; exit 1; }')
         window.run("irls: Install the Bundled Server")
         expect(window.notification("Error: disk full").get_by_role("button", name="Try Again")).to_be_visible()
