@@ -93,6 +93,16 @@ def test_a_dump_cut_off_anywhere_has_one_finding():
     assert navigates(whole[: whole.rindex("return")] + "\n" + CRASH, "muli %a")
 
 
+def test_a_newer_header_makes_hints_of_what_the_shipped_release_would_refuse():
+    text = dump("A", FUNCTION.replace("%a, %a", "%a, %a exact").replace("return %0", "return %x"))
+
+    def errors(log):
+        return [found.code for found in diagnostics(document(log)) if found.severity == "error"]
+
+    assert errors(text) == ["syntax", "undefined-value"]
+    assert errors(text.replace("A (a)", "APass: a")) == ["undefined-value"]
+
+
 def test_a_dump_that_another_interrupts():
     assert shown(dump("A", FUNCTION)[:-30] + dump("A", FUNCTION)) == [(3, "interleaved")]
 

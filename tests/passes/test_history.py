@@ -140,6 +140,12 @@ def test_the_inliner_s_own_passes_are_not_taken_for_threads():
     assert answers.warnings(history_of(log)) == []
 
 
+def test_deeply_nested_ops_of_an_unknown_dialect():
+    lines = [" " * depth + "acme.region {" for depth in range(1500)]
+    text = "\n".join(lines + [" " * depth + "}" for depth in reversed(range(1500))])
+    assert changes(dump("A", text) * 2) == [None, False]
+
+
 def test_equal_text_is_read_once():
     assert history_of(make_log(AFTER, pipeline=f"builtin.module({','.join(['symbol-dce'] * 9)})")).log.readings == 1
 
@@ -160,10 +166,10 @@ def test_extract_keeps_a_function_s_names_apart_from_the_module_s():
         ("// *** IR Dump After CSE *** ('func' operation: @f)", ("After", "CSE", "", "", "func", "f")),
         ("*** IR Dump After CSE Failed ***", ("Failed", "CSE")),
         ("// -----// IR Dump After (anonymous namespace)::P () //----- //", ("After", "(anonymous namespace)::P")),
-        ("// -----// IR Dump After P Failed: p{a=1} //----- //", ("Failed", "P", "p", "a=1")),
+        ("// -----// IR Dump After P Failed: p{a=1} //----- //", ("Failed", "P", "p", "a=1", "", "", True)),
         (
             "// -----// IR Dump After a::P: p{x={1,2}  y=f(z)} ('acme.f' operation: @g) //----- //",
-            ("After", "a::P", "p", "x={1,2} y=f(z)", "acme.f", "g"),
+            ("After", "a::P", "p", "x={1,2} y=f(z)", "acme.f", "g", True),
         ),
         ("// CHECK: // -----// IR Dump After CSE (cse) //----- //", None),
         ("; *** IR Dump After InstCombinePass on f ***", None),

@@ -23,7 +23,7 @@ from irls.cli.report import UsageError, error_line, wants_color
 from irls.ir.terms.attributes import string_bytes
 from irls.passes import answers
 from irls.passes.blame import Tracer
-from irls.passes.extract import extract
+from irls.passes.extract import last_module
 from irls.passes.history import History, Step
 from irls.passes.log import NO_DUMPS, PassLog, log_in_folder, log_in_stream
 from irls.specs.registry import Registry
@@ -94,13 +94,14 @@ def _open(name: str, registry: Registry, stack: ExitStack) -> PassLog:
 
 
 def _answer(log: PassLog, args: argparse.Namespace) -> int:
+    history = History(log)
     if args.extract is not None:
-        extracted = finish(extract(log, _index(log, args.extract)))
+        _read(history, _index(log, args.extract) + 1)
+        extracted = last_module(history)
         write_output(args.output, [string_bytes(extracted.text)])
         if extracted.caveat:
             error_line(extracted.caveat, "warning")
         return 0
-    history = History(log)
     if args.diff is not None:
         index = _index(log, args.diff)
         # The result of a Before dump comes later.

@@ -24,8 +24,15 @@ class Extracted:
 def extract(log: PassLog, index: int) -> Job[Extracted]:
     history = History(log)
     yield from history.read(index + 1)
-    if history.steps[index].cut_off:
-        raise InputError(f"dump {index + 1} is cut off; the one before it shows the module that its pass was given")
+    return last_module(history)
+
+
+def last_module(history: History) -> Extracted:
+    """At the last dump that `history` has read."""
+    if history.steps[-1].cut_off:
+        raise InputError(
+            f"dump {len(history.steps)} is cut off; the one before it shows the module that its pass was given"
+        )
     state, caveat = history.state, ""
     orphans = list(state.orphans.values())
     root = state.root or next((scope for scope in reversed(orphans) if scope.key[0] == MODULE), None)

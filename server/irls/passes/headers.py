@@ -25,6 +25,8 @@ class DumpHeader:
     # With `--mlir-print-ir-module-scope`, the op that the pass ran on, and its symbol.
     op_name: str = ""
     symbol: str = ""
+    # It is spelt as by no release that irls ships, but by later ones: `CSEPass: cse`.
+    is_newer: bool = False
 
     @property
     def title(self) -> str:
@@ -48,5 +50,6 @@ def find_header(line: str) -> tuple[int, DumpHeader] | None:
         " ".join((found[6] or "").split()),
         found[8] or "",
         found[9] or "",
+        found[5] is not None,
     )
     return max(line.find(found.group()[:3]), 0), header

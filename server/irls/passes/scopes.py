@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import NamedTuple, TypeAlias
+from typing import Final, NamedTuple, TypeAlias
 from weakref import ref
 
 from irls.ir.traits import ISOLATED_FROM_ABOVE
@@ -13,6 +13,8 @@ from irls.passes.printed_ops import PrintedOp, symbol_of
 # An op's name and its symbol, and how many of its siblings before it have both the same.
 ScopeKey: TypeAlias = tuple[str, str, int]
 ScopePath: TypeAlias = tuple[ScopeKey, ...]
+# No pipeline nests this deep, and the tree is walked by recursion.
+_DEPTH: Final = 16
 
 
 class Excerpt(NamedTuple):
@@ -73,7 +75,8 @@ class Scope:
 
     def show(self, sighting: Sighting) -> None:
         self.sighting = sighting
-        self.children = {key: Scope(key, self, inner, inner.op) for key, inner in sighting.inner()}
+        inner = sighting.inner() if len(self.ancestors()) < _DEPTH else ()
+        self.children = {key: Scope(key, self, each, each.op) for key, each in inner}
 
     def subtree(self) -> Iterator["Scope"]:
         yield self

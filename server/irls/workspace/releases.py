@@ -31,8 +31,8 @@ _LONGEST_TYPE: Final = 2000
 
 
 def as_followed(document: Document, part: Part, findings: list[Finding]) -> list[Finding]:
-    """`findings`, with a hint for each that the project's release may not share."""
-    if document.registry.follows_shipped:
+    """`findings`, with a hint for each that the project's release, or that which printed a dump, may not share."""
+    if document.registry.follows_shipped and not (part.dump and part.dump.is_newer):
         return findings
     return [
         replace(finding, severity="hint", message=f"in MLIR {CURRENT_RELEASE}, {finding.message}")
