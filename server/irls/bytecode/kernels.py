@@ -9,7 +9,8 @@ from typing import Final, NamedTuple
 
 from irls.bytecode.versions import MAGIC
 from irls.ir.forms import OpForm
-from irls.ir.terms.attributes import ArrayAttr, DialectAttr, DictionaryAttr, StringAttr, string_bytes
+from irls.ir.terms.attributes import StringAttr, string_bytes
+from irls.ir.terms.subterms import subterms
 from irls.ir.terms.term import Term
 
 _RAW_START: Final = MAGIC.decode("utf-8", "surrogateescape")
@@ -38,22 +39,14 @@ def kernel_in(text: str) -> Kernel | None:
 
 
 def kernel_under(*terms: Term) -> Kernel | None:
-    """The first in these attributes, or in their arrays and dictionaries."""
-    pending = list(terms[::-1])
-    seen: set[Term] = set()
-    while pending:
-        term = pending.pop()
-        if term in seen:
-            continue
-        seen.add(term)
+    """The nearest in these attributes, at any depth."""
+    found, seen = list(terms), set(terms)
+    for term in found:
         if isinstance(term, StringAttr) and (kernel := kernel_in(term.value)):
             return kernel
-        if isinstance(term, ArrayAttr):
-            pending += term.elements[::-1]
-        elif isinstance(term, DictionaryAttr):
-            pending += list(term.entries.values())[::-1]
-        elif isinstance(term, DialectAttr):
-            pending += [piece for piece in term.pieces[::-1] if isinstance(piece, Term)]
+        inner = [part for part in dict.fromkeys(subterms(term)) if part not in seen]
+        seen.update(inner)
+        found += inner
     return None
 
 
