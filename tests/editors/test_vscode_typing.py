@@ -37,6 +37,26 @@ def test_the_fields_of_a_snippet_take_whole_names(window):
     mlir_opt(text)
 
 
+def test_tab_keeps_a_new_name_and_fills_in_an_op_from_the_server(window):
+    start = "%init = arith.constant 1 : index\n"
+    file = window.write("fields.mlir", start)
+    window.open_served(file.name)
+    keyboard, suggestions = window.page.keyboard, window.page.locator(".suggest-widget.visible")
+    keyboard.press("Control+End")
+    keyboard.type("%i")
+    keyboard.press("Control+Space")
+    expect(suggestions).to_contain_text("No suggestions")
+    keyboard.press("Tab")
+    keyboard.type(" = arith.mul")
+    expect(suggestions).to_contain_text("arith.muli")
+    keyboard.type("i")
+    expect(suggestions.locator(".focused")).to_contain_text("arith.muli")
+    keyboard.press("Tab")
+    expect(window.lines).to_contain_text("%lhs")
+    keyboard.type("%init")
+    assert window.saved(file).split() == f"{start} %i = arith.muli %init, %rhs : type".split()
+
+
 def test_no_snippet_has_a_sigil_outside_its_field():
     snippets = json.loads((ROOT / "editors/vscode/snippets.json").read_text())
     lines = [line for snippet in snippets.values() for line in snippet["body"]]
