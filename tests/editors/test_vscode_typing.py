@@ -20,6 +20,8 @@ def test_typing_a_valid_file_gives_that_file(window):
             keyboard.press("Control+Space")
             expect(suggestions).to_contain_text("i64")
         keyboard.press("Enter")
+        # VS Code indents a line only once it has coloured those above, which it does when the page is idle.
+        window.page.evaluate("new Promise((resolve) => requestIdleCallback(() => requestIdleCallback(resolve)))")
     assert window.saved(file) == TYPED
 
 

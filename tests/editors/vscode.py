@@ -29,6 +29,7 @@ QUIET = {
     "files.autoSave": "off",
     "workbench.reduceMotion": "on",
     "editor.cursorBlinking": "solid",
+    "editor.experimental.asyncTokenization": False,
     "editor.minimap.enabled": False,
     "security.workspace.trust.startupPrompt": "never",
 }
