@@ -19,6 +19,7 @@ CHECKS = [
     ("bytes", "extended", 150),
     ("read", "extended", 60),
     ("valid", "extended", 300),
+    ("mistakes", "extended", 100),
     ("valid", "downstream", 120),
     ("valid", "lit", 20),
     ("valid", "dumps", 3),

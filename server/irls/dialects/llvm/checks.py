@@ -17,8 +17,8 @@ from irls.dialects.shared.symbol_checks import expect_kind, names, references_in
 from irls.ir.core import Op
 from irls.ir.forms import OpForm
 from irls.ir.handles import FunctionHandle
-from irls.ir.terms.attributes import DialectAttr, FloatAttr, IntegerAttr
-from irls.ir.terms.types import DialectType, FloatType, IntegerType
+from irls.ir.terms.attributes import DenseElementsAttr, DialectAttr, FloatAttr, IntegerAttr
+from irls.ir.terms.types import DialectType, FloatType, IntegerType, VectorType
 from irls.ir.unit import is_unread
 from irls.ir.walk import nested_items
 from irls.specs.extension import Extension
@@ -105,6 +105,8 @@ def _constant(form: OpForm) -> None:
         fits = isinstance(result, IntegerType)
     elif isinstance(value, FloatAttr) and isinstance(result, (FloatType, IntegerType)):
         fits = result is value.type or (isinstance(result, IntegerType) and result.width == value.type.width)
+    elif isinstance(value, DenseElementsAttr) and isinstance(result, VectorType) and not any(result.scalable):
+        fits = value.type.element_count() == result.element_count()
     else:
         return
     if not fits:

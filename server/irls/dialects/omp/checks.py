@@ -35,3 +35,8 @@ def _declare_reduction(op: Op, context: Context) -> None:
     expect_arguments(combiner, (type_, type_), "the `combiner` region")
     for region in (allocation, start, combiner):
         expect_yields(op, region, "omp.yield", (type_,))
+
+
+@EXTENSION.add(OP_CHECK, "omp.loop_nest")
+def _loop_nest(op: Op, context: Context) -> None:
+    expect_arguments(op.regions[0], views.operand_types(op.form, "loop_lower_bounds"))
