@@ -111,3 +111,11 @@ def test_all_that_jax_exports_opens_and_the_embedding_is_on_its_line(tmp_path):
     for file in tmp_path.glob("layers.*"):
         largest = json.loads(irls("size", file, "--by", "source", "--json"))["rows"][0]
         assert largest["name"].endswith(f"export_jax.py:{line}") and largest["bytes"] > 512_000
+
+
+@pytest.mark.parametrize(("check", "sample"), [("quiet", 8), ("run", 4), ("update", 4)])
+def test_every_sampled_lit_test_passes(check, sample, tmp_path):
+    command = [sys.executable, shared("checks/lit_tests.py"), check, shared("corpus/lit"), "--sample", str(sample)]
+    environment = os.environ | {"IRLS": program("irls"), "TMPDIR": str(tmp_path)}
+    done = subprocess.run(command, env=environment, capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stdout + done.stderr
