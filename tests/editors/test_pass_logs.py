@@ -1,6 +1,9 @@
 """A new user's loop in both editors: open a log, ask which pass made an op, and see what that pass changed."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from passes.logs import AFTER, SOURCE, make_log
 
@@ -58,3 +61,24 @@ def test_neovim(neovim, project, log):
     assert seen["made"] == seen["earlier"] == {"is_diff": True, "folded": True, "tabs": 2}
     assert (seen["next"], seen["list"]) == ("LowerAffinePass", ["1", "2", "4", "5"])
     assert "cf.br" in seen["compared"]
+
+
+def test_vscode(window, log):
+    window.write("build.log", log)
+    window.open("build.log")
+    expect(window.editor.get_by_text("dump 1 ·")).to_be_visible()
+    expect(window.hover("cf.cond_br", log)).to_contain_text("made by SCFToControlFlowPass (dump 4)")
+    window.page.keyboard.press("Escape")
+    window.go_to("IR Dump After SCF", log)
+    window.editor.get_by_text(re.compile(r"dump\s4\s.*what\schanged")).click()
+
+    diff = window.page.locator(".monaco-diff-editor")
+    expect(window.tabs.last).to_contain_text("4: After SCFToControlFlowPass")
+    expect(diff.locator(".modified .view-lines").first).to_contain_text("cf.br")
+    expect(diff.locator(".modified").get_by_text(re.compile(r"\d+ hidden lines")).first).to_be_visible()
+
+    window.page.get_by_label("Previous Changing Pass").click()
+    expect(window.tabs.last).to_contain_text("2: After CSE")
+    expect(window.tabs).to_have_count(2)
+    window.run("Extract the Module at This Dump")
+    expect(window.lines).to_contain_text("scf.for")

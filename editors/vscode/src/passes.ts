@@ -85,13 +85,15 @@ export class Passes implements vscode.TextDocumentContentProvider {
 
   /** In the log this moves the cursor, and in a diff it shows the other pass's. */
   async step(backward: boolean, lens?: unknown): Promise<void> {
-    const tab = this.activeDiff() && vscode.window.tabGroups.activeTabGroup.activeTab;
+    const left = this.activeDiff();
     const row = await this.ask<Row | null>("irls/changingPass", await this.spot(lens), { backward });
     if (!row) return notify("Information", `no ${backward ? "earlier" : "later"} pass changed anything`);
-    if (!tab) return reveal(await headerOf(row));
+    if (!left) return reveal(await headerOf(row));
     await this.diffAt(await headerOf(row));
     // A preview tab has been replaced already.
-    if (tab.group.tabs.includes(tab) && !tab.isActive) await vscode.window.tabGroups.close(tab, true);
+    const { tabGroups } = vscode.window;
+    const old = tabGroups.activeTabGroup.tabs.filter((tab) => this.rowOf(tab) === left);
+    await tabGroups.close(old, true);
   }
 
   async choose(): Promise<void> {
@@ -124,7 +126,11 @@ export class Passes implements vscode.TextDocumentContentProvider {
   }
 
   private activeDiff(): Row | undefined {
-    const input = vscode.window.tabGroups.activeTabGroup.activeTab?.input;
+    return this.rowOf(vscode.window.tabGroups.activeTabGroup.activeTab);
+  }
+
+  private rowOf(tab: vscode.Tab | undefined): Row | undefined {
+    const input = tab?.input;
     return input instanceof vscode.TabInputTextDiff ? this.sides.get(input.modified.toString())?.row : undefined;
   }
 
