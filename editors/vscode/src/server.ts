@@ -34,6 +34,8 @@ const NOT_INSTALLED = new Problem(
   { Install: ["irls.installServer"], ...openSetting(PATH_SETTING) },
 );
 
+class Silence extends Problem {}
+
 export class Server {
   private readonly stateChanged = new vscode.EventEmitter<void>();
   private readonly checked = new vscode.EventEmitter<vscode.Uri>();
@@ -114,7 +116,9 @@ export class Server {
 
   private async ready(): Promise<Connection> {
     this.wake();
-    while (!this.failure) {
+    // Whoever began to wait before the server was called silent goes on, since a slow start may yet succeed.
+    const wasSound = !this.failure;
+    while (!this.failure || (wasSound && this.failure instanceof Silence)) {
       if (this.connection?.running) return this.connection;
       await new Promise<void>((resolve) => {
         const listener = this.onDidChangeState(() => {
@@ -207,7 +211,7 @@ export class Server {
       },
     };
     const remedy: Actions = isPrivate ? { "Install Again": ["irls.installServer"] } : openSetting(PATH_SETTING);
-    const silence = new Problem(`${command} has not answered for ${PATIENCE_S} seconds`, { ...RESTART, ...remedy });
+    const silence = new Silence(`${command} has not answered for ${PATIENCE_S} seconds`, { ...RESTART, ...remedy });
     const connection = new Connection(command, options, {
       onSilence: (silent) => this.setFailure(silent ? silence : undefined),
       onEnd: (reason, hadStarted) => {
