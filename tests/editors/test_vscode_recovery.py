@@ -52,7 +52,10 @@ def test_a_server_that_is_missing_dies_or_never_answers(window, tmp_path):
     expect(window.size).to_contain_text(size)
 
     window.run("irls: Show Log")
-    expect(window.page.locator(".output-view")).to_contain_text("starting")
+    # The view holds only the lines in sight, so the text is read from its file.
+    expect(window.page.locator(".output-view")).to_have_attribute("aria-label", "irls - Output")
+    logs = window.project.with_name("home").glob("logs/**/irls.log")
+    assert any(f"starting {server}" in log.read_text() for log in logs)
     window.run("View: Toggle Panel Visibility")
 
 
