@@ -3,6 +3,7 @@ import pytest
 from irls.base.job import finish
 from irls.ide.completion.completion import complete
 from irls.ide.completion.signatures import signature_at
+from irls.ide.completion.typing_place import typing_place
 from support.documents import marked
 
 HEADER = """\
@@ -24,6 +25,19 @@ def choices(body):
 
 def labels(body):
     return [choice.label for choice in choices(body)]
+
+
+@pytest.mark.parametrize(
+    "literal",
+    ["[" + ", ".join(["[" + ", ".join(["-1.5e+00"] * 100) + "]"] * 100) + "]", f'"0x{"0000803F" * 10_000}"'],
+    ids=["decimal", "hex"],
+)
+def test_a_long_constant_is_not_read_again_to_complete_after_it(literal):
+    constant = f"%w = arith.constant dense<{literal}> : tensor<100x100x"
+    opened, offset = inside_function(f"{constant}f32>\n  $0")
+    assert len(typing_place(opened, offset).above) < 20
+    assert labels(f"{constant}f32>\n  $0") == labels("%w = arith.constant dense<0.0> : tensor<100x100xf32>\n  $0")
+    assert "bf16" in labels(f"{constant}bf$0>")
 
 
 @pytest.mark.parametrize(

@@ -1,9 +1,11 @@
 from textwrap import dedent
 
 from irls.base.job import finish
+from irls.ide.display.folds import folds
 from irls.ide.display.outline import outline
-from irls.ide.display.ranges import folds, selection_ranges
-from irls.ide.navigation.stored_symbols import stored_symbols
+from irls.ide.display.ranges import selection_ranges
+from irls.ide.navigation import stored_symbols
+from irls.ide.navigation.stored_symbols import StoredSymbols
 from support.documents import document, marked
 
 
@@ -98,13 +100,14 @@ def test_folds_of_comments_aliases_regions_and_blocks():
           return
         }
         """
-    found = [(fold.first, fold.last) for fold in finish(folds(document(dedent(text))))]
+    found = [fold[:2] for fold in finish(folds(document(dedent(text)), 100))]
     assert found == [(0, 1), (2, 3), (4, 13), (5, 6), (7, 8), (11, 13)]
+    assert finish(folds(document(dedent(text)), 2)) == [(4, 13, ""), (11, 13, "")]
 
 
 def test_each_part_after_a_marker_folds():
-    found = finish(folds(document("my.a\n// -----\nmy.b\nmy.c\n\n// -----\nmy.d\n")))
-    assert [(fold.first, fold.last, fold.kind) for fold in found] == [(1, 3, "region"), (5, 6, "region")]
+    found = finish(folds(document("my.a\n// -----\nmy.b\nmy.c\n\n// -----\nmy.d\n"), 100))
+    assert found == [(1, 3, "region"), (5, 6, "region")]
 
 
 def test_selection_grows_from_a_token_to_the_file():
@@ -124,5 +127,30 @@ def test_selection_grows_from_a_token_to_the_file():
 def test_symbols_of_files_that_are_not_open(tmp_path):
     (tmp_path / "a.mlir").write_text("// func.func @main_old\nfunc.func private @main()\ngpu.launch_func @main\n")
     (tmp_path / "open.mlir").write_text("func.func private @main()\n")
-    found = finish(stored_symbols([tmp_path], {tmp_path / "open.mlir"}, "MN", 10))
-    assert [(s.name, s.path.name, s.line, s.column) for s in found] == [("@main", "a.mlir", 1, 18)]
+    found = finish(StoredSymbols().search([tmp_path], {tmp_path / "open.mlir"}, "MN", 10))
+    assert found == [("@main", "function", (tmp_path / "a.mlir").as_uri(), 1, 18)]
+
+
+def test_remembered_symbols_follow_the_files_in_a_large_workspace(tmp_path, monkeypatch):
+    monkeypatch.setattr(stored_symbols, "SURE_FILES", 1)
+    stored = StoredSymbols()
+
+    def write(name, symbol):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(f"func.func private @{symbol}()\n")
+
+    def names(query):
+        return [symbol.name for symbol in finish(stored.search([tmp_path], set(), query, 10))]
+
+    for name in ("a", "b", "c", "d", "inner/e"):
+        write(f"{name}.mlir", f"old_{name[-1]}")
+    assert names("@O_") == ["@old_a", "@old_b", "@old_c", "@old_d", "@old_e"]
+    assert names("a@") == names("a\n@") == names("[^]") == []
+    for name in ("a", "b", "c", "d", "fresh/f"):
+        write(f"{name}.mlir", f"newer_{name[-1]}")
+    (tmp_path / "inner/e.mlir").unlink()
+    stored.doubt(tmp_path / "b.mlir")
+    assert names("old_c") == names("old_e") == []
+    assert names("newer") == ["@newer_a", "@newer_b", "@newer_c", "@newer_f"]
+    finish(stored.sweep())
+    assert names("newer_d") == ["@newer_d"]

@@ -6,7 +6,7 @@ import pytest
 
 from irls.base.job import collector_paused, finish
 from irls.ir.core import Op
-from support.documents import document
+from support.documents import document, errors_of
 
 LINE = "  %v500 = arith.addi %v499, %v499 : i32\n"
 
@@ -58,6 +58,20 @@ def test_edits_cost_the_same_in_a_large_function_as_in_a_small_one(small_and_lar
 def test_an_open_brace_causes_no_fresh_parse(small_and_large):
     for opened in small_and_large:
         assert work(opened, LINE, "  scf.execute_region {\n" + LINE)[0] == 0
+
+
+@pytest.mark.parametrize("indent", ["", "  "])
+def test_an_open_dictionary_is_one_error_and_no_region(small_and_large, indent):
+    line = f"{indent}%new = ub.poison {{\n"
+    fresh, parsed, checked = work(small_and_large[1], LINE, line + LINE)
+    assert fresh == 0 and parsed <= 6 and checked <= 30
+    broken = document(one_function(1000).replace(LINE, line + LINE))
+    assert [finding.place.item.name for finding in errors_of(broken)] == ["ub.poison"]
+
+
+def test_a_large_paste_into_a_far_larger_function_is_repaired(small_and_large):
+    pasted = "".join(f"  %pasted{n} = arith.constant 1 : i64 // {'.' * 250}\n" for n in range(1000))
+    assert work(small_and_large[1], LINE, pasted + LINE)[0] == 0
 
 
 def live_ops():

@@ -39,6 +39,9 @@ _VISIBILITIES: Final = ("public", "private", "nested")
 _LOOKAHEAD: Final = 4096
 # How far into an item the cursor may be before reading starts near it, and not at the item's start.
 _LOOKBEHIND: Final = 2**16
+# All that the elements of `dense` are spelt with, and how many such characters in a row can be nothing else.
+_ELEMENT_CHARACTERS: Final = '0123456789abcdefABCDEFx.+-,[]()" \t\r\n' + "true" + "false"
+_SURE_LITERAL: Final = 512
 
 
 @dataclass(slots=True)
@@ -106,6 +109,18 @@ def tokens(document: Document, item: Item, start: int = -1, stop: int = -1, begi
                 kind = "dialect_term"
             found.append(Token(kind, spelling, base + left, base + right, origin + left))
     return found
+
+
+def abridged_tokens(document: Document, item: Item, start: int, stop: int) -> list[Token]:
+    """As `tokens`, but in a long text that is mostly a literal, without the literal's elements."""
+    name = start + max(item.at, 0)
+    if stop - name > _LOOKBEHIND and start + item.width - name > _LOOKBEHIND:
+        end = min(stop, start + item.width)
+        head = document.buffer.text(name, name + _LOOKAHEAD).rstrip(_ELEMENT_CHARACTERS)
+        tail = document.buffer.text(end - _LOOKAHEAD, end).lstrip(_ELEMENT_CHARACTERS)
+        if max(len(head), len(tail)) < _LOOKAHEAD - _SURE_LITERAL:
+            return tokens(document, item, start, name + len(head)) + tokens(document, item, start, end, end - len(tail))
+    return tokens(document, item, start, stop)
 
 
 def cursor_at(document: Document, offset: int) -> Cursor:

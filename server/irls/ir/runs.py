@@ -42,13 +42,8 @@ def splice(region: Region, after: Item | None, count: int, items: list[Item]) ->
 
 
 def _block_at(item: Item | None) -> Block | None:
-    while item is not None:
-        if isinstance(item, Block):
-            return item
-        if isinstance(item, Op):
-            return item.block
-        item = previous_item(item)
-    return None
+    found = nearest_op_or_block(item, -1)
+    return found.block if isinstance(found, Op) else found
 
 
 def _assign_blocks(items: list[Item], block: Block | None) -> Block | None:
@@ -125,6 +120,24 @@ def previous_item(item: Item) -> Item | None:
     if index:
         return run.items[index - 1]
     return run.region.runs[run.index - 1].items[-1] if run.index else None
+
+
+def nearest_op_or_block(item: Item | None, step: int) -> Op | Block | None:
+    """`item`, or the first after it (`step` is 1) or before it (-1). A table of aliases is skipped run by run."""
+    if item is None or isinstance(item, (Op, Block)):
+        return item
+    run = item.run
+    if run is None:
+        return None
+    runs, index = run.region.runs, run.index
+    while 0 <= index < len(runs):
+        if runs[index].op_count or runs[index].block_count:
+            items = runs[index].items[::step]
+            for other in items[items.index(item) :] if index == run.index else items:
+                if isinstance(other, (Op, Block)):
+                    return other
+        index += step
+    return None
 
 
 def precedes(first: Item, second: Item) -> bool:

@@ -61,6 +61,7 @@ class Server(LanguageServer):
         self.markdown = False
         self.on_initialize: list[Callable[[types.InitializeParams], None]] = []
         self.on_tick: list[Callable[[], None]] = []
+        self.on_close: list[Callable[[OpenFile], None]] = []
         # Called for a document on which some handler failed.
         self.on_fault: list[Callable[[OpenFile], None]] = []
 

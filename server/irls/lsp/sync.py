@@ -97,6 +97,8 @@ class Sync:
         if file is not None:
             self._upkeep.pop(file).close()
             self.tools.forget(file)
+            for action in self._server.on_close:
+                action(file)
         return file is not None
 
     def check_again(self, file: OpenFile) -> None:

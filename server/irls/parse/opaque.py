@@ -70,6 +70,8 @@ class OpaqueScanner:
         self.previous = ""
         self.balanced = True
         self.open_string = -1
+        # The op's syntax has no region, so a `{` before other ops is a dictionary that is still open.
+        self.regionless = False
 
     def take_token(self) -> None:
         p = self.p
@@ -118,6 +120,8 @@ class OpaqueScanner:
     def _at_region(self) -> bool:
         nested = "{" in self.brackets or ("<" in self.brackets and not self.broken)
         if nested or self.previous in ("attributes", "<") or not opens_region(self.p.text, self.p.pos):
+            return False
+        if self.regionless and not self.p.text.startswith("}", skip_trivia(self.p.text, self.p.pos + 1)):
             return False
         if self.broken and self.previous not in ("(", ",") and self.brackets:
             self.brackets.clear()

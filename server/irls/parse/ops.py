@@ -19,6 +19,7 @@ from irls.parse.generic import add_results, generic_form, read_results
 from irls.parse.opaque import OpaqueScanner, leading_symbol, mentions
 from irls.parse.regions import fill_written
 from irls.specs.op_parser import OpParser, OpState, Steps, Use
+from irls.specs.spec import OpSpec
 from irls.specs.syntax_hooks import TAKES_NEW_OPS
 from irls.syntax.scanner import SUFFIX_PATTERN, unescape
 
@@ -185,6 +186,8 @@ class OpReader:
             draft.error = failure
         p.advance_to(resume)
         scanner = OpaqueScanner(p, self.is_op, draft.error is not None)
+        if draft.error is not None and draft.state is not None and not draft.generic and not draft.regions:
+            scanner.regionless = isinstance(draft.name, OpSpec) and not draft.name.regions
         if resume == draft.start:
             scanner.take_token()
         draft.steps = self._opaque_steps(draft, scanner, failure)

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections import deque
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 from irls.analysis.verifier.verify import Checker
 from irls.base.buffer import Buffer
@@ -26,6 +26,7 @@ from irls.parse.driver import parse_in, unread_unit
 from irls.parse.reparse import Damage, Source, repair
 from irls.passes.masking import Mask, masked
 from irls.specs.registry import Registry
+from irls.workspace.line_cache import LineCache
 from irls.workspace.parts import Division, Part, divide, touches_marker
 from irls.workspace.spans import find_token, token_length
 
@@ -34,9 +35,11 @@ _PARSED: Final = 1
 _CHECKED: Final = 2
 _SETTLED: Final = 3
 _DONE: Final = object()
-# With more edits than this waiting, or one this large, a fresh parse is quicker than repairs.
+# With more edits than this waiting, a fresh parse is quicker than repairs.
 _MOST_EDITS: Final = 500
-_LARGEST_EDIT: Final = 256 * 1024
+# So it is for an edit this large, unless its part is so many times larger.
+_LARGE_EDIT: Final = 256 * 1024
+_REPAIR_COST: Final = 6
 
 
 @dataclass(frozen=True)
@@ -63,6 +66,7 @@ class Document:
         # For tests and benchmarks: the ops read by repairs, and the parts parsed afresh.
         self.repaired_ops = 0
         self.fresh_parses = 0
+        self.line_caches: list[LineCache[Any]] = []
         self._context = ParseContext(registry)
         self._edits: deque[_Edit] = deque()
         self._wanted: list[Part] = []
@@ -74,6 +78,8 @@ class Document:
         before = self.buffer
         self.buffer = before.replace(start, end, text)
         self.revision += 1
+        for cache in self.line_caches:
+            cache.edited(before, start, end, self.buffer)
         if self._work_stage != _UNPARSED:
             self._work = None
         if len(self._edits) >= _MOST_EDITS:
@@ -99,6 +105,7 @@ class Document:
     def close(self) -> Job[None]:
         self.reset()
         self.buffer = Buffer()
+        self.line_caches.clear()
         self.registry.forget_terms()
         return self._sweep()
 
@@ -274,7 +281,8 @@ class Document:
             later.start += growth
             later.end += growth
         repaired = False
-        if max(damage.old_end, damage.new_end) - damage.start <= _LARGEST_EDIT and _can_repair(part, buffer):
+        largest = max(_LARGE_EDIT, (part.end - part.start) // _REPAIR_COST)
+        if max(damage.old_end, damage.new_end) - damage.start <= largest and _can_repair(part, buffer):
             repaired = yield from self._repair_part(part, buffer, damage)
         part.provisional = bool(part.unit.unsure)
         if not repaired or (part.provisional and part.end - part.start <= self.short_part):
@@ -289,6 +297,8 @@ class Document:
         def note(change: Change) -> None:
             self.repaired_ops += change.parsed_ops
             part.checker.note(change)
+            for cache in self.line_caches:
+                cache.note(part.unit, change)
 
         source = Source(text, part.end - base)
         inside = Damage(damage.start - base, damage.old_end - base, damage.new_end - base)

@@ -8,7 +8,7 @@ from irls.analysis.verifier.rules import Context, Invalid, Unjudged, count
 from irls.base.wording import in_backticks
 from irls.ir.core import NO_TEXT, Block, Item, Op, Region
 from irls.ir.findings import Finding, Place
-from irls.ir.runs import next_item, previous_item
+from irls.ir.runs import nearest_op_or_block, next_item, previous_item
 from irls.ir.traits import NO_TERMINATOR, SYMBOL_TABLE, TERMINATOR
 from irls.ir.unit import Alias, Junk, Unit, is_unread
 from irls.printer.literals import symbol_text
@@ -18,10 +18,7 @@ from irls.specs.spec import OpSpec
 
 def ends_block(item: Item) -> bool:
     """Whether no op follows `item` in its block."""
-    following = next_item(item)
-    while following is not None and not isinstance(following, (Op, Block)):
-        following = next_item(following)
-    return not isinstance(following, Op)
+    return not isinstance(nearest_op_or_block(next_item(item), 1), Op)
 
 
 def _needs_terminators(region: Region) -> bool:

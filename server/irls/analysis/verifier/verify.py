@@ -14,7 +14,7 @@ from irls.base.job import Job
 from irls.ir.core import Block, Item, Op, Region, Run, Value, values_of
 from irls.ir.findings import Finding
 from irls.ir.handles import symbol_name
-from irls.ir.runs import first_item, next_item, previous_item
+from irls.ir.runs import first_item, nearest_op_or_block, next_item
 from irls.ir.terms.types import INDEX
 from irls.ir.traits import TERMINATOR
 from irls.ir.unit import Alias, Change, Unit, is_unread
@@ -209,9 +209,7 @@ class Checker:
             name = symbol_name(region.owner) if before is None and after is None else None
             if name is not None:
                 self._queue_watchers(name)
-        for neighbour, step in ((before, previous_item), (after, next_item)):
-            while neighbour is not None and not isinstance(neighbour, (Op, Block)):
-                neighbour = step(neighbour)
+        for neighbour in (nearest_op_or_block(before, -1), nearest_op_or_block(after, 1)):
             if neighbour is not None:
                 self._items[neighbour] = None
         for item in removed:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from irls.base.diagnostic import Span
-from irls.ide.cursor import Token, tokens
+from irls.ide.cursor import Token, abridged_tokens, tokens
 from irls.ide.search import text_before, text_from
 from irls.ir.core import Item, Op, Region
 from irls.ir.offsets import child_at, offset_in_owner, written_regions
@@ -84,7 +84,7 @@ def typing_place(document: Document, offset: int) -> TypingPlace | None:
             return None
         span, prefix = Span(span.start - 1, span.end + (text_from(buffer, span.end, 1) == '"')), f'"{prefix}'
 
-    read = [] if item is None else tokens(document, item, stop=span.start)
+    read = [] if item is None else abridged_tokens(document, item, document.start_of(item), span.start)
     before = [token for token in read if token.kind != "comment" and item is not None and token.at >= item.at]
     brackets = _open_brackets(before)
     # The line before may be as unfinished as this one.
@@ -136,7 +136,9 @@ def _position(document: Document, part: Part, offset: int) -> tuple[Region, Item
                 region, base = inner, inner_base
                 break
         else:
-            begun = any(token.kind != "comment" for token in tokens(document, item, base + start, offset))
+            begun = offset > base + start + item.at >= base + start or any(
+                token.kind != "comment" for token in tokens(document, item, base + start, offset)
+            )
             return region, item if begun else _written(previous_item(item)), base
 
 

@@ -1,6 +1,6 @@
 """Document and workspace symbols, folding and selection ranges."""
 
-import heapq
+import logging
 from collections.abc import Sequence
 from functools import partial
 from itertools import islice
@@ -9,11 +9,15 @@ from lsprotocol import types
 
 from irls.base.job import Job
 from irls.ide.display import ranges
+from irls.ide.display.folds import folds
 from irls.ide.display.outline import OutlineEntry, flattened, outline
-from irls.ide.navigation.stored_symbols import matches, stored_symbols
+from irls.ide.navigation.stored_symbols import StoredSymbols, matches
 from irls.ide.pieces import gather
 from irls.lsp.files import OpenFile
+from irls.lsp.scheduler import Task
 from irls.lsp.server import Server
+
+log = logging.getLogger(__name__)
 
 SYMBOL_KINDS = {
     "dump": types.SymbolKind.Event,
@@ -26,11 +30,13 @@ SYMBOL_KINDS = {
 }
 WORKSPACE_SYMBOL_LIMIT = 1000
 FOLD_LIMIT = 5000
+# In seconds: long enough for the reply to leave first.
+_SWEEP_DELAY = 0.05
 
 
 def register(server: Server) -> None:
     server.request(types.TEXT_DOCUMENT_DOCUMENT_SYMBOL, background=True)(partial(document_symbols, server))
-    server.workspace_request(types.WORKSPACE_SYMBOL)(partial(workspace_symbols, server))
+    server.workspace_request(types.WORKSPACE_SYMBOL)(_WorkspaceSearch(server).symbols)
     server.request(types.TEXT_DOCUMENT_FOLDING_RANGE, background=True)(partial(folding_ranges, server))
     server.request(types.TEXT_DOCUMENT_SELECTION_RANGE)(selection_ranges)
 
@@ -69,32 +75,42 @@ def _information(file: OpenFile, entry: OutlineEntry, container: str) -> types.S
     )
 
 
-def workspace_symbols(server: Server, params: types.WorkspaceSymbolParams) -> Job[list[types.SymbolInformation]]:
-    """Those of the open files, and then those that a search of the text finds in the workspace's other files."""
-    symbols: list[types.SymbolInformation] = []
-    opened = list(server.files.values())
-    for file in opened:
-        yield from file.parsed()
-        entries = flattened((yield from outline(file.document)))
-        matching = (found for found in entries if found[0].name[0] in "@#!" and matches(found[0].name, params.query))
-        symbols += [_information(file, *found) for found in islice(matching, WORKSPACE_SYMBOL_LIMIT - len(symbols))]
-    skipped = {file.path for file in opened if file.path is not None}
-    for found in (
-        yield from stored_symbols(server.roots, skipped, params.query, WORKSPACE_SYMBOL_LIMIT - len(symbols))
-    ):
-        position = types.Position(found.line, found.column)
-        location = types.Location(found.path.as_uri(), types.Range(position, position))
-        symbols.append(types.SymbolInformation(location=location, name=found.name, kind=SYMBOL_KINDS[found.kind]))
-    return symbols
+class _WorkspaceSearch:
+    def __init__(self, server: Server) -> None:
+        self._server = server
+        self._stored = StoredSymbols()
+        self._sweep: Task | None = None
+        server.on_close.append(lambda file: self._stored.doubt(file.path))
+
+    def symbols(self, params: types.WorkspaceSymbolParams) -> Job[list[types.SymbolInformation]]:
+        """Those of the open files, and then those that a search of the text finds in the workspace's other files."""
+        server, query = self._server, params.query
+        symbols: list[types.SymbolInformation] = []
+        opened = list(server.files.values())
+        for file in opened:
+            yield from file.parsed()
+            entries = flattened((yield from outline(file.document)))
+            matching = (found for found in entries if found[0].name[0] in "@#!" and matches(found[0].name, query))
+            symbols += [_information(file, *found) for found in islice(matching, WORKSPACE_SYMBOL_LIMIT - len(symbols))]
+        skipped = {file.path for file in opened if file.path is not None}
+        room = WORKSPACE_SYMBOL_LIMIT - len(symbols)
+        for found in (yield from self._stored.search(server.roots, skipped, query, room)):
+            position = types.Position(found.line, found.column)
+            location = types.Location(found.uri, types.Range(position, position))
+            symbols.append(types.SymbolInformation(location=location, name=found.name, kind=SYMBOL_KINDS[found.kind]))
+        if not server.scheduler.holds(self._sweep):
+            task = Task(self._stored.sweep, self._log, self, background=True)
+            self._sweep = server.scheduler.add(task, _SWEEP_DELAY)
+        return symbols
+
+    def _log(self, error: Exception) -> None:
+        log.error("internal error in reading the workspace's symbols", exc_info=error)
 
 
 def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangeParams) -> Job[list[types.FoldingRange]]:
-    folds = yield from ranges.folds(file.document)
-    abilities = server.client_capabilities.text_document
-    limit = abilities.folding_range.range_limit if abilities and abilities.folding_range else None
-    longest = heapq.nlargest(min(limit or FOLD_LIMIT, FOLD_LIMIT), folds, key=lambda fold: fold.last - fold.first)
-    folds = sorted(longest, key=lambda fold: fold.first)
-    return (yield from gather(folds, lambda f: [types.FoldingRange(f.first, f.last, kind=f.kind or None)]))
+    limit = server.capability("text_document.folding_range.range_limit") or FOLD_LIMIT
+    found = yield from folds(file.document, min(limit, FOLD_LIMIT))
+    return [types.FoldingRange(first, last, kind=kind or None) for first, last, kind in found]
 
 
 def selection_ranges(file: OpenFile, params: types.SelectionRangeParams) -> Job[list[types.SelectionRange]]:

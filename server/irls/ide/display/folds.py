@@ -1,0 +1,121 @@
+"""Folding ranges. Editors ask for all of them after each edit, so this is one tight pass that reads no text."""
+
+from typing import Final, TypeAlias
+
+from irls.base.buffer import Buffer
+from irls.base.job import Job
+from irls.ir.core import Block, Op, Region, Run
+from irls.ir.offsets import written_regions
+from irls.ir.unit import Alias, Metadata
+from irls.lit.splitting import MARKER
+from irls.workspace.document import Document
+
+# The lines after the first hide, up to and including the second. The kind is "comment", "region" or empty.
+Fold: TypeAlias = tuple[int, int, str]
+
+_SLICE: Final = 4096
+_NO_GROUP: Final = -1
+
+
+def folds(document: Document, limit: int) -> Job[list[Fold]]:
+    """The `limit` longest, in the order of the text."""
+    buffer = document.buffer
+    folder = _Folder(buffer)
+    for part in document.parts:
+        body = part.unit.body
+        yield from folder.add_regions(body, part.start)
+        if len(document.parts) > 1 and (part.start or part.dump):
+            end = part.start + body.width - body.tail
+            folder.add(buffer.line_of(part.start), buffer.line_of(end), "region")
+    yield from folder.add_comments()
+    return _longest(folder.found, limit)
+
+
+def _longest(found: list[Fold], limit: int) -> list[Fold]:
+    if len(found) > limit:
+        lengths = sorted([last - first for first, last, _ in found])
+        least = lengths[-limit]
+        longer = [fold for fold in found if fold[1] - fold[0] > least]
+        found = (longer + [fold for fold in found if fold[1] - fold[0] == least])[:limit]
+    return sorted(set(found), key=_outer_first)
+
+
+def _outer_first(fold: Fold) -> tuple[int, int, str]:
+    return fold[0], -fold[1], fold[2]
+
+
+class _Folder:
+    def __init__(self, buffer: Buffer) -> None:
+        self.buffer = buffer
+        self.found: list[Fold] = []
+        self._work = 0
+
+    def add(self, first: int, last: int, kind: str = "") -> None:
+        if last > first:
+            self.found.append((first, last, kind))
+
+    def add_regions(self, body: Region, start: int) -> Job[None]:
+        pending = [(body, start)]
+        while pending:
+            region, offset = pending.pop()
+            # Where the open block, or the open run of aliases, began.
+            group = _NO_GROUP
+            for run in region.runs:
+                group = self._add_items(run, offset, group, region is body, pending)
+                offset += run.width
+                self._work += len(run.items)
+                if self._work > _SLICE:
+                    self._work = 0
+                    yield
+            self._close(group, offset)
+
+    def _add_items(self, run: Run, offset: int, group: int, at_top: bool, pending: list[tuple[Region, int]]) -> int:
+        for item in run.items:
+            if at_top and isinstance(item, Alias):
+                group = offset + item.at if group == _NO_GROUP else group
+            elif at_top and group != _NO_GROUP:
+                self._close(group, offset)
+                group = _NO_GROUP
+            if isinstance(item, Op):
+                if item.regions:
+                    self._add_op(item, offset, pending)
+            elif isinstance(item, Block):
+                if item.width:
+                    self._close(group, offset)
+                    group = offset + item.at
+            elif isinstance(item, Metadata):
+                self._add_braces(offset + item.at, offset + item.width - 1)
+            offset += item.width
+        return group
+
+    def _add_op(self, op: Op, offset: int, pending: list[tuple[Region, int]]) -> None:
+        for region in written_regions(op):
+            start = offset + region.at
+            self._add_braces(start - 1, start + region.width)
+            pending.append((region, start))
+            offset += region.width
+            self._work += 16
+
+    def _add_braces(self, opener: int, closer: int) -> None:
+        """The line of the closing brace stays in sight."""
+        self.add(self.buffer.line_of(opener), self.buffer.line_of(closer) - 1)
+
+    def _close(self, group: int, end: int) -> None:
+        if group != _NO_GROUP:
+            self.add(self.buffer.line_of(group), self.buffer.line_of(end - 1))
+
+    def add_comments(self) -> Job[None]:
+        buffer = self.buffer
+        first = last = -2
+        for count, offset in enumerate(buffer.find_all("//")):
+            line = buffer.line_of(offset)
+            start = buffer.line_start(line)
+            is_alone = offset - start < 256 and not buffer.text(start, offset).strip()
+            if is_alone and buffer.text(start, start + len(MARKER)) != MARKER:
+                if line != last + 1:
+                    self.add(first, last, "comment")
+                    first = line
+                last = line
+            if count % 512 == 511:
+                yield
+        self.add(first, last, "comment")
