@@ -20,7 +20,8 @@ COMPILED = {
     "bytecode": "field_writer layout varint",
     "bytecode/read": "container cursor decoder ir_builder reader scan",
     "bytecode/report": "owners users",
-    "bytecode/write": "ir_section op_plans outline pools sink table_sections tables text_entries use_order writer",
+    "bytecode/write": "ir_section op_plans outline outline_repair pools sink table_sections tables text_entries "
+    "use_order writer",
     "dialects/builtin": "writing",
     "dialects/shared": "common_checks",
     "ir": "build core dispose forms implicit interning names offsets runs unit walk",

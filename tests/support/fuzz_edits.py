@@ -1,4 +1,4 @@
-"""Edit documents at random, and hold each result to a fresh parse: IR, spans, diagnostics and bytes.
+"""Edit documents at random, and hold each result to a fresh parse: IR, spans, diagnostics, layout and bytes.
 
 usage: PYTHONPATH=tests python -m support.fuzz_edits [--edits N] [--seed N] FILE_OR_FOLDER...
 
@@ -59,12 +59,31 @@ def random_edit(chance, text):
     return at, at, chance.choice(SNIPPETS)
 
 
+def harmless_edit(chance, text):
+    """One that tends to leave valid text valid, and so to move its sizes."""
+    at = chance.choice([0, *(found.end() for found in re.finditer("\n", text))])
+    name = f"%n{chance.randrange(10**6)}"
+    used = chance.choice(re.findall(r"%\w+", text[max(at - 200, 0) : at + 60]) or [name])
+    additions = [
+        " " * chance.choice([1, 130]),
+        "\n" * chance.choice([1, 130]),
+        f"{name} = arith.constant 1 : i{chance.randrange(1, 200)}\n",
+        f'{name}:130 = "a.b"() : () -> ({", ".join(["i1"] * 130)})\n',
+        f'"a.use"({used}) : ({chance.choice(["i32", "index", "f32"])}) -> ()\n',
+        f'"a.scope"() ({{\n^bb0({name}: i32):\n"a.use"({name}) : (i32) -> ()\n}}) : () -> () ',
+        f'"a.br"()[^b{name[1:]}] : () -> ()\n^b{name[1:]}:\n',
+        f'"a.b"() : () -> () loc("a.mlir":{chance.randrange(1, 9)}:{chance.choice([1, 3])})\n',
+    ]
+    return at, at, chance.choice(additions)
+
+
 def random_edits(chance, text, count):
     """Most edits are soon undone, so that the text keeps passing between broken and valid."""
     undo = []
+    new_edit = harmless_edit if chance.random() < 0.3 else random_edit
     for _ in range(count):
         undoing = undo and chance.random() < 0.4 + 0.15 * len(undo)
-        start, end, replacement = undo.pop() if undoing else random_edit(chance, text)
+        start, end, replacement = undo.pop() if undoing else new_edit(chance, text)
         if not undoing:
             undo.append((start, start + len(replacement), text[start:end]))
         text = text[:start] + replacement + text[end:]
@@ -75,6 +94,8 @@ def difference(text, edits):
     """What first differs from a fresh parse, or None. Provisional readings are kept, to be edited further."""
     edited = document(text)
     edited.short_part = 0
+    # So that the first edit too finds an outline to repair.
+    snapshot(edited)
     for index, (start, end, replacement) in enumerate(edits):
         text = text[:start] + replacement + text[end:]
         edited.edit(start, end, replacement)

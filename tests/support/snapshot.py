@@ -2,6 +2,7 @@
 
 from irls.base.diagnostic import InputError
 from irls.base.job import finish
+from irls.bytecode.layout import ATTRIBUTES
 from irls.bytecode.write.writer import EncodeOptions
 from irls.ir.core import Block, Op
 from irls.ir.runs import items_of
@@ -68,6 +69,22 @@ def _part(document, part, with_bytes):
         yield "diagnostic", diagnostic
     if with_bytes:
         try:
-            yield "bytes", bytes(finish(encode_part(document, part, EncodeOptions(), "a.mlir")).data)
+            sized = finish(encode_part(document, part, EncodeOptions(), "a.mlir", with_bytes=False))
         except InputError:
             yield ("refused",)
+            return
+        written = finish(encode_part(document, part, EncodeOptions(), "a.mlir"))
+        rows = list(_layout(sized.layout, number))
+        assert rows == list(_layout(written.layout, number)) and sized.layout.total == len(written.data)
+        yield from rows
+        yield "bytes", written.data
+
+
+def _layout(layout, number):
+    yield "sections", layout.total, layout.sections, layout.strings, layout.records
+    yield "ops", [number[op] for op in layout.ops], layout.ends, layout.locations, layout.argument_nodes
+    yield "sizes", layout.own, layout.totals
+    yield "shapes", [(shape.name, shape.nodes, shape.record) for shape in layout.shapes]
+    for table in layout.tables:
+        yield "rows", table.sizes, table.references, table.dialects, table.textual
+    yield "terms", [layout.term_at(ATTRIBUTES, index) for index in layout.locations]

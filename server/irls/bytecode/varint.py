@@ -20,7 +20,24 @@ def varint(value: int) -> bytes:
 
 
 def varint_width(value: int) -> int:
-    return min(max((value.bit_length() + 6) // 7, 1), 9)
+    if value < 0x4000:
+        return 1 if value < 0x80 else 2
+    return 3 if value < 0x200000 else min((value.bit_length() + 6) // 7, 9)
+
+
+def append_varint(output: list[int], value: int) -> None:
+    """`varint` for a list of bytes. Compiled, it makes no object, which is several times quicker."""
+    if value < 0x80:
+        output.append(value * 2 + 1)
+    elif value < 0x4000:
+        output.append((value * 4 + 2) & 0xFF)
+        output.append(value >> 6)
+    elif value < 0x200000:
+        output.append((value * 8 + 4) & 0xFF)
+        output.append((value >> 5) & 0xFF)
+        output.append(value >> 13)
+    else:
+        output.extend(varint(value))
 
 
 def flagged(value: int, flag: bool) -> bytes:

@@ -13,8 +13,8 @@ from irls.base.job import Job
 from irls.base.visible import visible
 from irls.base.wording import counted
 from irls.bytecode.jax_export import without_wrapper
+from irls.bytecode.layout import ByteLayout
 from irls.bytecode.report.views import VIEWS, Report
-from irls.bytecode.write.writer import Encoded
 from irls.ide.cursor import cursor_at
 from irls.ide.hover.inspect_tool import tied_op_at
 from irls.ir.findings import Place
@@ -51,9 +51,9 @@ class RowParams(TreemapParams):
     top: int | None = None
 
 
-def _encoded(file: OpenFile, params: PartParams) -> Job[Encoded]:
+def _layout(file: OpenFile, params: PartParams) -> Job[ByteLayout]:
     yield from file.settled()
-    return (yield from file.measured(file.document.part_at(_offset(file, params)))).encoded
+    return (yield from file.measured(file.document.part_at(_offset(file, params)))).layout
 
 
 def _offset(file: OpenFile, params: PartParams) -> int:
@@ -81,7 +81,7 @@ def register(server: Server, sync: Sync) -> None:
         if not file.read_only:
             refuse_other_release(file.document.registry)
         if len(file.document.parts) == 1:
-            encoded = (yield from file.measured(file.document.parts[0])).encoded
+            encoded = yield from file.encoded(file.document.parts[0])
         else:
             # As for `irls encode`, the markers are only comments.
             whole = Document(file.document.buffer.text(), file.document.registry, split=False)
@@ -133,7 +133,7 @@ def register(server: Server, sync: Sync) -> None:
     def size_rows(file: OpenFile, params: RowParams) -> Job[object]:
         if params.by not in VIEWS or (params.top is not None and params.top < 1):
             raise JsonRpcInvalidParams(f"`by` must be one of {', '.join(VIEWS)}, and `top` must be positive")
-        layout = (yield from _encoded(file, params)).layout
+        layout = yield from _layout(file, params)
         report = Report(layout)
         yield from report.prepare(params.by)
         rows = []
@@ -145,7 +145,7 @@ def register(server: Server, sync: Sync) -> None:
 
     @server.file_command(SHOW_SIZES, PartParams)
     def show_sizes(file: OpenFile, params: PartParams) -> Job[None]:
-        layout = (yield from _encoded(file, params)).layout
+        layout = yield from _layout(file, params)
         rows = [f"{row.size:,} B {visible(row.name)}" for row in Report(layout).rows("symbol", _ROWS_IN_MESSAGE)]
         server.show(f"{layout.total:,} B for {layout.measured_for}: {', '.join(rows)}", types.MessageType.Info)
 
@@ -155,7 +155,7 @@ def register(server: Server, sync: Sync) -> None:
 
         if params.by not in ("symbol", "source"):
             raise JsonRpcInvalidParams("`by` must be symbol or source")
-        report = Report((yield from _encoded(file, params)).layout)
+        report = Report((yield from _layout(file, params)))
         yield from report.prepare("source" if params.by == "source" else "entry")
         # The report keeps both, and each takes about as long as the rest.
         for work in (report.symbols, report.locations):
@@ -176,5 +176,6 @@ def register(server: Server, sync: Sync) -> None:
             index = None if cursor.op is None else sizes.layout.index_of(cursor.op)
         if index is None:
             raise InputError("there is no op at this position")
-        lines = yield from Listing(sizes.encoded.data).op_lines(file.document.registry, index)
+        encoded = yield from file.encoded(cursor.part)
+        lines = yield from Listing(encoded.data).op_lines(file.document.registry, index)
         return {"output": "".join(f"{line}\n" for line in lines)}

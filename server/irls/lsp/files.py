@@ -13,7 +13,7 @@ from irls.base.diagnostic import Diagnostic, InputError, Span
 from irls.base.job import Job
 from irls.base.positions import to_offset, to_position
 from irls.base.shared_work import SharedWork
-from irls.bytecode.write.writer import EncodeOptions
+from irls.bytecode.write.writer import Encoded, EncodeOptions
 from irls.ir.unit import Unit
 from irls.lsp.anchors import Anchors
 from irls.workspace.config import Settings
@@ -195,6 +195,15 @@ class OpenFile:
         """The bytecode of a part of the settled document. Raises `InputError` with the reason if there is none."""
         return self._sizes.get(part, lambda: self._measure(part))
 
+    def encoded(self, part: Part) -> Job[Encoded]:
+        """`measured`, with the bytes."""
+        if self.judge is not None or self.read_only:
+            measured = yield from self.measured(part)
+            if not measured.by_irls:
+                return measured.encoded
+        yield from self.read([part])
+        return (yield from encode_part(self.document, part, self.options, self.source_name))
+
     def _measure(self, part: Part) -> Job[Measured]:
         yield from self.read([part])
         started, judge = time.monotonic(), self.judge
@@ -213,7 +222,8 @@ class OpenFile:
         if not self.read_only or self.path is None:
             if judge is not None:
                 return (yield from judge.measure(self.document, part, self.options))
-            return Measured((yield from encode_part(self.document, part, self.options, self.source_name)))
+            sized = yield from encode_part(self.document, part, self.options, self.source_name, with_bytes=False)
+            return Measured(sized)
         stored, self.stored = self.stored, None
         self.stored_stamp = file_stamp(self.path)
         if judge is not None:

@@ -227,7 +227,7 @@ class Document:
         )
         self._context.garbage.append([part.unit.top])
         part.unit, part.checker, part.provisional = fresh.unit, fresh.checker, False
-        part.is_read, part.mask = is_read, fresh.mask
+        part.is_read, part.mask, part.kept = is_read, fresh.mask, None
 
     def _divide_anew(
         self, buffer: Buffer, divisions: list[Division], intact: dict[Division, Part], edited: int = -1
@@ -277,6 +277,8 @@ class Document:
         part = self.parts[first]
         part.revision += 1
         part.end += growth
+        if part.kept is not None:
+            part.kept.edits.note_text(damage.start - part.start, part.end - damage.new_end)
         for later in self.parts[first + 1 :]:
             later.start += growth
             later.end += growth
@@ -299,6 +301,8 @@ class Document:
             part.checker.note(change)
             for cache in self.line_caches:
                 cache.note(part.unit, change)
+            if part.kept is not None:
+                part.kept.edits.note(change)
 
         source = Source(text, part.end - base)
         inside = Damage(damage.start - base, damage.old_end - base, damage.new_end - base)

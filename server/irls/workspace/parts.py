@@ -1,6 +1,7 @@
 """Where a document divides into parts that stand alone: as a test's RUN lines say, and at each dump of a pass log."""
 
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from irls.analysis.verifier.verify import Checker
 from irls.base.buffer import Buffer
@@ -9,6 +10,9 @@ from irls.lit.splitting import MARKER, REACH, SECTION_MARK, Splitting, marker_of
 from irls.passes.headers import DumpHeader
 from irls.passes.masking import Mask
 from irls.workspace.log_marks import LOG_MARKS, LOG_REACH, dump_headers, holds_tool_output
+
+if TYPE_CHECKING:
+    from irls.bytecode.write.kept import KeptOutline
 
 
 @dataclass(frozen=True)
@@ -39,6 +43,8 @@ class Part:
         self.provisional = False
         # Counts the edits to its own text.
         self.revision = 0
+        # What the last size or bytes were worked out from.
+        self.kept: KeptOutline | None = None
 
     @property
     def is_mlir(self) -> bool:

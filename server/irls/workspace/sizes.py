@@ -2,14 +2,16 @@
 
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Final
-from weakref import WeakKeyDictionary
 
 from irls.base import limits
 from irls.base.job import Job
 from irls.base.positions import line_and_column
 from irls.bytecode.layout import ByteLayout
 from irls.bytecode.versions import DEFAULT_RELEASE
-from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, write_bytecode
+from irls.bytecode.write.kept import KeptOutline
+from irls.bytecode.write.outline import Outline
+from irls.bytecode.write.outline_repair import repair_outline
+from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, outline_unit, write_outline
 from irls.ir.core import Op
 from irls.ir.findings import Place
 from irls.ir.implicit import LocationSource
@@ -23,11 +25,11 @@ if TYPE_CHECKING:
     from irls.workspace.ties import Ties
 
 SET_A_TOOL: Final = "set `tool` in irls.toml, or choose the project's `*-opt` in the editor"
-_LATEST: Final[WeakKeyDictionary[Part, tuple[object, Encoded]]] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
 class Measured:
+    # If it is irls's own, it may have no bytes: see `encode_part`.
     encoded: Encoded
     # Otherwise they are those of a file on disk, or a tool's.
     by_irls: bool = True
@@ -39,23 +41,51 @@ class Measured:
         return self.encoded.layout
 
 
-def encode_part(document: Document, part: Part, options: EncodeOptions, source_name: str) -> Job[Encoded]:
-    """Raises `Refusal`. The result is kept with the part until the next edit."""
+def encode_part(
+    document: Document, part: Part, options: EncodeOptions, source_name: str, with_bytes: bool = True
+) -> Job[Encoded]:
+    """Raises `Refusal`. The result is kept with the part until the next edit. A layout alone is quicker."""
     yield from document.settle()
-    key = (document.revision, options, source_name, document.registry)
-    if part in _LATEST and _LATEST[part][0] == key:
-        return _LATEST[part][1]
-    _LATEST.pop(part, None)
-    encoded = yield from write_part(document, part, options, source_name)
-    _LATEST[part] = (key, encoded)
+    kept = yield from _outline_part(document, part, options, source_name)
+    encoded = kept.results.get(True) or kept.results.get(with_bytes)
+    if encoded is None:
+        encoded = yield from write_outline(kept.outline, document.registry, options, source_name, with_bytes)
+        kept.results[with_bytes] = encoded
     return encoded
 
 
 def write_part(document: Document, part: Part, options: EncodeOptions, source_name: str) -> Job[Encoded]:
     """`encode_part` for a settled document, with a result that nobody else holds."""
+    kept = yield from _outline_part(document, part, options, source_name)
+    return (yield from write_outline(kept.outline, document.registry, options, source_name, True))
+
+
+def _outline_part(document: Document, part: Part, options: EncodeOptions, source_name: str) -> Job[KeptOutline]:
+    setting = (options, source_name, document.registry)
+    if part.kept is not None and part.kept.setting != setting:
+        part.kept = None
+    if part.kept is not None and part.kept.revision == document.revision:
+        return part.kept
     refuse_unsound(document, part)
-    locations = part_locations(document, part, source_name)
-    return (yield from write_bytecode(part.unit, document.registry, options, locations))
+    outline = _repaired(document, part, source_name)
+    if outline is None:
+        outline = yield from outline_unit(part.unit, options, part_locations(document, part, source_name))
+    part.kept = KeptOutline(outline, setting, document.buffer, document.revision, part.revision)
+    return part.kept
+
+
+def _repaired(document: Document, part: Part, source_name: str) -> Outline | None:
+    kept, part.kept = part.kept, None
+    # An edit to another part may have moved all the lines of this one.
+    if kept is None or kept.edits_elsewhere != document.revision - part.revision:
+        return None
+    kept.results.clear()
+    try:
+        repaired = repair_outline(kept.outline, kept.edits, part_locations(document, part, source_name))
+    except Refusal:
+        # A walk of a stretch knows too little to refuse.
+        return None
+    return kept.outline if repaired else None
 
 
 def unknown_dialects(layout: ByteLayout, registry: Registry) -> list[str]:

@@ -3,7 +3,7 @@
 from irls.bytecode import versions
 from irls.bytecode.layout import ATTRIBUTES, OP_NAMES, RECORDS, STRINGS, TABLE_MASK, TYPES, ByteLayout, OpShape, node
 from irls.bytecode.refusal import Refusal
-from irls.bytecode.varint import BYTES, flagged, varint
+from irls.bytecode.varint import BYTES, append_varint, varint, varint_width
 from irls.bytecode.write.op_plans import OpPlan, Planner
 from irls.bytecode.write.outline import BlockMark, Holder, HolderEnd, Mark, Outline, RegionMark
 from irls.bytecode.write.pools import Pools
@@ -21,10 +21,11 @@ class FormBytes:
     """The bytes that all ops of one form share: those before the mask, and those after the location."""
 
     def __init__(self, name: bytes, mask: int, middle: bytes, shape: OpShape) -> None:
-        self.name = name
+        self.name = list(name)
         self.mask = mask
-        self.middle = middle
+        self.middle = list(middle)
         self.shape = shape
+        self.size = len(name) + 1 + len(middle)
 
 
 def template(plan: OpPlan, tables: Tables, entries: EntrySections, pools: Pools, layout: ByteLayout) -> FormBytes:
@@ -65,8 +66,10 @@ class IRSection:
         templates: list[FormBytes],
         orders: dict[Value, UseOrder],
         layout: ByteLayout,
+        with_bytes: bool,
     ) -> None:
         self.sink = Sink()
+        self._with_bytes = with_bytes
         self._outline = outline
         self._planner = planner
         self._tables = tables
@@ -78,8 +81,9 @@ class IRSection:
         self._next_op = 0
         self._next_operand = 0
         self._next_mark = 0
-        # Bytes wait here to be joined in bulk. `_size` includes them.
-        self._pieces: list[bytes] = []
+        # Bytes wait here to be converted in bulk. `_size` includes them.
+        self._output: list[int] = []
+        self._ordered = {value.owner for value in orders}
         self._size = 0
         self._own: list[int] = []
         self._locations: list[int] = []
@@ -87,20 +91,22 @@ class IRSection:
         self._open: list[tuple[int, int, int, int]] = []
         self._nested = 0
         self._totals: dict[int, int] = {}
-        self._put(flagged(1, False))
+        self._flagged(1, False)
 
     def advance(self, budget: int) -> bool:
         """Write about `budget` more ops. Returns whether any are left."""
         marks = self._outline.marks
         count = len(self._outline.ops)
         while budget > 0:
-            budget -= 1
-            if self._next_mark < len(marks) and marks[self._next_mark].before == self._next_op:
+            stop = marks[self._next_mark].before if self._next_mark < len(marks) else count
+            if self._next_op < stop:
+                stop = min(stop, self._next_op + budget)
+                budget -= stop - self._next_op
+                self._write_ops(stop)
+            elif self._next_mark < len(marks):
                 self._write_mark(marks[self._next_mark])
                 self._next_mark += 1
-            elif self._next_op < count:
-                self._write_op(self._next_op)
-                self._next_op += 1
+                budget -= 1
             else:
                 break
         self._flush()
@@ -120,63 +126,89 @@ class IRSection:
             layout.totals[index] = total
 
     def _put(self, data: bytes) -> None:
-        self._pieces.append(data)
         self._size += len(data)
+        if self._with_bytes:
+            self._output.extend(data)
+
+    def _number(self, value: int) -> None:
+        self._size += varint_width(value)
+        if self._with_bytes:
+            append_varint(self._output, value)
+
+    def _flagged(self, value: int, flag: bool) -> None:
+        self._number(value * 2 + 1 if flag else value * 2)
 
     def _flush(self) -> None:
-        self.sink.write(b"".join(self._pieces))
-        self._pieces = []
+        if self._with_bytes:
+            self.sink.write(bytes(self._output))
+            self._output = []
+        else:
+            self.sink.skip(self._size - self.sink.size())
 
-    def _write_op(self, index: int) -> None:
+    def _write_ops(self, end: int) -> None:
         outline = self._outline
-        op = outline.ops[index]
-        shared = self._templates[outline.uses[index].number]
-        start = self._size
-        orders = use_order_bytes(op.results, self._orders) if self._orders else b""
-        operands = len(op.operands)
+        ops, uses, ids = outline.ops, outline.uses, outline.operand_ids
+        indices, serials = self._tables.attributes.indices, self._planner.locations
+        shapes = self._layout.shapes
+        any_orders = len(self._ordered) > 0
+        first = self._size
+        for index in range(self._next_op, end):
+            op, use = ops[index], uses[index]
+            shared = self._templates[use.number]
+            start = self._size
+            orders = use_order_bytes(op.results, self._orders) if any_orders and op in self._ordered else b""
+            location = indices[serials[index]]
+            self._size += shared.size + varint_width(location)
+            if self._with_bytes:
+                self._write_head(op, shared, location, len(orders) > 0)
+            if use.operand_count:
+                self._number(use.operand_count)
+                for position in range(self._next_operand, self._next_operand + use.operand_count):
+                    self._number(ids[position])
+                self._next_operand += use.operand_count
+            if len(op.successors):
+                self._write_successors(op)
+            if len(orders):
+                self._put(orders)
+            self._own.append(self._size - start)
+            self._locations.append(location)
+            shapes.append(shared.shape)
+        self._nested += self._size - first
+        self._next_op = end
+
+    def _write_head(self, op: Op, shared: FormBytes, location: int, has_orders: bool) -> None:
         mask = shared.mask
-        if operands:
+        if len(op.operands):
             mask += versions.HAS_OPERANDS
-        if op.successors:
+        if len(op.successors):
             mask += versions.HAS_SUCCESSORS
-        if op.regions:
+        if len(op.regions):
             mask += versions.HAS_REGIONS
-        if orders:
+        if has_orders:
             mask += versions.HAS_USE_ORDERS
-        location = self._tables.attributes.indices[self._planner.locations[index]]
-        self._put(shared.name)
-        self._put(BYTES[mask])
-        self._put(varint(location))
-        self._put(shared.middle)
-        if operands:
-            self._put(varint(operands))
-            for position in range(self._next_operand, self._next_operand + operands):
-                self._put(varint(outline.operand_ids[position]))
-            self._next_operand += operands
-        if op.successors:
-            self._write_successors(op)
-        if orders:
-            self._put(orders)
-        self._own.append(self._size - start)
-        self._nested += self._size - start
-        self._locations.append(location)
-        self._layout.shapes.append(shared.shape)
+        output = self._output
+        for byte in shared.name:
+            output.append(byte)
+        output.append(mask)
+        append_varint(output, location)
+        for byte in shared.middle:
+            output.append(byte)
 
     def _write_successors(self, op: Op) -> None:
-        self._put(varint(len(op.successors)))
+        self._number(len(op.successors))
         for successor in op.successors:
             mark = self._outline.blocks.get(successor)
             if mark is None:
                 raise Refusal(f"`{successor.label}` is not defined", Place(op, successor.label))
-            self._put(varint(mark.number))
+            self._number(mark.number)
 
     def _write_mark(self, mark: Mark) -> None:
         if isinstance(mark, BlockMark):
             self._write_block(mark)
         elif isinstance(mark, RegionMark):
-            self._put(varint(len(mark.blocks)))
+            self._number(len(mark.blocks))
             if mark.blocks:
-                self._put(varint(mark.region.value_count))
+                self._number(mark.region.value_count)
         elif isinstance(mark, Holder):
             self._open_op(mark)
         elif isinstance(mark, HolderEnd):
@@ -185,7 +217,7 @@ class IRSection:
     def _open_op(self, holder: Holder) -> None:
         head = self._own[holder.index]
         start = self._size - head
-        self._put(flagged(len(holder.op.regions), holder.isolated))
+        self._flagged(len(holder.op.regions), holder.isolated)
         gap = -1
         if holder.isolated and self._layout.version >= versions.NESTED_SECTIONS:
             self._flush()
@@ -205,23 +237,25 @@ class IRSection:
 
     def _write_block(self, mark: BlockMark) -> None:
         arguments = mark.block.arguments
-        self._put(flagged(mark.op_count, bool(arguments)))
+        self._flagged(mark.op_count, bool(arguments))
         if not arguments:
             return
         version = self._layout.version
         nodes = self._layout.argument_nodes.setdefault(mark.holder.index, [])
-        self._put(varint(len(arguments)))
+        self._number(len(arguments))
         for type_serial, location_serial in self._planner.arguments[mark]:
             type_ = self._tables.types.indices[type_serial]
             location = self._tables.attributes.indices[location_serial]
             nodes.append(node(TYPES, type_))
             nodes.append(node(ATTRIBUTES, location))
             if version < versions.SHORT_ARGUMENTS:
-                self._put(varint(type_) + varint(location))
+                self._number(type_)
+                self._number(location)
             elif location_serial == self._unknown:
-                self._put(flagged(type_, False))
+                self._flagged(type_, False)
             else:
-                self._put(flagged(type_, True) + varint(location))
+                self._flagged(type_, True)
+                self._number(location)
         if version >= versions.USE_ORDERS:
-            orders = use_order_bytes(arguments, self._orders) if self._orders else b""
+            orders = use_order_bytes(arguments, self._orders) if mark.block in self._ordered else b""
             self._put(BYTES[versions.HAS_USE_ORDERS if orders else 0] + orders)

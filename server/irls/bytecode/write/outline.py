@@ -14,15 +14,17 @@ from irls.ir.terms.locations import UNKNOWN_LOCATION, Location, LocationAlias, O
 from irls.ir.unit import Unit
 
 NO_SITE: Final = -1
+# The line of a site that an edit removed.
+NO_LINE: Final = -1
 
 
 class FormUse:
     """One `OpForm` in this file. Later passes work out its references and bytes once."""
 
-    def __init__(self, form: OpForm, number: int, first_op: int) -> None:
+    def __init__(self, form: OpForm, number: int, operand_count: int) -> None:
         self.form = form
         self.number = number
-        self.first_op = first_op
+        self.operand_count = operand_count
         self.count = 0
 
 
@@ -78,8 +80,9 @@ class RegionMark(Mark):
         self.holder = holder
         self.blocks: list[BlockMark] = []
         self.inner: list[Holder] = []
-        # How far the walk has come.
         self.items = items_of(region)
+        self.value_count = region.value_count
+        # How far the walk has come.
         self.position = 0
         self.offset = holder.start + offset_in_owner(region)
         self.next_value = holder.first_value
@@ -103,9 +106,12 @@ class Outline:
         self.blocks: dict[Block, BlockMark] = {}
         self.marks: list[Mark] = []
         self.regions: dict[Holder, list[RegionMark]] = {}
+        self.region_marks: dict[Region, RegionMark] = {}
         self.forms: dict[OpForm, FormUse] = {}
         self.site_lines: list[int] = []
         self.site_columns: list[int] = []
+        # Whether some block argument has the location of another value.
+        self.borrows_locations = False
 
         self._source = source
         self._strip = strip_locations
@@ -122,7 +128,6 @@ class Outline:
             mark = self._stack[-1]
             if mark.position == len(mark.items):
                 self._stack.pop()
-                mark.items.clear()
                 self._next_region(mark.holder)
             else:
                 item = mark.items[mark.position]
@@ -137,7 +142,22 @@ class Outline:
                 raise Refusal(f"`{value.name}` is not defined", Place(value.users[0], value.name))
             self.operand_ids[position] = self._value_ids[value]
             self.disordered.add(value)
+        self._end_walk()
+
+    def walk_stretch(self, mark: RegionMark, items: list[Item], source: LocationSource) -> None:
+        """For a repair: append some items of a region. Uses of values from elsewhere are left in `forward_uses`."""
+        self._source = source
+        for item in items:
+            self._add_item(item, mark)
+            while self.advance(1):
+                pass
+        self._end_walk()
+
+    def _end_walk(self) -> None:
+        self._source = None
         self._value_ids = {}
+        self._op_indices = {}
+        self._aliases = {}
 
     def _add_item(self, item: Item, mark: RegionMark) -> None:
         start = mark.offset
@@ -154,7 +174,7 @@ class Outline:
         self.ends.append(index + 1)
         use = self.forms.get(op.form)
         if use is None:
-            use = self.forms[op.form] = FormUse(op.form, len(self.forms), index)
+            use = self.forms[op.form] = FormUse(op.form, len(self.forms), len(op.operands))
         use.count += 1
         self.uses.append(use)
 
@@ -205,6 +225,7 @@ class Outline:
         if len(begun) < len(op.regions):
             mark = RegionMark(count, op.regions[len(begun)], holder)
             begun.append(mark)
+            self.region_marks[mark.region] = mark
             self.marks.append(mark)
             self._stack.append(mark)
         else:
@@ -257,6 +278,7 @@ class Outline:
 
     def _location_of(self, value: Value, user: Op) -> object:
         owner = value.owner
+        self.borrows_locations = True
         if owner is None or value not in self._value_ids:
             raise Refusal(f"`{user.name}` takes a location from `{value.name}`, which is defined later", Place(user))
         if isinstance(owner, Block):

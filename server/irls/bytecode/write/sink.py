@@ -23,6 +23,10 @@ class Sink:
         else:
             self.fill(self.reserve(), data)
 
+    def skip(self, size: int) -> None:
+        """Count bytes that nobody will read."""
+        self._closed += size
+
     def write_all(self, pieces: list[Chunk], size: int) -> None:
         """Write many pieces that take `size` bytes together."""
         if size < _LARGE:

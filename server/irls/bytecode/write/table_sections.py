@@ -1,14 +1,14 @@
 """Writes the dialect section and the attribute and type sections, once `tables` has put their entries in order."""
 
 from array import array
-from typing import Final
+from typing import Final, cast
 
 from irls.base.job import Job
 from irls.bytecode import versions
 from irls.bytecode.builtin_codes import FILE_POSITION
 from irls.bytecode.field_writer import ResourceKey
 from irls.bytecode.layout import ATTRIBUTES, OP_NAMES, RESOURCES, STRINGS, TYPES, ByteLayout, Table, node
-from irls.bytecode.varint import BYTES, flagged, varint
+from irls.bytecode.varint import BYTES, append_varint, flagged, varint, varint_width
 from irls.bytecode.write.outline import Outline
 from irls.bytecode.write.pools import Pools
 from irls.bytecode.write.sink import Chunk, Sink
@@ -73,8 +73,8 @@ class TermIndex:
         # The site of each attribute that is one.
         self.sites: array[int] = array("I")
         self._file = file
-        self._lines = array("I", outline.site_lines)
-        self._columns = array("I", outline.site_columns)
+        self._lines = outline.site_lines
+        self._columns = outline.site_columns
 
     def term_at(self, table: int, index: int) -> Term | None:
         term = self.terms.get(node(table, index))
@@ -88,8 +88,16 @@ class EntrySections:
     """`resources` gives the index of each builtin blob."""
 
     def __init__(
-        self, outline: Outline, tables: Tables, file: str, pools: Pools, resources: dict[str, int], layout: ByteLayout
+        self,
+        outline: Outline,
+        tables: Tables,
+        file: str,
+        pools: Pools,
+        resources: dict[str, int],
+        layout: ByteLayout,
+        with_bytes: bool,
     ) -> None:
+        self._with_bytes = with_bytes
         self.bodies = Sink()
         self.sizes = Sink()
         self._outline = outline
@@ -98,13 +106,13 @@ class EntrySections:
         self._resources = resources
         self._layout = layout
         self._terms = TermIndex(file, outline)
-        self._site_prefix = b""
+        self._site_prefix: list[int] = []
         layout.term_at = self._terms.term_at
 
     def write(self) -> Job[None]:
         tables = self._tables
         if tables.file_entry is not None:
-            self._site_prefix = varint(FILE_POSITION) + varint(tables.file_entry.index())
+            self._site_prefix = list(varint(FILE_POSITION) + varint(tables.file_entry.index()))
             self._layout.tables[ATTRIBUTES].usual_children = [entry_node(tables.file_entry)]
         self.sizes.write(varint(len(tables.attributes.rows)) + varint(len(tables.types.rows)))
         dialects = list(tables.dialects)
@@ -124,34 +132,46 @@ class EntrySections:
         sizes: list[int] = []
         counts: list[int] = []
         sites: list[int] = []
+        # The bytes of the implicit locations since the last other entry, and those that give all the sizes.
+        output: list[int] = []
+        size_output: list[int] = []
         pieces: list[Chunk] = []
-        size_pieces: list[bytes] = []
+        prefix = self._site_prefix
+        total = 0
         for index in range(start, end):
             serial = ranking.serials[index]
             row = ranking.rows[serial]
-            if isinstance(row, int):
-                line = varint(lines[row])
-                column = varint(columns[row])
-                pieces.append(self._site_prefix)
-                pieces.append(line)
-                pieces.append(column)
-                size = len(self._site_prefix) + len(line) + len(column)
-                size_pieces.append(flagged(size, True))
-                sites.append(row)
-            else:
-                assert isinstance(row, RankedEntry)
+            if isinstance(row, RankedEntry):
+                if output:
+                    pieces.append(bytes(output))
+                    output = []
                 children: list[int] = []
                 size = self.resolve(row.parts, pieces, children)
-                size_pieces.append(flagged(size, row.binary))
+                append_varint(size_output, size * 2 + 1 if row.binary else size * 2)
                 sites.append(0)
                 table.children[index] = children
                 self._terms.terms[entry_node(row)] = row.term
                 if not row.binary:
                     table.textual.add(index)
+            else:
+                site = cast(int, row)
+                line, column = lines[site], columns[site]
+                size = len(prefix) + varint_width(line) + varint_width(column)
+                if self._with_bytes:
+                    for byte in prefix:
+                        output.append(byte)
+                    append_varint(output, line)
+                    append_varint(output, column)
+                append_varint(size_output, size * 2 + 1)
+                sites.append(site)
+            total += size
             sizes.append(size)
             counts.append(ranking.counts[serial])
-        self.bodies.write_all(pieces, sum(sizes))
-        self.sizes.write(b"".join(size_pieces))
+        if self._with_bytes:
+            self.bodies.write_all([*pieces, bytes(output)], total)
+        else:
+            self.bodies.skip(total)
+        self.sizes.write(bytes(size_output))
         table.sizes.fromlist(sizes)
         table.references.fromlist(counts)
         if ranking is self._tables.attributes:

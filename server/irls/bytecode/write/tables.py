@@ -4,7 +4,7 @@ An entry gets a *serial* when it is first visited, and an *index* once all are r
 locations, one per op, are entries without a term: the number of their site stands for them.
 """
 
-from typing import Final
+from typing import Final, cast
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
@@ -37,11 +37,14 @@ class Ranking:
         # Set by `rank`: the serial at each index, and the index of each serial.
         self.serials: list[int] = []
         self.indices: list[int] = []
+        self._dialect_count = 0
 
     def add(self, row: object, dialect: int) -> int:
         self.rows.append(row)
         self.counts.append(1)
         self.dialects.append(dialect)
+        if dialect >= self._dialect_count:
+            self._dialect_count = dialect + 1
         return len(self.rows) - 1
 
     def rank(self) -> Job[None]:
@@ -60,12 +63,15 @@ class Ranking:
 
     def _by_use(self) -> list[int]:
         counts = self.counts
-        repeated = [serial for serial in range(len(counts)) if counts[serial] > 1]
+        repeated: list[int] = []
+        single: list[int] = []
+        for serial in range(len(counts)):
+            (repeated if counts[serial] > 1 else single).append(serial)
         repeated.sort(key=counts.__getitem__, reverse=True)
-        return repeated + [serial for serial in range(len(counts)) if counts[serial] == 1]
+        return repeated + single
 
     def _add_tier(self, tier: list[int], leader: int) -> None:
-        groups: list[list[int]] = [[] for _ in range(max(self.dialects) + 1)]
+        groups: list[list[int]] = [[] for _ in range(self._dialect_count)]
         for serial in tier:
             groups[self.dialects[serial]].append(serial)
         self.serials += groups.pop(leader)
@@ -142,6 +148,7 @@ class Tables:
         self._encodings: dict[str, Encoding | None] = {}
         self._file = file
         self._options = options
+        self._has_callbacks = bool(options.callbacks)
         self._release = named_release(options.producer) or DEFAULT_RELEASE
         self.unpacked = unpacked_dialects(self._release, registry)
         self._versions = versions
@@ -162,10 +169,9 @@ class Tables:
 
     def visit_location(self, location: object) -> int:
         """Count a use of one of `Outline.locations`, and return its serial."""
-        if isinstance(location, Term):
-            return self.visit(location).serial
-        assert isinstance(location, int)
-        if self._options.callbacks:
+        if not isinstance(location, int):
+            return self.visit(cast(Term, location)).serial
+        if self._has_callbacks:
             position = (self._outline.site_lines[location], self._outline.site_columns[location])
             return self.visit(file_location(self._file, position)).serial
         return self._visit_site(location)
@@ -234,7 +240,7 @@ class Tables:
     def _add(self, term: Term) -> RankedEntry:
         table = self.types if isinstance(term, Type) else self.attributes
         entry = self.entries[term] = RankedEntry(term, table)
-        if isinstance(term, FileLocation) and term.file == self._file and not self._options.callbacks:
+        if isinstance(term, FileLocation) and term.file == self._file and not self._has_callbacks:
             # A location that is written out may equal an implicit one.
             site = self._site_at(term)
             if site is not None:

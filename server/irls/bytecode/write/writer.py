@@ -1,7 +1,7 @@
 """Writes the bytes that `mlir-opt` would, and records where each of them went.
 
-Sizes depend on the whole file, because indices are ranked by use, so nothing here is incremental.
-The passes are: `outline` (flatten), `op_plans` (count), `tables` (rank), then one module per section.
+The passes are: `outline` (flatten), `op_plans` (count), `tables` (rank), then one module per section. An outline can be
+repaired after an edit. The later passes always run, since indices are ranked by use, but can leave out the bytes.
 """
 
 from typing import Final
@@ -54,16 +54,27 @@ def write_bytecode(
     unit: Unit, registry: Registry, options: EncodeOptions, locations: LocationSource | None
 ) -> Job[Encoded]:
     """Raises `Refusal` where the bytes are not certain. Without `locations`, implicit ones are unknown."""
-    _check(unit, options)
-    origin = unit.origin
-    file = "" if locations is None else locations.name
-    dialect_versions = ({} if origin is None else origin.dialect_versions) | dict(options.dialect_versions)
-    losses = Losses()
+    outline = yield from outline_unit(unit, options, locations)
+    return (yield from write_outline(outline, registry, options, "" if locations is None else locations.name, True))
 
+
+def outline_unit(unit: Unit, options: EncodeOptions, locations: LocationSource | None) -> Job[Outline]:
+    _check(unit, options)
     outline = Outline(unit, locations, options.strip_locations)
     while outline.advance(_SLICE):
         yield
     outline.finish()
+    return outline
+
+
+def write_outline(
+    outline: Outline, registry: Registry, options: EncodeOptions, file: str, with_bytes: bool
+) -> Job[Encoded]:
+    """Leaves the outline as it is. Without bytes, the result has its whole layout and no chunks."""
+    unit = outline.unit
+    origin = unit.origin
+    dialect_versions = ({} if origin is None else origin.dialect_versions) | dict(options.dialect_versions)
+    losses = Losses()
     orders: dict[Value, UseOrder] = {}
     if options.version >= versions.USE_ORDERS:
         orders = (yield from parsed_use_orders(outline)) if origin is None else origin.use_orders
@@ -82,13 +93,13 @@ def write_bytecode(
     layout.inexact_dialects = losses.inexact_dialects
     registered = {} if origin is None else origin.registered
     names = name_section(tables, dialect_versions, registered, planner.unregistered, pools, layout)
-    entries = EntrySections(outline, tables, file, pools, resources.indices, layout)
+    entries = EntrySections(outline, tables, file, pools, resources.indices, layout, with_bytes)
     yield from entries.write()
     templates: list[FormBytes] = []
     for start in range(0, len(plans), _SLICE // 4):
         templates += [template(plan, tables, entries, pools, layout) for plan in plans[start : start + _SLICE // 4]]
         yield
-    body = IRSection(outline, planner, tables, templates, orders, layout)
+    body = IRSection(outline, planner, tables, templates, orders, layout, with_bytes)
     while body.advance(_SLICE):
         yield
     body.finish()
@@ -109,6 +120,8 @@ def write_bytecode(
     _warn_of_old_version(unit, options.version, [name for name in dialect_versions if name in tables.dialects], losses)
     _warn_of_producer(unit, options.producer, losses)
     encoded.warnings = losses.findings(tables.resources)
+    if not with_bytes:
+        encoded.chunks = []
     return encoded
 
 
