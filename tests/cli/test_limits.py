@@ -193,5 +193,5 @@ def test_text_file_past_the_limit_is_refused_unread(irls):
 
 
 def test_the_manual_states_every_limit():
-    page = (ROOT / "docs" / "limits.md").read_text()
+    page = "".join((ROOT / "docs" / name).read_text() for name in ("limits.md", "lit.md"))
     assert [name for name in dir(limits) if name.isupper() and f"{getattr(limits, name):,}" not in page] == []

@@ -110,6 +110,7 @@ def test_results_without_an_op_do_not_take_in_the_next_function_when_a_brace_is_
     assert errors(text) == [(2, "unbalanced-brace"), (3, "syntax")]
 
 
-def test_a_colour_code_is_named():
-    opened = document("\x1b[32m" + FILE)
+def test_a_colour_code_is_named_where_the_text_is_not_read_as_a_log():
+    assert errors("\x1b[32m" + FILE) == []
+    opened = document("\x1b[32m" + FILE, split=False)
     assert any("colour code" in finding.message for finding in opened.findings(opened.parts[0]))

@@ -43,9 +43,11 @@ def map_file(path: str | os.PathLike[str]) -> bytes | memoryview:
                 )
                 if is_bytecode(view):
                     return view
-            require_text(head)
             if os.path.getsize(path) > limits.TEXT_BYTES:
-                raise InputError(f"the file passes the limit of {limits.TEXT_BYTES:,} bytes of text")
+                raise InputError(
+                    f"the file is no bytecode, and passes the limit of {limits.TEXT_BYTES:,} bytes of text"
+                )
+            require_text(head)
             stream.seek(0)
             return stream.readall()
     except OSError as error:
