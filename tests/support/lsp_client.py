@@ -33,10 +33,10 @@ def position_of(text, needle):
 
 
 class Client:
-    def __init__(self, *flags, prelude=""):
-        """`prelude` is Python that the server runs first, to plant a fault."""
+    def __init__(self, *flags, prelude="", command=None):
+        """`prelude` is Python that the server runs first, to plant a fault. `command` starts another server."""
         start = ["-c", f"{prelude}\nfrom irls.cli.main import main\nmain()"] if prelude else ["-m", "irls"]
-        command = [sys.executable, *start, "--stdio", *flags]
+        command = command or [sys.executable, *start, "--stdio", *flags]
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.settings = None
         # The button that it presses when the server asks a question.
