@@ -24,6 +24,7 @@ COMPILED = {
     "use_order writer",
     "dialects/builtin": "writing",
     "dialects/shared": "common_checks",
+    "ide/display": "folds",
     "ir": "build core dispose forms implicit interning names offsets runs unit walk",
     "ir/terms": "affine attributes dense floats locations lookalike_types term types",
     "parse": "binder declarations fragment generic opaque ops reader regions templates",

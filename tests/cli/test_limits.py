@@ -7,15 +7,18 @@ import pytest
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
+from irls.base.job import finish
 from irls.bytecode.layout import SECTION_NAMES
 from irls.bytecode.varint import varint
 from irls.bytecode.versions import IR_SECTION
 from irls.cli.main import run
 from irls.printer.literals import integer_text
+from irls.printer.terms import short_text
 from irls.specs.registry import load_registry
+from irls.workspace import parts
 from irls.workspace.printing import print_part, print_stored
 from support import extremes
-from support.documents import document, errors_of
+from support.documents import document, errors_of, replace
 from support.lsp_client import Client, position_of
 from support.outside import ROOT, mlir_opt
 from support.recorded_bytecode import encode, read, skim
@@ -30,6 +33,7 @@ PAST_A_LIMIT = [
     (extremes.deep_unknown_regions, limits.REGION_DEPTH),
     (extremes.unclosed_regions, limits.REGION_DEPTH),
     (extremes.many_regions, limits.REGION_COUNT),
+    (extremes.many_parts, parts.PARTS),
     (extremes.result_count, limits.RESULT_COUNT),
     (extremes.long_integer, limits.INTEGER_DIGITS),
     (extremes.long_dimension, limits.INTEGER_DIGITS),
@@ -77,6 +81,24 @@ def test_text_past_a_limit_gets_an_error_that_names_it(make, limit):
     first = errors(make(limit + 2))[0]
     assert first.code == "limit"
     assert f"{limit:,}" in first.message
+
+
+def test_edits_take_a_file_past_the_limit_on_parts_and_back(monkeypatch):
+    monkeypatch.setattr(parts, "PARTS", 3)
+    opened = document("my.a\n// -----\nmy.b\n// -----\nmy.c\n")
+    for old, new, count, codes in [
+        ("my.c", "// -----\nmy.d", 1, ["limit"]),
+        ("my.a", "my.e", 1, ["limit"]),
+        ("// -----\nmy.d", "", 3, []),
+    ]:
+        replace(opened, old, new)
+        finish(opened.settle())
+        assert (len(opened.parts), [error.code for error in errors_of(opened)]) == (count, codes)
+
+
+def test_a_preview_of_a_deep_term_ends_early():
+    value = document(extremes.chain_of_arrays(100)).parts[0].unit.aliases["#a100"][0].value
+    assert short_text(value) == "[" * 12 + "..."
 
 
 @pytest.mark.parametrize(("make", "n"), WITHIN_LIMITS)

@@ -26,7 +26,7 @@ def parse_in(context: ParseContext, text: str, noise: tuple[Span, ...] = ()) -> 
         try:
             yield from reader.read()
         except GiveUpError as stop:
-            fragment = _past_limit(text, stop)
+            fragment = _past_limit(len(text), stop)
             context.garbage.append(fragment.written)
             break
         if layout is not None or not (reader.imbalance.missing or reader.imbalance.extra):
@@ -35,9 +35,9 @@ def parse_in(context: ParseContext, text: str, noise: tuple[Span, ...] = ()) -> 
     return (yield from _filled(unit, context, fragment, len(text)))
 
 
-def unread_unit(context: ParseContext, length: int) -> Job[Unit]:
-    """It stands for a text that nobody has parsed."""
-    fragment = _all_junk(length)
+def unread_unit(context: ParseContext, length: int, refusal: str) -> Job[Unit]:
+    """It stands for a text that nobody has parsed. A `refusal` names the limit that is the reason."""
+    fragment = _past_limit(length, GiveUpError(0, refusal)) if refusal else _all_junk(length)
     context.garbage.append(fragment.written)
     return _filled(_empty_unit(context), context, fragment, length)
 
@@ -65,8 +65,8 @@ def _all_junk(length: int) -> Fragment:
     return fragment
 
 
-def _past_limit(text: str, stop: GiveUpError) -> Fragment:
-    fragment = _all_junk(len(text))
+def _past_limit(length: int, stop: GiveUpError) -> Fragment:
+    fragment = _all_junk(length)
     junk = fragment.items[0]
     fragment.unsure.append(junk)
     fragment.errors[junk] = Finding("limit", Place(junk, start=stop.position, end=stop.position + 1), stop.reason)

@@ -27,6 +27,8 @@ from irls.printer.literals import symbol_text as symbol_text
 
 _PRETTY_HEAD: Final = re.compile(r"[A-Za-z][A-Za-z0-9._]*+")
 _NAME_CHARACTERS: Final = re.compile(r"[A-Za-z0-9._]*+")
+# Text that may be cut short ends at this depth, or deeper if it may be long. Nobody reads a row of brackets.
+_SHOWN_DEPTH: Final = 12
 
 
 class _End:
@@ -95,7 +97,7 @@ class TermPrinter:
     def _join(self, parts: list[_Part]) -> str:
         out: list[str] = []
         spans: dict[Term, tuple[int, int]] = {}
-        length = copied = 0
+        length = copied = depth = 0
         stack = parts[::-1]
         while stack:
             part = stack.pop()
@@ -103,6 +105,7 @@ class TermPrinter:
                 text = part
             elif isinstance(part, _End):
                 spans[part.term] = (part.start, len(out))
+                depth -= 1
                 continue
             elif isinstance(part, _BodyEnd):
                 _close_body(out, part.start)
@@ -117,7 +120,11 @@ class TermPrinter:
                 if copied > limits.PRINTED_TERM_LENGTH:
                     most = limits.PRINTED_TERM_LENGTH
                     raise InputError(f"with its aliases expanded, a term passes the limit of {most:,} characters")
+            elif self.limit >= 0 and depth >= max(_SHOWN_DEPTH, self.limit // _SHOWN_DEPTH):
+                out.append("...")
+                break
             else:
+                depth += 1
                 stack.append(_End(part, len(out)))
                 inner = self._parts(part, len(out))
                 if self.expansion is not None:

@@ -205,14 +205,14 @@ class Document:
 
     def _parse_part(self, buffer: Buffer, division: Division, is_read: bool = True) -> Job[Part]:
         mask = Mask()
-        if is_read:
+        if is_read and not division.refusal:
             self.fresh_parses += 1
             text = buffer.text(division.start, division.end)
             if division.in_log:
                 text, mask = masked(text, division.dump is not None)
             unit = yield from parse_in(self._context, text, mask.noise)
         else:
-            unit = yield from unread_unit(self._context, division.end - division.start)
+            unit = yield from unread_unit(self._context, division.end - division.start, division.refusal)
         self._context.garbage.append([unit.top])
         checker = Checker(unit, self.registry)
         yield from checker.check_all()
@@ -222,9 +222,7 @@ class Document:
         return part
 
     def _parse_again(self, buffer: Buffer, part: Part, is_read: bool = True) -> Job[None]:
-        fresh = yield from self._parse_part(
-            buffer, Division(part.start, part.end, part.dump, part.in_log, part.section), is_read
-        )
+        fresh = yield from self._parse_part(buffer, part.division(part.start, part.end), is_read)
         self._context.garbage.append([part.unit.top])
         part.unit, part.checker, part.provisional = fresh.unit, fresh.checker, False
         part.is_read, part.mask, part.kept = is_read, fresh.mask, None
@@ -261,13 +259,7 @@ class Document:
         ):
             divisions = divide(buffer, splitting)
             moved = [
-                Division(
-                    part.start + growth * (index > first),
-                    part.end + growth * (index >= first),
-                    part.dump,
-                    part.in_log,
-                    part.section,
-                )
+                part.division(part.start + growth * (index > first), part.end + growth * (index >= first))
                 for index, part in enumerate(self.parts)
             ]
             if first != last or divisions != moved or damage.start < self.parts[first].start:
@@ -368,7 +360,7 @@ class Document:
 def _can_repair(part: Part, buffer: Buffer) -> bool:
     """A repair reads the text as it is, so in a log there must be nothing to hide, before the edit or after."""
     if not part.in_log:
-        return True
+        return not part.refusal
     return (
         part.is_read
         and part.mask.is_clear

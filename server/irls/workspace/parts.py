@@ -11,6 +11,8 @@ from irls.passes.headers import DumpHeader
 from irls.passes.masking import Mask
 from irls.workspace.log_marks import LOG_MARKS, LOG_REACH, dump_headers, holds_tool_output
 
+PARTS = 2**15
+
 if TYPE_CHECKING:
     from irls.bytecode.write.kept import KeptOutline
 
@@ -24,6 +26,8 @@ class Division:
     in_log: bool
     # The file that `split-file` makes of it.
     section: str = ""
+    # Why it is not parsed, if it passes a limit.
+    refusal: str = ""
 
 
 class Part:
@@ -33,6 +37,7 @@ class Part:
         self.dump = division.dump
         self.in_log = division.in_log
         self.section = division.section
+        self.refusal = division.refusal
         self.unit = unit
         self.checker = checker
         # A dump of a large log is parsed when it is looked at. Until then its unit holds no op.
@@ -45,6 +50,9 @@ class Part:
         self.revision = 0
         # What the last size or bytes were worked out from.
         self.kept: KeptOutline | None = None
+
+    def division(self, start: int, end: int) -> Division:
+        return Division(start, end, self.dump, self.in_log, self.section, self.refusal)
 
     @property
     def is_mlir(self) -> bool:
@@ -60,6 +68,9 @@ def divide(buffer: Buffer, splitting: Splitting | None) -> list[Division]:
     is_output = not headers and not splitting.has_sections and holds_tool_output(buffer)
     sections = section_names(buffer) if splitting.has_sections else {}
     cuts = {*marker_offsets(buffer, splitting.marker), *headers, *sections}
+    if len(cuts) - len(headers) >= PARTS:
+        refusal = f"this file passes the limit of {PARTS:,} parts"
+        return [Division(starts[0], buffer.length, None, False, refusal=refusal)]
     # A header names the part that it starts. A marker at the very top ends an empty one.
     starts += sorted(cuts - ({starts[0]} & {*headers, *sections}))
     dumps = [headers.get(start) for start in starts]

@@ -28,31 +28,30 @@ def folds(document: Document, limit: int) -> Job[list[Fold]]:
             end = part.start + body.width - body.tail
             folder.add(buffer.line_of(part.start), buffer.line_of(end), "region")
     yield from folder.add_comments()
-    return _longest(folder.found, limit)
-
-
-def _longest(found: list[Fold], limit: int) -> list[Fold]:
-    if len(found) > limit:
-        lengths = sorted([last - first for first, last, _ in found])
-        least = lengths[-limit]
-        longer = [fold for fold in found if fold[1] - fold[0] > least]
-        found = (longer + [fold for fold in found if fold[1] - fold[0] == least])[:limit]
-    return sorted(set(found), key=_outer_first)
-
-
-def _outer_first(fold: Fold) -> tuple[int, int, str]:
-    return fold[0], -fold[1], fold[2]
+    return folder.longest(limit)
 
 
 class _Folder:
     def __init__(self, buffer: Buffer) -> None:
         self.buffer = buffer
-        self.found: list[Fold] = []
+        # Side by side, since most of a large file's folds are dropped.
+        self._firsts: list[int] = []
+        self._lengths: list[int] = []
+        self._kinds: list[str] = []
         self._work = 0
 
     def add(self, first: int, last: int, kind: str = "") -> None:
         if last > first:
-            self.found.append((first, last, kind))
+            self._firsts.append(first)
+            self._lengths.append(last - first)
+            self._kinds.append(kind)
+
+    def longest(self, limit: int) -> list[Fold]:
+        lengths = self._lengths
+        chosen = sorted(range(len(lengths)), key=lengths.__getitem__, reverse=True)[:limit]
+        # The sort is stable, so of those that start in one line the outer comes first.
+        chosen.sort(key=self._firsts.__getitem__)
+        return list(dict.fromkeys([(self._firsts[n], self._firsts[n] + lengths[n], self._kinds[n]) for n in chosen]))
 
     def add_regions(self, body: Region, start: int) -> Job[None]:
         pending = [(body, start)]

@@ -107,10 +107,14 @@ class _WorkspaceSearch:
         log.error("internal error in reading the workspace's symbols", exc_info=error)
 
 
-def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangeParams) -> Job[list[types.FoldingRange]]:
+def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangeParams) -> Job[list[dict[str, object]]]:
     limit = server.capability("text_document.folding_range.range_limit") or FOLD_LIMIT
     found = yield from folds(file.document, min(limit, FOLD_LIMIT))
-    return [types.FoldingRange(first, last, kind=kind or None) for first, last, kind in found]
+    # Making and converting thousands of `FoldingRange`s would take as long as finding them.
+    return [
+        {"startLine": first, "endLine": last, "kind": kind} if kind else {"startLine": first, "endLine": last}
+        for first, last, kind in found
+    ]
 
 
 def selection_ranges(file: OpenFile, params: types.SelectionRangeParams) -> Job[list[types.SelectionRange]]:
