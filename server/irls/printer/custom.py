@@ -1,7 +1,7 @@
 """IR in the ops' own syntax. An op stays in generic form wherever that syntax would lose anything."""
 
 from collections.abc import Callable
-from typing import Final, NamedTuple
+from typing import Final
 
 from irls.base.diagnostic import InputError, ParseError
 from irls.base.job import Job, finish
@@ -35,6 +35,7 @@ def print_custom(
 
     Some syntaxes have no place for a location, such as that of the induction variable of `scf.for`. With
     `every_location` such an op is printed in generic form; without, that location is left out, as MLIR does.
+    That text is for an editor, so a plain position gets no alias, which would double the lines and the time to open.
     """
     return finish(custom_text(unit, registry, locations, every_location))
 
@@ -43,7 +44,9 @@ def custom_text(
     unit: Unit, registry: Registry, locations: LocationSource | None = None, every_location: bool = True
 ) -> Job[str]:
     """`print_custom` in slices."""
-    return _CustomPrinter(registry, locations, _AliasedTerms(unit, registry), False, every_location).print_file(unit)
+    terms = _AliasedTerms(unit, registry)
+    terms.positions_in_place = not every_location
+    return _CustomPrinter(registry, locations, terms, False, every_location).print_file(unit)
 
 
 def print_op_custom(
@@ -77,6 +80,16 @@ def _fits(count: int, variadic: list[bool]) -> bool:
     return count >= variadic.count(False) if any(variadic) else count == len(variadic)
 
 
+def _repeats(op: Op) -> object:
+    """Which of its operands and successors are the same, since a syntax may take a name that repeats as one."""
+    operands = op.operands
+    if not op.successors and (len(operands) < 2 or (len(operands) == 2 and operands[0] is not operands[1])):
+        return len(operands)
+    given: list[Value | Block] = [*operands, *op.successors]
+    last = {subject: position for position, subject in enumerate(given)}
+    return tuple([last[subject] for subject in given])
+
+
 def _report_fault(op: Op) -> None:
     """Printers come from plugins too, so a fault in one costs only the custom form of its op."""
     import logging
@@ -100,9 +113,10 @@ class _AliasedTerms(FileTerms):
         return _ALIAS_STEMS.get(type(term)) or super().alias_stem(term)
 
 
-class _Checked(NamedTuple):
-    template: PrintTemplate
-    omissions: dict[Region, Omissions]
+class _Checked:
+    def __init__(self, template: PrintTemplate, omissions: dict[Region, Omissions]) -> None:
+        self.template = template
+        self.omissions = omissions
 
 
 class _CustomPrinter(GenericPrinter):
@@ -120,7 +134,7 @@ class _CustomPrinter(GenericPrinter):
         self._printers: dict[OpName, Callable[[OpWriter, Op], None] | None] = {}
         self._reported: set[OpName] = set()
         # For ops without regions, which repeat.
-        self._known: dict[tuple[object, ...], _Checked | None] = {}
+        self._known: dict[object, _Checked | None] = {}
         # The regions in which ops of their owner's default dialect go by their bare names.
         self._prefixes: dict[Region | None, str] = {}
 
@@ -148,8 +162,10 @@ class _CustomPrinter(GenericPrinter):
             self._prefixes[op.parent_region] = "builtin."
         template = checked.template
         steps: list[PrintStep] = []
-        text = f"{indentation(depth)}{self._results(op)}{self._op_name(op)}{template.texts[0]}"
-        for hole, after in zip(template.holes(op), template.texts[1:], strict=True):
+        texts = template.texts
+        text = f"{indentation(depth)}{self._results(op)}{self._op_name(op)}{texts[0]}"
+        for position, number in enumerate(template.numbers):
+            hole = template.hole(op, number)
             if isinstance(hole, Value):
                 text += self.names.get(hole) or hole.name
             elif isinstance(hole, Block):
@@ -162,7 +178,7 @@ class _CustomPrinter(GenericPrinter):
                 text = indentation(depth) + "}"
             elif self.locations is not None and isinstance(hole.argument.owner, Block):
                 text += self._location(self.locations.of_argument(hole.argument.owner, hole.argument.index))
-            text += after
+            text += texts[position + 1]
         text += self._trailing_location(op, start)
         steps.append(text + "\n" if depth else text)
         return steps
@@ -192,17 +208,16 @@ class _CustomPrinter(GenericPrinter):
         return checked
 
     def _op_name(self, op: Op) -> str:
-        return op.name.removeprefix(self._prefixes.get(op.parent_region, "")) if op.name.count(".") == 1 else op.name
+        name, prefix = op.name, self._prefixes.get(op.parent_region, "")
+        return name[len(prefix) :] if name.startswith(prefix) and name.count(".") == 1 else name
 
     def _checked_before(self, op: Op, follower: str) -> _Checked | None:
         if op.regions:
             return self._write(op, follower)
-        # A syntax may take a name that repeats as one operand.
-        given: list[Value | Block] = [*op.operands, *op.successors]
-        last = {subject: position for position, subject in enumerate(given)}
-        key = (op.form, follower, *[last[subject] for subject in given])
-        if key in self._known:
-            return self._known[key]
+        key: object = (op.form, follower, _repeats(op))
+        known = self._known.get(key)
+        if known is not None or key in self._known:
+            return known
         checked = self._write(op, follower)
         if checked is None or all([isinstance(hole, Indent) for hole in checked.template.others]):
             self._known[key] = checked

@@ -56,8 +56,13 @@ class PrintTemplate:
 
     def holes(self, op: Op) -> list[Hole]:
         """In the order of the text."""
-        every: list[Hole] = [*op.operands, *op.successors, *self.others]
-        return [every[number] for number in self.numbers]
+        return [self.hole(op, number) for number in self.numbers]
+
+    def hole(self, op: Op, number: int) -> Hole:
+        if number < len(op.operands):
+            return op.operands[number]
+        number -= len(op.operands)
+        return op.successors[number] if number < len(op.successors) else self.others[number - len(op.successors)]
 
 
 class OpWriter:

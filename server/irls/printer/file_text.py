@@ -5,7 +5,14 @@ from typing import Final
 
 from irls.base.diagnostic import InputError
 from irls.ir.terms.attributes import DialectAttr, OpaqueAttr
-from irls.ir.terms.locations import UNKNOWN_LOCATION, CallSiteLocation, FusedLocation, Location, NameLocation
+from irls.ir.terms.locations import (
+    UNKNOWN_LOCATION,
+    CallSiteLocation,
+    FileLocation,
+    FusedLocation,
+    Location,
+    NameLocation,
+)
 from irls.ir.terms.subterms import subterms
 from irls.ir.terms.term import Term, Type
 from irls.ir.terms.types import OpaqueType
@@ -15,6 +22,7 @@ from irls.printer.literals import keyword_or_string, quoted
 from irls.printer.terms import TermPrinter
 
 _ALIAS_USE: Final = re.compile(r"[#!][A-Za-z0-9$_-]++(?![.<])")
+_LONGEST_FILE_IN_PLACE: Final = 200
 
 
 class FileTerms:
@@ -34,6 +42,9 @@ class FileTerms:
         self._seen: set[Term] = set()
         # The source's own aliases that had to be kept.
         self._reserved: set[str] = set()
+        # Whether `file:line:column` stands where it is used, and the quoted names of such files.
+        self.positions_in_place = False
+        self._files: dict[str, str] = {}
 
     def text(self, term: Term) -> str:
         self.declare(term)
@@ -41,6 +52,12 @@ class FileTerms:
 
     def location(self, location: Location) -> str:
         """`loc(...)`, as it follows an op or argument."""
+        if self.positions_in_place and isinstance(location, FileLocation) and len(location.numbers) == 2:
+            file = self._files.get(location.file)
+            if file is None:
+                file = self._files[location.file] = quoted(location.file)
+            if len(file) <= _LONGEST_FILE_IN_PLACE:
+                return f"loc({file}:{location.numbers[0]}:{location.numbers[1]})"
         if self.unit is not None:
             location = self.unit.resolve(location) or UNKNOWN_LOCATION
         text = self.text(location)

@@ -130,6 +130,8 @@ class GenericPrinter:
 
     def _results(self, op: Op) -> str:
         """`%a, %b:2 = `, from names such as `%a`, `%b` and `%b#1`."""
+        if len(op.results) == 1 and not self.keep_names:
+            return self.names[op.results[0]] + " = "
         groups: dict[str, int] = {}
         for result in op.results:
             name = (self.names.get(result) or result.name).partition("#")[0]

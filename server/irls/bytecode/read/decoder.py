@@ -9,7 +9,7 @@ from typing import Final
 
 from irls.base.diagnostic import ParseError
 from irls.bytecode import versions
-from irls.bytecode.builtin_codes import DENSE_NUMBERS
+from irls.bytecode.builtin_codes import DENSE_NUMBERS, FILE_POSITION
 from irls.bytecode.encoding import ENCODING, Encoding
 from irls.bytecode.layout import ATTRIBUTES, RESOURCES, STRINGS, TABLE_BITS, TABLE_MASK, TYPES, node
 from irls.bytecode.read.container import BytecodeFile, decode_string, section_label
@@ -19,9 +19,9 @@ from irls.bytecode.read.mapping import release_pages
 from irls.bytecode.read.producer import Producer
 from irls.bytecode.refusal import DamagedBytecode, Refusal
 from irls.bytecode.varint import WORD, unzigzag, varint
-from irls.ir.terms.attributes import DenseElementsAttr, EncodedAttr, dense_elements_attr, encoded_attr
+from irls.ir.terms.attributes import DenseElementsAttr, EncodedAttr, StringAttr, dense_elements_attr, encoded_attr
 from irls.ir.terms.dense import dense_from_bytes
-from irls.ir.terms.locations import Location
+from irls.ir.terms.locations import Location, file_location
 from irls.ir.terms.lookalike_types import as_shaped
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import EncodedType, OpaqueType, encoded_type
@@ -295,6 +295,10 @@ class Decoder:
 
     def _read(self, kind: int, dialect: str, start: int, end: int, children: list[int]) -> Term:
         large = end - start >= LARGE_ENTRY
+        if kind == ATTRIBUTES and dialect == "builtin" and not large:
+            position = self._read_position(start, end, children)
+            if position is not None:
+                return position
         if large and self._skim and self._is_dense(kind, dialect, start):
             return self._skim_dense(start, end, children)
         if dialect not in self._encodings:
@@ -318,6 +322,23 @@ class Decoder:
             return self._stand_in(kind, dialect, start, end, "opaque bytes")
         data = self.file.cursor(start, end, _SECTION).take(end - start, "opaque bytes")
         return encoded_type(dialect, data) if kind == TYPES else encoded_attr(dialect, data)
+
+    def _read_position(self, start: int, end: int, children: list[int]) -> Term | None:
+        """A short cut for `file:line:column`, of which there may be one per op. None leaves it to the encodings."""
+        if len(self._callbacks) or self.file.trace is not None:
+            return None
+        cursor = self.file.cursor(start, end, _SECTION)
+        try:
+            if cursor.number("") != FILE_POSITION:
+                return None
+            name, line, column = node(ATTRIBUTES, cursor.number("")), cursor.number(""), cursor.number("")
+        except DamagedBytecode:
+            return None
+        file = self.terms.get(name)
+        if not isinstance(file, StringAttr) or cursor.at != cursor.end or (line | column) >> 32:
+            return None
+        children.append(name)
+        return file_location(file.value, (line, column))
 
     def _attempt(self, encoding: Encoding, kind: int, reader: FileFieldReader, partial: bool) -> Term | None:
         term: Term | None = None
