@@ -165,9 +165,12 @@ def test_inspect_gives_the_hover_and_its_facts(irls):
 
 def test_encoding_imports_nothing_heavy():
     errors = process("encode", "good.mlir", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
-    imported = {line.rpartition("|")[2].strip().partition(".")[0] for line in errors.splitlines()}
-    assert "irls" in imported
-    assert not imported & {"pygls", "lsprotocol", "asyncio", "numpy", "rich", "multiprocessing"}
+    imported = {line.rpartition("|")[2].strip() for line in errors.splitlines()}
+    assert "irls.cli.convert" in imported
+    libraries = "pygls lsprotocol attrs numpy rich parsimonious flatbuffers lit filecheck"
+    standard = "asyncio multiprocessing subprocess logging importlib.metadata tomllib shutil tempfile decimal"
+    ours = "lsp ide importer bytecode.read bytecode.report printer.custom passes.noise toolchain.tool workspace.judge"
+    assert not imported & {*libraries.split(), *standard.split(), *[f"irls.{name}" for name in ours.split()]}
 
 
 def test_internal_error_is_one_line_and_spares_the_others():

@@ -3,14 +3,13 @@
 The writer isolates an op that declares the trait, and also any op that happens to capture nothing.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irls.ir.core import Op, Region, Value
 from irls.ir.traits import ISOLATED_FROM_ABOVE
 
 
-@dataclass(frozen=True)
-class Isolation:
+class Isolation(NamedTuple):
     # None where opaque or broken text leaves it open.
     isolated: bool | None
     # None for an op without a pack.

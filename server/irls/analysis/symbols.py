@@ -4,7 +4,7 @@ An op whose definition we lack may be a symbol table or not, so a lookup tries i
 then goes on outwards.
 """
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irls.ir.core import Item, Op, Region
 from irls.ir.forms import OpForm
@@ -62,8 +62,7 @@ class SymbolTable:
         return first
 
 
-@dataclass(frozen=True)
-class Resolution:
+class Resolution(NamedTuple):
     """`path` has the op for each leading name of a reference that resolves."""
 
     path: tuple[Op, ...]

@@ -3,9 +3,7 @@
 import contextlib
 import errno
 import os
-import shutil
 import stat
-import tempfile
 from collections.abc import Iterable
 from typing import BinaryIO
 
@@ -23,7 +21,7 @@ def replace_file(name: str | os.PathLike[str], chunks: Iterable[bytes | bytearra
     if old is not None and not (old.st_mode & 0o222 and os.access(path, os.W_OK)):
         raise PermissionError(errno.EACCES, "the file is read-only", path)
     is_beside = old is None or os.access(os.path.dirname(path), os.W_OK)
-    folder = os.path.dirname(path) if is_beside else tempfile.gettempdir()
+    folder = os.path.dirname(path) if is_beside else _temporary_folder()
     partial = os.path.join(folder, f".irls-{os.urandom(6).hex()}.tmp")
     try:
         with open(partial, "xb") as stream:
@@ -40,11 +38,19 @@ def replace_file(name: str | os.PathLike[str], chunks: Iterable[bytes | bytearra
     _copy_into(target, partial)
 
 
+def _temporary_folder() -> str:
+    import tempfile
+
+    return tempfile.gettempdir()
+
+
 def _adopt(partial: str, old: os.stat_result) -> bool:
     """Give `partial` the owner and permissions of the old file, if that is allowed."""
     new = os.stat(partial)
     try:
         if (new.st_uid, new.st_gid) != (old.st_uid, old.st_gid):
+            import shutil
+
             shutil.chown(partial, old.st_uid, old.st_gid)
     except OSError:
         os.chmod(partial, stat.S_IRUSR | stat.S_IWUSR)
@@ -55,6 +61,8 @@ def _adopt(partial: str, old: os.stat_result) -> bool:
 
 def _copy_into(target: BinaryIO, whole: str) -> None:
     """This can stop halfway, so `whole` stays until it is done."""
+    import shutil
+
     try:
         with target, open(whole, "rb") as source:
             shutil.copyfileobj(source, target)

@@ -9,7 +9,7 @@ from bisect import bisect_right
 from collections.abc import Callable
 from dataclasses import dataclass
 from operator import itemgetter
-from typing import Final
+from typing import Final, NamedTuple
 
 from irls.bytecode.varint import varint_width
 from irls.bytecode.versions import named_release
@@ -92,8 +92,7 @@ class PropertyRecord:
     users: int
 
 
-@dataclass(frozen=True)
-class StoredResource:
+class StoredResource(NamedTuple):
     """`data` is None unless it is a blob that has some. `padding` aligns that data."""
 
     external: bool

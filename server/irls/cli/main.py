@@ -8,6 +8,7 @@ import io
 import os
 import signal
 import sys
+from functools import partial
 from typing import Final, NoReturn
 
 from irls.base.diagnostic import InputError
@@ -83,8 +84,14 @@ def _dispatch(argv: list[str]) -> int:
     if argv and argv[0] in COMMANDS:
         command = importlib.import_module(f"irls.cli.{argv[0].replace('-', '_')}")
         summary = COMMANDS[argv[0]]
-        parser = argparse.ArgumentParser(prog=f"irls {argv[0]}", description=f"{summary[0].upper()}{summary[1:]}.")
+        # argparse makes a formatter for each argument, and one without a width imports `shutil` to find it.
+        parser = argparse.ArgumentParser(
+            prog=f"irls {argv[0]}",
+            description=f"{summary[0].upper()}{summary[1:]}.",
+            formatter_class=partial(argparse.HelpFormatter, width=80),
+        )
         command.add_arguments(parser)
+        parser.formatter_class = argparse.HelpFormatter
         return int(command.run(parser.parse_args(argv[1:])))
 
     parser = _top_parser()

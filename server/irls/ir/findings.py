@@ -1,13 +1,13 @@
 """Diagnostics that are tied to items, and so stay right while the text around them moves."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from irls.base.diagnostic import Severity
 from irls.ir.core import NO_TEXT, Block, Item, Value
 
 
-@dataclass(frozen=True)
-class Place:
+class Place(NamedTuple):
     """Somewhere in an item's own text, or in that of its nearest parent with text.
 
     That is `start` to `end` if given; else the first use of `token` (such as `%a`, `^bb1`, `@f`

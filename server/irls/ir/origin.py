@@ -1,12 +1,11 @@
 """What a bytecode file says beyond its IR, kept so that writing it again loses nothing."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irls.ir.core import Op, Value
 
 
-@dataclass(frozen=True)
-class UseOrder:
+class UseOrder(NamedTuple):
     """The order of a value's uses, as bytecode stores it: a permutation, or pairs that describe one."""
 
     pairs: bool

@@ -6,9 +6,8 @@ makes its stage `vague`, and no conclusion is drawn from what a vague stage seem
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Span
@@ -25,8 +24,7 @@ _LONGEST_COMMAND: Final = 2**16
 _MOST_DIRECTIVES: Final = 2000
 
 
-@dataclass(frozen=True)
-class Stage:
+class Stage(NamedTuple):
     """One program of a pipeline, without any `not` or `env` before it."""
 
     words: tuple[str, ...]
@@ -68,8 +66,7 @@ class Stage:
         return tuple(dict.fromkeys(filter(None, named.split(",")))) or ("CHECK",)
 
 
-@dataclass(frozen=True)
-class RunLine:
+class RunLine(NamedTuple):
     """A command, with its continuations joined and its `DEFINE`s expanded. Lines count from 0."""
 
     line: int
@@ -78,8 +75,7 @@ class RunLine:
     pipelines: tuple[tuple[Stage, ...], ...]
 
 
-@dataclass(frozen=True)
-class Script:
+class Script(NamedTuple):
     runs: tuple[RunLine, ...] = ()
     stages: tuple[Stage, ...] = ()
     # It has `XFAIL: *`.

@@ -2,8 +2,7 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Span
@@ -18,8 +17,7 @@ SECTION_MARK: Final = "--- "
 _SECTION: Final = re.compile(r"(?:.|//)--- (.*)")
 
 
-@dataclass(frozen=True)
-class Splitting:
+class Splitting(NamedTuple):
     # What `--split-input-file` cuts at. Empty if the file is read whole.
     marker: str = MARKER
     # `split-file` makes a file of each `//--- name` section.

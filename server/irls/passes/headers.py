@@ -1,8 +1,7 @@
 """The line that MLIR prints before each dump, in the spelling of any release."""
 
 import re
-from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 # Every header holds this, so a search for it finds them all.
 HEADER_MARK: Final = "IR Dump "
@@ -15,8 +14,7 @@ _HEADER: Final = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class DumpHeader:
+class DumpHeader(NamedTuple):
     when: Literal["Before", "After", "Failed"]
     pass_name: str
     # The pass's flag, such as `cse`, and its options. Older releases print neither.

@@ -1,13 +1,10 @@
 """A piece of a log as a parser can read it: of the same length, with spaces in place of whatever is not MLIR."""
 
 import re
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from irls.base.diagnostic import Span
 from irls.passes.headers import COLOUR_CODE
-from irls.passes.noise import FILLER, sift
-from irls.passes.pretty_locations import has_pretty_locations, is_pretty_alias, pretty_locations
 from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN
 
 # What MLIR prints for broken IR: what each means, and something that parses in its place.
@@ -28,8 +25,7 @@ _PLACEHOLDER: Final = re.compile("|".join([STRING_PATTERN, COMMENT_PATTERN, *map
 _IN_LINE: Final = re.compile(r"[^\r\n]++")
 
 
-@dataclass(frozen=True)
-class Mask:
+class Mask(NamedTuple):
     """Spans count from the start of the piece."""
 
     # Between ops.
@@ -43,6 +39,10 @@ class Mask:
 
 
 def masked(text: str, is_dump: bool) -> tuple[str, Mask]:
+    # Only a log pays for their many patterns.
+    from irls.passes.noise import FILLER, sift
+    from irls.passes.pretty_locations import has_pretty_locations, is_pretty_alias, pretty_locations
+
     plain = COLOUR_CODE.sub(lambda code: FILLER * len(code.group()), text) if "\x1b" in text else text
     sifted = sift(plain, is_dump)
     pretty: list[Span] = []

@@ -12,8 +12,6 @@ from irls.syntax.scanner import STRING_PATTERN
 
 # Stands for a colour code where offsets must not move.
 FILLER: Final = "\0"
-# Each line that `is_tool_output` accepts holds one of these.
-OUTPUT_MARKS: Final = ("error: ", "warning: ", "remark: ", "Assertion ", "Stack dump:", "LLVM ERROR", "\x1b[", "<<")
 
 _TOOL_OUTPUT: Final = re.compile(
     r'\x1b\[|(?:loc\(.*\)|(?![\s%])(?:(?!//)[^"])*[0-9>]): (?:fatal )?(?:error|warning|remark): '

@@ -1,7 +1,6 @@
 """Strings, names, numbers and dense payloads as MLIR prints them."""
 
 import re
-from decimal import Decimal
 from typing import Final
 
 from irls.base import limits
@@ -38,7 +37,11 @@ def integer_text(value: int) -> str:
         # Only bytecode holds such a number, and its decimal digits would take quadratic time.
         return hex(value)
     # `str` refuses integers of more than a few thousand digits.
-    return str(value) if value.bit_length() < 8192 else str(Decimal(value))
+    if value.bit_length() < 8192:
+        return str(value)
+    from decimal import Decimal
+
+    return str(Decimal(value))
 
 
 def scalar_text(value: int, scalar: Type, faithful: bool = False) -> str:

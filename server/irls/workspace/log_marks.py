@@ -4,9 +4,10 @@ from typing import Final
 
 from irls.base.buffer import Buffer
 from irls.passes.headers import HEADER_MARK, DumpHeader, find_header
-from irls.passes.noise import OUTPUT_MARKS, is_tool_output
 
-LOG_MARKS: Final = (HEADER_MARK, *OUTPUT_MARKS)
+# Each line that `is_tool_output` accepts holds one of these.
+_OUTPUT_MARKS: Final = ("error: ", "warning: ", "remark: ", "Assertion ", "Stack dump:", "LLVM ERROR", "\x1b[", "<<")
+LOG_MARKS: Final = (HEADER_MARK, *_OUTPUT_MARKS)
 # How much of a line decides what it is. A header holds all of its pass's options.
 LOG_REACH: Final = 4000
 
@@ -23,7 +24,9 @@ def dump_headers(buffer: Buffer) -> dict[int, DumpHeader]:
 
 
 def holds_tool_output(buffer: Buffer) -> bool:
-    for line in {buffer.line_of(at) for mark in OUTPUT_MARKS for at in buffer.find_all(mark)}:
+    from irls.passes.noise import is_tool_output
+
+    for line in {buffer.line_of(at) for mark in _OUTPUT_MARKS for at in buffer.find_all(mark)}:
         start = buffer.line_start(line)
         if is_tool_output(buffer.text(start, min(buffer.line_end(line), start + LOG_REACH)).lstrip("\ufeff")):
             return True

@@ -1,7 +1,6 @@
 """The bytecode of a document's parts: exact for the current text, or refused with the reason."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, NamedTuple
 
 from irls.base import limits
 from irls.base.job import Job
@@ -27,8 +26,7 @@ if TYPE_CHECKING:
 SET_A_TOOL: Final = "set `tool` in irls.toml, or choose the project's `*-opt` in the editor"
 
 
-@dataclass(frozen=True)
-class Measured:
+class Measured(NamedTuple):
     # If it is irls's own, it may have no bytes: see `encode_part`.
     encoded: Encoded
     # Otherwise they are those of a file on disk, or a tool's.

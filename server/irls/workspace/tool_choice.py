@@ -5,8 +5,8 @@ A flag or the editor's settings come first, then the user's stored choice, then 
 
 import os
 import re
-from dataclasses import dataclass
 from pathlib import Path
+from typing import NamedTuple
 
 from irls.base.diagnostic import InputError
 from irls.toolchain import trust
@@ -14,8 +14,7 @@ from irls.workspace import config
 from irls.workspace.config import Settings
 
 
-@dataclass(frozen=True)
-class ToolChoice:
+class ToolChoice(NamedTuple):
     # As it was set, or None if no tool is.
     named: str | None = None
     origin: str = ""
