@@ -14,8 +14,8 @@ from setuptools.errors import BaseError, CCompilerError
 
 # Each module adds to the time that an install takes, so only those that profiles show are here.
 COMPILED = {
-    "analysis": "dominance symbols",
-    "analysis/verifier": "agreement item_checks name_checks plans rules spec_checks verify",
+    "analysis": "dominance symbols views",
+    "analysis/verifier": "agreement item_checks name_checks plans rules spec_checks trait_checks verify",
     "base": "buffer job",
     "bytecode": "field_writer layout varint",
     "bytecode/read": "container cursor decoder ir_builder reader scan",
@@ -23,13 +23,13 @@ COMPILED = {
     "bytecode/write": "ir_section op_plans outline outline_repair pools sink table_sections tables text_entries "
     "use_order writer",
     "dialects/builtin": "writing",
-    "dialects/shared": "common_checks",
+    "dialects/shared": "clauses common_checks function_like",
     "ide/display": "folds",
     "ir": "build core dispose forms implicit interning names offsets runs unit walk",
     "ir/terms": "affine attributes dense floats locations lookalike_types term types",
-    "parse": "binder declarations fragment generic opaque ops reader regions templates",
+    "parse": "binder declarations fragment generic lines opaque ops reader regions templates",
     "specs": "constraints dialect expressions extension op_forms op_parser spec syntax_hooks",
-    "specs/formats": "assembly op_formats",
+    "specs/formats": "assembly op_formats plan",
     "syntax": "aliases attributes dense dialect_names literals locations memo nesting numbers scanner terms types",
     # Here because it subclasses the scanner's `Listener`.
     "toolchain": "structure",

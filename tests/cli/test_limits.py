@@ -167,6 +167,16 @@ def test_short_text_cannot_define_millions_of_results():
     assert f"{limits.GROUPED_RESULTS:,}" in error.message
 
 
+@pytest.mark.parametrize(
+    ("limit", "make"),
+    [("OPS_PER_LINE", lambda n: f"{extremes.OP} " * n), ("SYNTAX_ERRORS", extremes.syntax_errors)],
+)
+def test_what_no_template_helps_is_bounded(limit, make):
+    most = getattr(limits, limit)
+    (error,) = errors(make(most + 2))
+    assert f"{most:,}" in error.message
+
+
 def test_aliases_that_double_are_encoded_but_too_long_to_print():
     text = extremes.doubling_arrays(60)
     data = encode(text).data

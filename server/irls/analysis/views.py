@@ -32,19 +32,19 @@ from irls.specs.spec import OpSpec
 
 
 @cached_per_form
-def _operand_positions(form: OpForm) -> dict[str, range]:
-    spec = form.name
-    if not isinstance(spec, OpSpec) or form.opaque or (groups := spec.operand_groups(form)) is None:
-        return {}
-    return {operand.name: group for operand, group in zip(spec.operands, groups, strict=True)}
+def _segments(form: OpForm) -> list[range] | None:
+    return form.name.operand_groups(form) if isinstance(form.name, OpSpec) else None
 
 
 def positions(form: OpForm, name: str) -> range:
     """Where the operands called `name` are."""
-    group = _operand_positions(form).get(name)
-    if group is None:
-        raise Unjudged
-    return group
+    spec = form.name
+    if isinstance(spec, OpSpec) and not form.opaque:
+        groups = _segments(form) if spec.operand_segments else spec.operand_groups(form)
+        for index, operand in enumerate(spec.operands):
+            if groups is not None and operand.name == name:
+                return groups[index]
+    raise Unjudged
 
 
 def operands(op: Op, name: str) -> tuple[Value, ...]:

@@ -34,7 +34,9 @@ class Page:
     def find_all(self, needle: str) -> list[int]:
         found = self._found.get(needle)
         if found is None:
-            found = self._found[needle] = _occurrences(self.text, needle)
+            # Looking for one character is many times quicker, and most pages lack one of a marker's.
+            possible = all(character in self.text for character in needle)
+            found = self._found[needle] = _occurrences(self.text, needle) if possible else []
         return found
 
 

@@ -4,6 +4,8 @@ from typing import Final
 
 REGION_DEPTH: Final = 4096
 REGION_COUNT: Final = 4096
+OPS_PER_LINE: Final = 2**17
+SYNTAX_ERRORS: Final = 50_000
 TERM_DEPTH: Final = 128
 INTEGER_WIDTH: Final = 2**24 - 1
 # A negative number or an element takes the full width of its type, however short its spelling.

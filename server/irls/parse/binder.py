@@ -229,6 +229,8 @@ def _discard(readers: dict[str, set[Item]], name: str, item: Item) -> None:
 
 
 def _location_aliases(item: Item) -> list[str]:
+    if isinstance(item, Op) and not item.regions:
+        return [item.location.name] if isinstance(item.location, LocationAlias) else []
     locations: list[Location | None] = []
     if isinstance(item, Op):
         locations.append(item.location)

@@ -8,7 +8,7 @@ from typing import Final
 from irls.ir.core import Block
 from irls.ir.unit import Alias, Blob, Metadata, Resource
 from irls.specs.op_parser import Argument, OpParser, set_named_arguments
-from irls.syntax.dialect_names import SIGIL_NAME
+from irls.syntax.scanner import suffix_end
 
 _SECTIONS: Final = {"dialect_resources": False, "external_resources": True}
 
@@ -33,13 +33,15 @@ def read_label(p: OpParser, block: Block, start: int) -> None:
 
 
 def read_alias(p: OpParser, alias: Alias) -> None:
-    found = SIGIL_NAME.match(p.text, p.pos)
-    if found is None:
+    start = p.pos
+    end = suffix_end(p.text, start + 1)
+    if end == start + 1:
         raise p.expected("an alias such as `#name`")
-    p.advance_to(found.end())
-    if "." in found.group():
-        raise p.error("an alias cannot have a `.` in its name, which would make it a dialect's", found.start())
-    alias.name = found.group()
+    p.advance_to(end)
+    name = p.text[start:end]
+    if "." in name:
+        raise p.error("an alias cannot have a `.` in its name, which would make it a dialect's", start)
+    alias.name = name
     p.expect("=")
     alias.value = p.type() if alias.name[0] == "!" else p.attribute()
 

@@ -6,6 +6,7 @@ from irls.base.diagnostic import ParseError
 from irls.ir.core import Item, Op, Region
 from irls.ir.findings import Finding
 from irls.ir.forms import OpName
+from irls.parse.lines import Line
 from irls.specs.op_parser import OpState, Steps
 
 
@@ -35,6 +36,12 @@ class Draft:
         self.first = first
         self.name_at = first
         self.name_end = first
+        # Its first line, if a template could cover that.
+        self.line: Line | None = None
+        # A template opened its region, so its syntax has not run.
+        self.skipped = False
+        # What `OpParser.compared_names` was before the ops in its regions.
+        self.compared_names = False
         self.name: OpName | None = None
         self.generic = False
         # Each result name, with how many values it stands for.

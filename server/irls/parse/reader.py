@@ -14,14 +14,20 @@ from irls.parse.braces import BraceRepair, indentation
 from irls.parse.context import GiveUpError, ParseContext
 from irls.parse.declarations import read_alias, read_label, read_metadata
 from irls.parse.fragment import Draft, Fragment
+from irls.parse.lines import REGION, Line, line_at
 from irls.parse.opaque import OpaqueScanner, mentions
 from irls.parse.ops import OpReader, as_parse_error
 from irls.parse.regions import fill_written
 from irls.specs.op_parser import Argument, OpParser, set_named_arguments
 from irls.syntax.aliases import AliasScope
+from irls.syntax.scanner import code_at, skip_trivia
 
 _SLICE: Final = 256
 _SLOW_ITEM: Final = 8
+
+
+def _may_start_op(code: int) -> bool:
+    return code == ord("%") or code == ord('"') or ord("a") <= code <= ord("z") or ord("A") <= code <= ord("Z")
 
 
 class Reader:
@@ -60,6 +66,7 @@ class Reader:
         self.stops_at: Callable[[int], bool] | None = None
         self.adoptable: dict[int, Region] = {}
         self.budget = -1
+        self._items_on_line = 0
         self._spare_results = limits.GROUPED_RESULTS + len(text)
 
     def read(self) -> Job[None]:
@@ -81,16 +88,48 @@ class Reader:
                 continue
             if not self.drafts and self.noise and self._read_noise():
                 continue
-            op = self.templates.apply(p, self.position, self.ops.dialect, fragment)
-            if op is not None:
-                self.items.append(op)
-                self.position += op.width
+            first = skip_trivia(p.text, self.position)
+            line = line_at(p.text, first) if _may_start_op(code_at(p.text, first)) else None
+            if line is not None and self._repeat(line):
+                self._items_on_line = 0
                 continue
             work += _SLOW_ITEM
             p.advance_to(self.position)
-            if not self._read_item():
+            self._check_limits()
+            if not self._read_item(line):
                 fragment.tail = p.pos - self.position
                 return
+
+    def _check_limits(self) -> None:
+        """No template helps with broken items, or with many on one line, so these are bounded."""
+        p = self.p
+        if p.on_new_line():
+            self._items_on_line = 0
+        self._items_on_line += p.peek() not in ("}", "")
+        if self._items_on_line > limits.OPS_PER_LINE:
+            raise GiveUpError(p.pos, f"this line passes the limit of {limits.OPS_PER_LINE:,} ops")
+        if len(self.fragment.errors) > limits.SYNTAX_ERRORS:
+            raise GiveUpError(
+                self.position - 1, f"this text passes the limit of {limits.SYNTAX_ERRORS:,} syntax errors"
+            )
+
+    def _repeat(self, line: Line) -> bool:
+        """Read an op, or up to its region, by a template."""
+        if line.follower != REGION:
+            op = self.templates.apply(self.p, line, self.position, self.ops.dialect, self.fragment)
+            if op is not None:
+                self.items.append(op)
+                self.position += op.width
+            return op is not None
+        if self.layout is not None or (self.adoptable and not self.drafts):
+            return False
+        region = self.templates.open_region(self.p, line, self.ops.dialect)
+        if region is not None:
+            draft = Draft(self.position, line.first)
+            draft.line, draft.skipped = line, True
+            draft.add_region(region, line.end)
+            self._open_region(draft, region)
+        return region is not None
 
     def _read_noise(self) -> bool:
         self.p.advance_to(self.position)
@@ -101,7 +140,7 @@ class Reader:
             self._add(Junk(), span.start, span.end)
         return True
 
-    def _read_item(self) -> bool:
+    def _read_item(self, line: Line | None) -> bool:
         p = self.p
         first = p.peek()
         at_top = not self.drafts and not self.depth
@@ -119,6 +158,7 @@ class Reader:
             self._read_declaration(Metadata(()))
         else:
             draft = Draft(self.position, p.pos)
+            draft.line = line
             self.ops.begin(draft)
             self._continue_op(draft)
         return True
@@ -145,6 +185,7 @@ class Reader:
                     )
                 return
             draft.add_region(step, p.pos + 1 if p.at("{") else p.end)
+            draft.compared_names = draft.compared_names or p.compared_names
             if not self._adopt(draft, step):
                 self._open_region(draft, step)
                 return
@@ -162,12 +203,35 @@ class Reader:
 
     def _close_region(self, has_brace: bool) -> None:
         draft = self.drafts.pop()
-        region = draft.regions[-1]
-        fill_written(region, self.items)
-        self.fragment.regions.append(region)
+        items, end = self.items, self.p.pos
         self.items, self.ops.dialect = draft.outer_items, draft.outer_dialect
-        self._end_region(draft, region, self.position, has_brace)
-        self._continue_op(draft)
+        self.p.compared_names = False
+        op = self.templates.close_region(self.p, draft, self.fragment) if draft.skipped and has_brace else None
+        if op is None and draft.skipped:
+            self._catch_up(draft, items)
+        region = draft.regions[-1]
+        fill_written(region, items)
+        self.fragment.regions.append(region)
+        if op is None:
+            self._end_region(draft, region, self.position, has_brace)
+            self._continue_op(draft)
+        else:
+            region.tail = end - self.position
+            region.width = end - draft.region_starts[0]
+            self.items.append(op)
+            self.position = draft.start + op.width
+
+    def _catch_up(self, draft: Draft, items: list[Item]) -> None:
+        """No template has what follows the region, so run the op's syntax up to there after all."""
+        self.p.advance_to(draft.start)
+        self.ops.begin(draft)
+        region = self.ops.resume(draft)
+        assert isinstance(region, Region), "a syntax depends only on its op's own text"
+        draft.regions[0], draft.skipped = region, False
+        for item in items:
+            if isinstance(item, Block):
+                item.region = region
+        self.p.advance_to(self.position)
 
     def _end_region(self, draft: Draft, region: Region, items_end: int, has_brace: bool) -> None:
         p = self.p
@@ -250,7 +314,8 @@ class Reader:
                 self.ops.broken_aliases.add(item.name)
             elif item.name not in self.ops.broken_aliases:
                 p.aliases.defined.setdefault(item.name, item.value)
-        item.aliases = tuple(dict.fromkeys(read))
+        if read:
+            item.aliases = tuple(dict.fromkeys(read))
         self._add(item, first, p.end)
 
     def _recover(self, item: Item, error: ParseError, first: int) -> Item:

@@ -20,19 +20,22 @@ from irls.ir.type_id import attribute_kind, type_kind
 from irls.specs.kinds import BUILTIN_KINDS, DECLARED_INTERFACES, OPEN_KINDS
 from irls.specs.spec import Expression, OpSpec, TermSource
 
-_MYSTERIES: Final = (t.UnknownType, t.OpaqueType, t.EncodedType, a.OpaqueAttr, a.EncodedAttr)
 _LONGEST_REPEAT: Final = 2**20
+
+
+def _is_mystery(value: object) -> bool:
+    return isinstance(value, (t.UnknownType, t.OpaqueType, t.EncodedType, a.OpaqueAttr, a.EncodedAttr))
 
 
 def is_kind(term: Term, kind: str, terms: TermSource) -> bool | None:
     """`kind` is a builtin class, an interface, `dialect.mnemonic`, or `dialect.` for all of a dialect."""
     if kind in ("Type", "Attribute"):
         return BUILTIN_KINDS[kind][0](term)
-    if isinstance(term, _MYSTERIES):
+    if _is_mystery(term):
         # Whatever it holds, it is not one particular attribute of another dialect.
         dialect, _, mnemonic = kind.partition(".")
         return False if mnemonic and isinstance(term, a.OpaqueAttr) and term.dialect != dialect else None
-    if not isinstance(term, t.DialectType | a.DialectAttr):
+    if not isinstance(term, (t.DialectType, a.DialectAttr)):
         if kind in BUILTIN_KINDS:
             return BUILTIN_KINDS[kind][0](term)
         return False if "." in kind or kind in DECLARED_INTERFACES else None
@@ -52,7 +55,7 @@ def is_kind(term: Term, kind: str, terms: TermSource) -> bool | None:
 
 def type_of(value: Any) -> Any:
     """The type of a typed attribute. A type, or a tuple of them, stands for itself."""
-    if isinstance(value, Type | tuple):
+    if isinstance(value, (Type, tuple)):
         return value
     if isinstance(value, a.StringAttr):
         return value.type or t.NONE
@@ -70,7 +73,7 @@ def _element_or_self(value: Any) -> Any:
     value = type_of(value)
     if isinstance(value, t.DialectType) and "shape" in value.parameters:
         return None
-    return t.element_type(value) if isinstance(value, Type) and not isinstance(value, _MYSTERIES) else None
+    return t.element_type(value) if isinstance(value, Type) and not _is_mystery(value) else None
 
 
 def _shape(value: Any) -> Any:
@@ -92,7 +95,7 @@ def _number(value: Any) -> Any:
 
 
 def _is_integer(value: Any, prefix: str, width: int) -> bool | None:
-    if isinstance(value, _MYSTERIES):
+    if _is_mystery(value):
         return None
     return isinstance(value, t.IntegerType) and prefix in ("", value.prefix) and width in (0, value.width)
 
@@ -113,7 +116,7 @@ def _keeps(layout: AffineMapAttr) -> bool | None:
 def _same_shape(value: Any, element: Type) -> Type | None:
     if isinstance(value, t.ShapedType):
         return value.with_element(element)
-    return None if isinstance(value, _MYSTERIES) else element
+    return None if _is_mystery(value) else element
 
 
 def _vector(shape: tuple[int, ...], element: Type, scalable: tuple[bool, ...] = ()) -> Type | None:
@@ -179,7 +182,7 @@ _FUNCTIONS: Final[dict[str, Callable[..., Any]]] = {
     "results": lambda type_: type_.results,
     "parameter": lambda term, name: term.parameters.get(name),
     "number": _number,
-    "held": lambda attribute: attribute.value if isinstance(attribute, a.TypeAttr | a.StringAttr) else None,
+    "held": lambda attribute: attribute.value if isinstance(attribute, (a.TypeAttr, a.StringAttr)) else None,
     "same_shape": _same_shape,
     "vector": _vector,
     "with_extent": _with_extent,
@@ -201,11 +204,19 @@ def evaluate(expression: Expression, it: object, terms: TermSource, form: OpForm
     """The value of `expression`, where `["it"]` is `it`, and names refer to the parts of `form`."""
     if not isinstance(expression, list):
         return expression
-    name = expression[0]
+    name: str = expression[0]
     if name == "it":
         return it
     if name in ("and", "or"):
-        return _combined([evaluate(part, it, terms, form) for part in expression[1:]], name == "or")
+        decisive = name == "or"
+        undecided: bool | None = not decisive
+        for index in range(1, len(expression)):
+            verdict = evaluate(expression[index], it, terms, form)
+            if verdict is None:
+                undecided = None
+            elif bool(verdict) == decisive:
+                return decisive
+        return undecided
     if name in ("with", "all", "if"):
         subject = evaluate(expression[1], it, terms, form)
         if subject is None:
@@ -216,9 +227,14 @@ def evaluate(expression: Expression, it: object, terms: TermSource, form: OpForm
             return evaluate(expression[2 if subject else 3], it, terms, form)
         items = _items(subject)
         return None if items is None else _combined([evaluate(expression[2], x, terms, form) for x in items], False)
-    arguments = [evaluate(part, it, terms, form) for part in expression[1:]]
-    if any([argument is None for argument in arguments]):
-        return None
+    arguments: list[Any] = []
+    for index in range(1, len(expression)):
+        argument = expression[index]
+        if isinstance(argument, list):
+            argument = evaluate(argument, it, terms, form)
+        if argument is None:
+            return None
+        arguments.append(argument)
     try:
         function = _FUNCTIONS.get(name)
         return _ask(name, arguments, terms, form) if function is None else function(*arguments)
@@ -228,9 +244,13 @@ def evaluate(expression: Expression, it: object, terms: TermSource, form: OpForm
 
 
 def _combined(verdicts: list[Any], decisive: bool) -> bool | None:
-    if any([verdict is not None and bool(verdict) == decisive for verdict in verdicts]):
-        return decisive
-    return None if any([verdict is None for verdict in verdicts]) else not decisive
+    undecided: bool | None = not decisive
+    for verdict in verdicts:
+        if verdict is None:
+            undecided = None
+        elif bool(verdict) == decisive:
+            return decisive
+    return undecided
 
 
 def _ask(name: str, arguments: list[Any], terms: TermSource, form: OpForm | None) -> Any:

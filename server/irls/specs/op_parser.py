@@ -16,12 +16,10 @@ from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr
 from irls.ir.terms.locations import Location
 from irls.ir.terms.term import Attribute, Type
 from irls.ir.terms.types import UNKNOWN_TYPE
-from irls.syntax.scanner import A_NEW_NAME, A_VALUE, SUFFIX_PATTERN, TRIVIA_PATTERN
+from irls.syntax.scanner import A_NEW_NAME, A_VALUE, SUFFIX_PATTERN, suffix_end
 from irls.syntax.terms import TermParser
 
-_VALUE: Final = re.compile(rf"(%{SUFFIX_PATTERN})(?:{TRIVIA_PATTERN}#([0-9]{{1,9}}+))?")
-_NAME: Final = re.compile(rf"%{SUFFIX_PATTERN}")
-_LABEL: Final = re.compile(rf"\^{SUFFIX_PATTERN}")
+_RESULT_NUMBER: Final = re.compile(r"#([0-9]{1,9}+)")
 _DEFINES_LABEL: Final = re.compile(r"(?:\([^\r\n]{0,1000}\))?:[ \t]*+(?://[^\r\n]*+)?[\r\n]\s*+(?![(!])")
 # How an op with results begins, which tells its first result from an operand of the op before it.
 RESULTS_PATTERN: Final = (
@@ -135,20 +133,27 @@ class OpParser(TermParser):
 
     def value_name(self) -> str:
         """The name in a definition, which has no result number."""
-        found = _NAME.match(self.text, self.pos)
-        if found is None:
-            raise self.expected("a name such as `%name`")
-        self.advance_to(found.end())
-        return found.group()
+        return self._name("%", "a name such as `%name`")
+
+    def _name(self, sigil: str, what: str) -> str:
+        start = self.pos
+        end = suffix_end(self.text, start + 1)
+        if end == start + 1 or not self.at(sigil):
+            raise self.expected(what)
+        self.advance_to(end)
+        return self.text[start:end]
 
     def operand(self) -> Use:
         start = self.pos
-        found = _VALUE.match(self.text, start) if self.at_operand() else None
-        if found is None:
+        if not self.at_operand():
             raise self.expected("a value such as `%name`")
+        name = self._name("%", "a value such as `%name`")
+        found = _RESULT_NUMBER.match(self.text, self.pos) if self.at("#") else None
+        if found is None:
+            return Use(name, start)
         self.advance_to(found.end())
-        name, number = found.groups()
-        return Use(f"{name}#{int(number)}" if number and int(number) else name, start)
+        number = int(found.group(1))
+        return Use(f"{name}#{number}" if number else name, start)
 
     def operands(self) -> list[Use]:
         """Zero or more values with commas between them."""
@@ -174,11 +179,8 @@ class OpParser(TermParser):
         return use
 
     def label(self) -> Use:
-        found = _LABEL.match(self.text, self.pos)
-        if found is None:
-            raise self.expected("a block such as `^name`")
-        self.advance_to(found.end())
-        return Use(found.group(), found.start())
+        start = self.pos
+        return Use(self._name("^", "a block such as `^name`"), start)
 
     def argument(self, typed: bool = False, with_attributes: bool = False) -> Argument:
         """`%name`, then `: type` and an optional dictionary if asked for, then an optional location."""
@@ -216,8 +218,8 @@ class OpParser(TermParser):
         if len(uses) != len(types):
             message = f"the op has {len(uses)} operands here, but {len(types)} types for them"
             raise self.error(message, uses[0].start if uses else max(self.end - 1, 0), "operand-count")
-        op.operands += uses
-        op.operand_types += types
+        op.operands.extend(uses)
+        op.operand_types.extend(types)
 
     def add_operands_of(self, op: OpState, uses: Sequence[Use], type_: Type) -> None:
         op.operands += uses

@@ -200,6 +200,9 @@ class OpSpec(OpName):
         self.source: tuple[str, int] | None = None
         # Its page in MLIR's manual, for shipped ops.
         self.url = ""
+        # By the number of values, where no sizes are stored.
+        self._operand_groups: dict[int, list[range] | None] = {}
+        self._result_groups: dict[int, list[range] | None] = {}
 
     def _holds(self, assumption: str) -> bool:
         if self.compare_with_shipped is not None:
@@ -245,12 +248,20 @@ class OpSpec(OpName):
 
     def operand_groups(self, form: OpForm) -> list[range] | None:
         """The positions of each of `operands`, or None if the op's operands do not fit them."""
-        stored = form.get(OPERAND_SEGMENTS) if self.operand_segments else None
-        return _groups(self.operands, len(form.operand_types), stored, _SAME_SIZE[0] in self.traits)
+        count, shared = len(form.operand_types), _SAME_SIZE[0] in self.traits
+        if self.operand_segments:
+            return _groups(self.operands, count, form.get(OPERAND_SEGMENTS), shared)
+        if count not in self._operand_groups:
+            self._operand_groups[count] = _groups(self.operands, count, None, shared)
+        return self._operand_groups[count]
 
     def result_groups(self, form: OpForm) -> list[range] | None:
-        stored = form.get(RESULT_SEGMENTS) if self.result_segments else None
-        return _groups(self.results, len(form.result_types), stored, _SAME_SIZE[1] in self.traits)
+        count, shared = len(form.result_types), _SAME_SIZE[1] in self.traits
+        if self.result_segments:
+            return _groups(self.results, count, form.get(RESULT_SEGMENTS), shared)
+        if count not in self._result_groups:
+            self._result_groups[count] = _groups(self.results, count, None, shared)
+        return self._result_groups[count]
 
 
 def find_for(form: OpForm, hook: Hook[F]) -> F | None:
@@ -272,7 +283,8 @@ def _groups(specs: tuple[ValueSpec, ...], count: int, stored: object, shared: bo
         return None
     groups: list[range] = []
     start = 0
-    for spec, size in zip(specs, sizes, strict=True):
+    for index, spec in enumerate(specs):
+        size = sizes[index]
         if size < 0 or (spec.arity == "one" and size != 1) or (spec.arity == "optional" and size > 1):
             return None
         groups.append(range(start, start + size))

@@ -5,6 +5,7 @@ syntax and words the errors.
 """
 
 import re
+import sys
 from typing import Final
 
 from irls.base import limits
@@ -25,7 +26,7 @@ from irls.ir.terms.types import (
     tensor_type,
     vector_type,
 )
-from irls.syntax.scanner import WORD_PATTERN, Scanner
+from irls.syntax.scanner import WORD_PATTERN, Scanner, code_at
 
 # A shaped or complex type over a bare word, or else a bare word.
 PLAIN_TYPE: Final = re.compile(rf"(tensor|memref|vector|complex)<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)>|{WORD_PATTERN}")
@@ -45,6 +46,7 @@ _PLAIN_ENTRY: Final = re.compile(
 )
 _WORD_SIZED_TYPES: Final[dict[str | None, Type]] = {None: I64, "i32": I32, "i64": I64, "index": INDEX}
 _PLAIN_MAP: Final = re.compile(r"affine_map<\(([d0-9, ]*+)\) -> \(([d0-9, ]*+)\)>")
+_SHORT_PATH: Final = 1000
 _PLAIN_LOCATION: Final = re.compile(
     r'unknown(?![\w$.])|"([^"\\\n\r\v\f]*+)"'
     r"(?::([0-9]{1,9}+):([0-9]{1,9}+)(?: to ([0-9]{0,9}+):([0-9]{1,9}+))?)?(?=[),\]]| at )"
@@ -144,8 +146,35 @@ def plain_affine_map(p: Scanner) -> AffineMapAttr | None:
     return affine_map(len(dims), 0, tuple(results))
 
 
+def _file_position(p: Scanner) -> Location | None:
+    """`"file":line:column` before a `)`, of which debug information has one for each op."""
+    text = p.text
+    close = text.find('"', p.pos + 1, p.pos + _SHORT_PATH) if code_at(text, p.pos) == ord('"') else -1
+    if close <= p.pos + 1:
+        return None
+    line, at = _after_colon(text, close + 1)
+    column, at = _after_colon(text, at)
+    name = text[p.pos + 1 : close]
+    if line < 0 or column < 0 or code_at(text, at) != ord(")") or "\\" in name or not name.isprintable():
+        return None
+    p.advance_to(at)
+    return file_location(sys.intern(name), (line, column))
+
+
+def _after_colon(text: str, colon: int) -> tuple[int, int]:
+    """The number of up to nine digits in `:number`, or -1, and where it ends."""
+    value, at = 0, colon + 1
+    while at < colon + 10 and ord("0") <= (code := code_at(text, at)) <= ord("9"):
+        value = value * 10 + code - ord("0")
+        at += 1
+    return value if at > colon + 1 and code_at(text, colon) == ord(":") else -1, at
+
+
 def plain_location(p: Scanner) -> Location | None:
     """`unknown`, a bare name, or a position or range in a file."""
+    position = _file_position(p)
+    if position is not None:
+        return position
     found = _PLAIN_LOCATION.match(p.text, p.pos)
     if found is None:
         return None

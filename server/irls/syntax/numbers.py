@@ -8,7 +8,7 @@ from irls.base.diagnostic import ParseError
 from irls.ir.terms.floats import float_bits, kept_bits
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import INDEX, FloatType, IntegerType
-from irls.syntax.scanner import TRIVIA_PATTERN, Scanner
+from irls.syntax.scanner import TRIVIA_PATTERN, Scanner, code_at, digits_end
 
 UNSIGNED_PATTERN: Final = r"0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?"
 _NUMBER: Final = re.compile(rf"(?:(-){TRIVIA_PATTERN})?({UNSIGNED_PATTERN})")
@@ -16,7 +16,13 @@ _NUMBER: Final = re.compile(rf"(?:(-){TRIVIA_PATTERN})?({UNSIGNED_PATTERN})")
 
 def optional_number(p: Scanner) -> str | None:
     """Take an integer or float, and return its spelling with any sign joined to it."""
-    found = _NUMBER.match(p.text, p.pos)
+    start = p.pos
+    end = digits_end(p.text, start)
+    following = code_at(p.text, end)
+    if end > start and following != ord(".") and following != ord("x"):
+        p.advance_to(end)
+        return p.text[start:end]
+    found = _NUMBER.match(p.text, start)
     if found is None:
         return None
     p.advance_to(found.end())

@@ -32,20 +32,72 @@ STRING: Final = re.compile(STRING_PATTERN)
 _INTEGER: Final = re.compile(rf"(-?){TRIVIA_PATTERN}(?:0x([0-9a-fA-F]++)|([0-9]++)(?!\.))")
 _ESCAPE: Final = re.compile(rb'\\([0-9a-fA-F]{2}|["\\nt]|)')
 _ANY_TOKEN: Final = re.compile(r"[%^#!@]?[A-Za-z0-9_$.]{1,40}|->|[^\n]|")
-_WORD_CHARACTERS: Final = frozenset("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789_$.")
-_TRIVIA_STARTS: Final = frozenset(" \t\r\n\0/")
+_SHORT_TOKEN: Final = 64
+_LINE_FEED: Final = 10
+_SPACE: Final = 32
+_SLASH: Final = 47
+# The kinds of ASCII characters in names.
+_LETTER: Final = 1
+_DIGIT: Final = 2
+_MARK: Final = 4
+_DASH: Final = 8
+_KINDS: Final = bytes(
+    [
+        _LETTER * (c.isalpha() or c == "_") + _DIGIT * c.isdigit() + _MARK * (c in "$.") + _DASH * (c == "-")
+        for c in map(chr, range(128))
+    ]
+)
 _SIMPLE_ESCAPES: Final = {b'"': b'"', b"\\": b"\\", b"n": b"\n", b"t": b"\t"}
+
+
+# Compiled, `ord(text[pos])` is a plain read, and a loop over a token costs far less than calling a pattern.
+
+
+def code_at(text: str, pos: int) -> int:
+    """The character at `pos`, or -1 at the end of the text."""
+    return ord(text[pos]) if pos < len(text) else -1
 
 
 def skip_trivia(text: str, pos: int) -> int:
     size = len(text)
-    if pos < size and text[pos] == " ":
+    most = min(size, pos + _SHORT_TOKEN)
+    while pos < most:
+        code = ord(text[pos])
+        if code > _SLASH:
+            return pos
+        if code != _SPACE and code != _LINE_FEED:
+            if code > _SPACE and code != _SLASH:
+                return pos
+            break
         pos += 1
-    if pos < size and text[pos] in _TRIVIA_STARTS:
-        found = TRIVIA.match(text, pos)
-        if found is not None:
-            return found.end()
+    found = TRIVIA.match(text, pos) if pos < size else None
+    return pos if found is None else found.end()
+
+
+def _run_end(text: str, pos: int, kinds: int) -> int:
+    size = len(text)
+    while pos < size:
+        code = ord(text[pos])
+        if code > 127 or not _KINDS[code] & kinds:
+            break
+        pos += 1
     return pos
+
+
+def digits_end(text: str, pos: int) -> int:
+    return _run_end(text, pos, _DIGIT)
+
+
+def suffix_end(text: str, pos: int) -> int:
+    """Where `SUFFIX_PATTERN` ends, or `pos` if it does not match there."""
+    end = digits_end(text, pos)
+    return end if end > pos else _run_end(text, pos, _LETTER | _DIGIT | _MARK | _DASH)
+
+
+def word_end(text: str, pos: int) -> int:
+    """Likewise for `WORD_PATTERN`."""
+    end = _run_end(text, pos, _LETTER)
+    return _run_end(text, end, _LETTER | _DIGIT | _MARK) if end > pos else pos
 
 
 def unescape(literal: str, start: int = 0) -> str:
@@ -85,20 +137,22 @@ class Scanner:
 
     def on_new_line(self) -> bool:
         """Whether a line ends between the last token and the next."""
+        if self.end < self.pos and ord(self.text[self.end]) == _LINE_FEED:
+            return True
         gap = self.text[self.end : self.pos]
         return "\n" in gap or "\r" in gap
 
     def at(self, punctuation: str) -> bool:
         pos = self.pos
         text = self.text
+        if pos >= len(text) or ord(text[pos]) != ord(punctuation[0]):
+            return False
         if len(punctuation) > 1:
             return text[pos : pos + len(punctuation)] == punctuation
-        if pos >= len(text) or text[pos] != punctuation:
-            return False
         # `{-#` and `->` are tokens of their own.
         if punctuation == "{":
-            return text[pos + 1 : pos + 3] != "-#"
-        return punctuation != "-" or text[pos + 1 : pos + 2] != ">"
+            return code_at(text, pos + 1) != ord("-") or code_at(text, pos + 2) != ord("#")
+        return punctuation != "-" or code_at(text, pos + 1) != ord(">")
 
     def accept(self, punctuation: str) -> bool:
         if not self.at(punctuation):
@@ -111,15 +165,16 @@ class Scanner:
             raise self.expected(f"`{punctuation}`")
 
     def peek_keyword(self) -> str:
-        found = WORD.match(self.text, self.pos)
-        return "" if found is None else found.group()
+        return self.text[self.pos : word_end(self.text, self.pos)]
 
     def at_keyword(self, word: str) -> bool:
         if self.sought is not None:
             self.seek(word)
         text = self.text
         end = self.pos + len(word)
-        return text[self.pos : end] == word and (end == len(text) or text[end] not in _WORD_CHARACTERS)
+        if word and code_at(text, self.pos) != ord(word[0]):
+            return False
+        return text[self.pos : end] == word and _run_end(text, end, _LETTER | _DIGIT | _MARK) == end
 
     def accept_keyword(self, word: str) -> bool:
         if not self.at_keyword(word):

@@ -32,16 +32,16 @@ from irls.ir.terms.types import DYNAMIC, F64, I64, NONE, FloatType, FunctionType
 from irls.syntax import attributes, dense, literals, numbers, peg
 from irls.syntax.affine import AffineReader, ValueReader
 from irls.syntax.aliases import AliasScope
-from irls.syntax.dialect_names import SIGIL_NAME, parse_dialect_term
+from irls.syntax.dialect_names import parse_dialect_term
 from irls.syntax.locations import parse_location, parse_wrapped_location
 from irls.syntax.memo import TermMemo, spelling_at
 from irls.syntax.nesting import NestingParser
-from irls.syntax.scanner import A_TYPE, AN_ATTRIBUTE, skip_trivia
+from irls.syntax.scanner import A_TYPE, AN_ATTRIBUTE, code_at, skip_trivia, suffix_end, word_end
 from irls.syntax.types import TYPE_KEYWORDS, build_type, extent_at
 
 _EXTENT: Final = re.compile(r"[0-9]++|\?")
 _WIDE_INTEGER_TYPE: Final = re.compile(r"[su]?i[0-9]+")
-_ALIAS_LOCATION: Final = re.compile(r"loc\((#[A-Za-z_][A-Za-z0-9$_-]*+)\)")
+_SHORT_TYPE: Final = 200
 # Worth remembering, unlike a few plain entries: ops with regions have no template, and repeat these.
 _DICTIONARY_OF_LISTS: Final = re.compile(r"\{[^{}\[\r\n]{0,200}+\[[^{}\r\n]{0,1000}+\}")
 _KEYWORD_VALUES: Final[dict[str, Attribute]] = {"true": TRUE, "false": FALSE, "unit": UNIT}
@@ -94,7 +94,14 @@ class TermParser(NestingParser):
 
     def optional_type(self) -> Type | None:
         start = self.pos
-        found = literals.PLAIN_TYPE.match(self.text, start)
+        end = word_end(self.text, start)
+        if end > start and self.recorder is None:
+            close = self.text.find(">", end, end + _SHORT_TYPE) + 1 if code_at(self.text, end) == ord("<") else end
+            known = self.memo.plain_types.get(self.text[start:close]) if close else None
+            if known is not None:
+                self.advance_to(close)
+                return known
+        found = literals.PLAIN_TYPE.match(self.text, start) if end > start else None
         if found is None:
             first = self.peek()
             if first == "(":
@@ -318,6 +325,8 @@ class TermParser(NestingParser):
 
     def _keyword_attribute(self, type_: Type | None) -> Attribute | None:
         keyword = self.peek_keyword()
+        if keyword == "loc":
+            return parse_wrapped_location(self)
         if keyword in _KEYWORD_VALUES:
             self.keyword()
             return _KEYWORD_VALUES[keyword]
@@ -325,8 +334,6 @@ class TermParser(NestingParser):
             result = self._memoized(keyword, type_)
             assert isinstance(result, Attribute)
             return result
-        if keyword == "loc":
-            return parse_wrapped_location(self)
         if keyword in ("dense", "array", "dense_resource", "sparse"):
             self.enter()
             try:
@@ -362,10 +369,13 @@ class TermParser(NestingParser):
             return None
         start = self.pos
         result: Location
-        found = _ALIAS_LOCATION.match(self.text, start)
-        if found is not None:
-            self.advance_to(found.end())
-            result = location_alias(found.group(1))
+        text = self.text
+        opens_alias = code_at(text, start + 3) == ord("(") and code_at(text, start + 4) == ord("#")
+        close = suffix_end(text, start + 5) if opens_alias else 0
+        name = text[start + 4 : close] if close > start + 5 and code_at(text, close) == ord(")") else ""
+        if name and "." not in name:
+            self.advance_to(close + 1)
+            result = location_alias(name)
         else:
             result = parse_wrapped_location(self, deferred=True)
         self.record(start, result)
@@ -388,11 +398,11 @@ class TermParser(NestingParser):
         return result
 
     def _named_term(self, type_: Type | None) -> Term:
-        found = SIGIL_NAME.match(self.text, self.pos)
-        if found is None:
+        end = suffix_end(self.text, self.pos + 1)
+        if end == self.pos + 1:
             return self._self_describing_property()
-        name, end = found.group(), found.end()
-        if "." in name or self.text[end : end + 1] == "<":
+        name = self.text[self.pos : end]
+        if "." in name or code_at(self.text, end) == ord("<"):
             return self._memoized(name, type_)
         value = self.aliases.lookup(name)
         if value is None:

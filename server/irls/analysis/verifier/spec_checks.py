@@ -43,9 +43,13 @@ def _check_values(
 ) -> None:
     if groups is None:
         raise _miscount(spec, kind, values, sizes, len(types))
-    for value, group in zip(values, groups, strict=True):
-        named[value.name] = types[group.start : group.stop]
-        for index in group:
+    end = 0
+    for position, value in enumerate(values):
+        start = end
+        end += len(groups[position])
+        if spec.relations:
+            named[value.name] = types[start:end]
+        for index in range(start, end):
             if judge(value.constraint, types[index]) is False:
                 which = f"{kind} `{value.name}`" if value.name else f"{kind} {index}"
                 message = f"{which} of `{spec.name}` must be {describe(value.constraint)}, but is {show(types[index])}"

@@ -96,8 +96,11 @@ class DictionaryAttr(Attribute):
 
 
 def dictionary_attr(entries: dict[str, Attribute]) -> DictionaryAttr:
-    ordered = {key: entries[key] for key in sorted(entries, key=string_bytes)}
-    return intern(DictionaryAttr(ordered), (DictionaryAttr, *ordered, *ordered.values()))
+    keys = list(entries)
+    if len(keys) > 1:
+        keys.sort(key=None if "".join(keys).isascii() else string_bytes)
+    ordered = {key: entries[key] for key in keys}
+    return intern(DictionaryAttr(ordered), (DictionaryAttr, *keys, *[entries[key] for key in keys]))
 
 
 class SymbolRefAttr(Attribute):

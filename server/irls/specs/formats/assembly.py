@@ -17,6 +17,16 @@ from irls.specs.syntax_hooks import FINISHER, Slot
 class Assembler:
     def __init__(self, plan: FormatPlan) -> None:
         self.plan = plan
+        # Compiled code loops over a list much faster than over a stored range.
+        self.operands = list(plan.operands)
+        self.results = list(plan.results)
+        self.successors = list(plan.successors)
+        self.has_regions = bool(plan.regions)
+        self.nested = [
+            (variable.sizes_attribute, slot)
+            for variable, slot in zip(plan.spec.operands, plan.operands, strict=True)
+            if variable.arity == "nested"
+        ]
         self.all_operands = plan.whole("operands", plan.bound)
         self.all_operand_types = plan.whole("operands", plan.typed)
         self.all_result_types = plan.whole("results", plan.typed)
@@ -38,16 +48,16 @@ class Assembler:
             if slots[index].native is not None:
                 op.natives[slots[index].name] = slots[index].native
         if plan.sources:
-            self._spread(slots, self.all_operand_types, plan.operands)
-            self._spread(slots, self.all_result_types, plan.results)
+            self._spread(slots, self.all_operand_types, self.operands)
+            self._spread(slots, self.all_result_types, self.results)
             for source in plan.sources:
                 self._resolve(p, slots, source, start)
         self._add_operands(p, op, slots)
-        if plan.regions:
+        if self.has_regions:
             op.regions = self._regions(op, slots)
         if self.all_successors >= 0:
             op.successors += slots[self.all_successors].uses
-        for index in plan.successors:
+        for index in self.successors:
             op.successors += slots[index].uses
         if plan.inference is not None:
             plan.inference(p, op)
@@ -56,7 +66,7 @@ class Assembler:
         if self.finisher is not None:
             self.finisher(p, op)
 
-    def _spread(self, slots: list[Slot], whole: int, groups: range) -> None:
+    def _spread(self, slots: list[Slot], whole: int, groups: list[int]) -> None:
         """Hand out the types of `type(operands)` or `type(results)` to the groups, for relations to read."""
         if whole < 0:
             return
@@ -72,7 +82,7 @@ class Assembler:
     def _resolve(self, p: OpParser, slots: list[Slot], source: TypeSource, start: int) -> None:
         plan = self.plan
         target = slots[source.target]
-        is_operand = source.target in plan.operands
+        is_operand = source.target < len(self.operands)
         count = 1
         if is_operand and self.all_operands < 0:
             count = len(target.uses)
@@ -89,7 +99,7 @@ class Assembler:
             stated = attribute_type(origin.attribute)
             if stated is None:
                 # A dialect's attribute may work its type out in C++.
-                unsure = isinstance(origin.attribute, DialectAttr | OpaqueAttr) and plan.spec.imported
+                unsure = isinstance(origin.attribute, (DialectAttr, OpaqueAttr)) and plan.spec.imported
                 message = f"`{origin.name}` must be an attribute with a type"
                 raise p.error(message, start, UNKNOWN_SYNTAX if unsure else "syntax")
             types = [stated]
@@ -122,7 +132,7 @@ class Assembler:
 
     def _add_operands(self, p: OpParser, op: OpState, slots: list[Slot]) -> None:
         plan = self.plan
-        groups = [slots[index] for index in plan.operands]
+        groups = [slots[index] for index in self.operands]
         if self.all_operands < 0 and self.all_operand_types < 0:
             for group in groups:
                 p.add_operands(op, group.uses, group.types)
@@ -134,22 +144,21 @@ class Assembler:
             return
         if plan.spec.operand_segments:
             op.natives[OPERAND_SEGMENTS] = tuple([len(group.uses) for group in groups])
-        for variable, group in zip(plan.spec.operands, groups, strict=True):
-            if variable.arity == "nested":
-                op.attributes.setdefault(variable.sizes_attribute, dense_array_attr(I32, group.sizes))
+        for key, index in self.nested:
+            op.attributes.setdefault(key, dense_array_attr(I32, slots[index].sizes))
 
     def _add_results(self, p: OpParser, op: OpState, slots: list[Slot], start: int) -> None:
         plan = self.plan
         if self.all_result_types >= 0:
             op.result_types += slots[self.all_result_types].types
             return
-        for index in plan.results:
+        for index in self.results:
             types = slots[index].types
             if len(types) != 1 and plan.arity(index) == "one":
                 raise p.error(f"expected one type for `{plan.names[index]}`, but found {len(types)}", start)
             op.result_types += types
         if plan.spec.result_segments:
-            op.natives[RESULT_SEGMENTS] = tuple([len(slots[index].types) for index in plan.results])
+            op.natives[RESULT_SEGMENTS] = tuple([len(slots[index].types) for index in self.results])
 
     def _regions(self, op: OpState, slots: list[Slot]) -> list[Region]:
         """In the order of declaration, which need not be that of the text."""
