@@ -55,10 +55,11 @@ def test_ops_and_header_arguments_are_tied_to_the_text(irls, tmp_path, located):
     assert facts(irls, "a.mlir:3:9")["op"]["type"] == "(index) -> index"
 
 
-def test_a_later_part_has_the_size_that_the_tool_gives_it(irls, tmp_path):
-    first = IREE_TEXT.replace("opt %s", "opt %s --split-input-file")
-    (tmp_path / "a.mlir").write_text("\n" * 200 + first + "// -----\n" + IREE_TEXT)
-    second = written_by("iree-opt", tmp_path, "a.mlir", "--split-input-file").split(b"// -----\n")[1]
+@pytest.mark.parametrize("marker", ["// -----", "// ====="])
+def test_a_later_part_has_the_size_that_the_tool_gives_it(irls, tmp_path, marker):
+    first = IREE_TEXT.replace("opt %s", f"opt %s --split-input-file='{marker[:4]}''{marker[4:]}'")
+    (tmp_path / "a.mlir").write_text("\n" * 200 + first + f"{marker}\n" + IREE_TEXT)
+    second = written_by("iree-opt", tmp_path, "a.mlir", f"--split-input-file={marker}").split(b"// -----\n")[1]
     found = facts(irls, "a.mlir:215:9")
     assert (found["file_size"], found["op"]["result_ids"]) == (len(second), [2])
 

@@ -16,6 +16,8 @@ from irls.bytecode.refusal import DamagedBytecode
 from irls.bytecode.write.options import EncodeOptions
 from irls.bytecode.write.writer import Encoded
 from irls.ir.terms.attributes import string_bytes
+from irls.lit.script import read_script
+from irls.lit.splitting import MARKER, splitting_of
 from irls.passes.masking import masked
 from irls.syntax.scanner import skip_trivia
 from irls.toolchain.complaints import Complaint
@@ -132,7 +134,9 @@ class Judge:
         is_later = part is not document.parts[0]
         lead = "\n" * document.buffer.line_of(part.start) if is_later else ""
         text, flags = lead + _text_of(document, part), bytecode_flags(options)
-        data = stored or (yield from self.output(string_bytes(text), [*flags, *[SPLIT] * is_later]))
+        data = stored or (
+            yield from self.output(string_bytes(text), [*flags, _split_flag(document, part)] if is_later else flags)
+        )
         if is_later:
             data = split_outputs(data)[-1]
         try:
@@ -180,6 +184,11 @@ class Judge:
             if _op_names(twin) == _op_names(structure) and _arities(twin) == _arities(structure):
                 return twin
         raise InputError(f"`{self.tool.name}` reads the text otherwise without its locations, so no op can be placed")
+
+
+def _split_flag(document: Document, part: Part) -> str:
+    marker = MARKER if part.dump else splitting_of(read_script(document.buffer)).marker
+    return SPLIT if marker in ("", MARKER) else f"{SPLIT}={marker}"
 
 
 def _op_names(structure: Structure) -> list[str]:
