@@ -55,18 +55,14 @@ def test_edits_cost_the_same_in_a_large_function_as_in_a_small_one(small_and_lar
             assert small[2] == large[2] <= 30, new
 
 
-def test_an_open_brace_causes_no_fresh_parse(small_and_large):
-    for opened in small_and_large:
-        assert work(opened, LINE, "  scf.execute_region {\n" + LINE)[0] == 0
-
-
 @pytest.mark.parametrize("indent", ["", "  "])
-def test_an_open_dictionary_is_one_error_and_no_region(small_and_large, indent):
-    line = f"{indent}%new = ub.poison {{\n"
+@pytest.mark.parametrize("op", ["%new = ub.poison", "%new = my.op", "scf.execute_region", '"a.b"()'])
+def test_an_open_brace_is_one_error_however_it_is_indented(small_and_large, indent, op):
+    line = f"{indent}{op} {{\n"
     fresh, parsed, checked = work(small_and_large[1], LINE, line + LINE)
     assert fresh == 0 and parsed <= 6 and checked <= 30
     broken = document(one_function(1000).replace(LINE, line + LINE))
-    assert [finding.place.item.name for finding in errors_of(broken)] == ["ub.poison"]
+    assert [broken.buffer.line_of(broken.span_of(error.place).start) for error in errors_of(broken)] == [500]
 
 
 def test_a_large_paste_into_a_far_larger_function_is_repaired(small_and_large):

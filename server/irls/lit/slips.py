@@ -11,7 +11,7 @@ from irls.base import limits
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Diagnostic, Span
 from irls.base.wording import in_backticks
-from irls.lit.filecheck import SUFFIXES, check_line, directives_in
+from irls.lit.filecheck import SUFFIXES, Variable, check_line, directives_in
 from irls.lit.script import KEYWORD, Script
 
 # A comment's first word, if it could be meant as a directive.
@@ -126,13 +126,20 @@ def _of_variables(text: str, script: Script) -> Iterator[Slip]:
     for directive in directives_in(text, prefixes) if prefixes else ():
         if "[[" not in directive["pattern"]:
             continue
-        for variable in check_line(directive, 0).variables:
+        for variable in _variables_in(directive[0], directive["prefix"]):
             holders = known.setdefault(variable.name, set())
             is_missing = variable.name not in given and holders.isdisjoint(together[variable.prefix])
             if is_missing and not variable.is_definition:
                 close = get_close_matches(variable.name, [name for name in known if known[name]][-200:], 1, 0.75)
                 message = f"no line before this one captures `{variable.name}`"
                 mended = next((name for name in close if name != variable.name), "")
-                yield Slip(Diagnostic("undefined-variable", variable.span, message, "warning"), mended)
+                span = Span(directive.start() + variable.span.start, directive.start() + variable.span.end)
+                yield Slip(Diagnostic("undefined-variable", span, message, "warning"), mended)
             if is_missing or variable.is_definition:
                 holders.add(variable.prefix)
+
+
+@lru_cache(8192)
+def _variables_in(line: str, prefix: str) -> tuple[Variable, ...]:
+    """`line` starts with its directive. It is remembered, since an edit leaves nearly all lines as they were."""
+    return check_line(next(directives_in(line, [prefix])), 0).variables

@@ -259,7 +259,7 @@ class Reader:
         p = self.p
         items_end = start + old.width - old.tail
         p.advance_to(items_end)
-        unclosed = self.layout is not None and self.layout.lacks_brace(p, indentation(p.text, draft.first))
+        unclosed = self.layout is not None and self.layout.lacks_brace(p, self._indent_of(draft))
         if not unclosed and p.peek() not in ("}", ""):
             return False
         self.fragment.adoptions.append((region, old))
@@ -267,7 +267,10 @@ class Reader:
         return True
 
     def _indent(self) -> int:
-        return indentation(self.p.text, self.drafts[-1].first) if self.drafts else self.indent
+        return self._indent_of(self.drafts[-1]) if self.drafts else self.indent
+
+    def _indent_of(self, draft: Draft) -> int:
+        return 0 if self.layout is None else self.layout.op_indentation(self.p.text, draft.first)
 
     def _lacks_brace(self, layout: BraceRepair) -> bool:
         if layout.missing <= 0:

@@ -149,7 +149,7 @@ class _Attempt:
     def run(self, by_layout: bool) -> Job[Change | None]:
         try:
             yield from self._include_previous()
-            reader = self._reader(self.start, self.old, BraceRepair(_UNLIMITED, _UNLIMITED) if by_layout else None)
+            reader = self._reader(self.start, self.old, self._layout() if by_layout else None)
             reader.stops_at = self._at_old_boundary
             if by_layout:
                 reader.indent = self._owner_indentation()
@@ -164,6 +164,9 @@ class _Attempt:
         # A header block that an edit dropped may be needed again.
         self.context.garbage.append([item for item in change.removed if item.at != NO_TEXT or isinstance(item, Op)])
         return change
+
+    def _layout(self) -> BraceRepair:
+        return BraceRepair(_UNLIMITED, _UNLIMITED, self.source.text(max(self.start - _LOOKAHEAD, 0), self.start))
 
     def _include_previous(self) -> Job[None]:
         """Read the item before the damage again too, if it saw damaged text and now ends elsewhere."""
