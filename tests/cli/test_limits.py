@@ -15,7 +15,6 @@ from irls.cli.main import run
 from irls.printer.literals import integer_text
 from irls.printer.terms import short_text
 from irls.specs.registry import load_registry
-from irls.workspace import parts
 from irls.workspace.printing import print_part, print_stored
 from support import extremes
 from support.documents import document, errors_of, replace
@@ -33,7 +32,7 @@ PAST_A_LIMIT = [
     (extremes.deep_unknown_regions, limits.REGION_DEPTH),
     (extremes.unclosed_regions, limits.REGION_DEPTH),
     (extremes.many_regions, limits.REGION_COUNT),
-    (extremes.many_parts, parts.PARTS),
+    (extremes.many_parts, limits.PARTS),
     (extremes.result_count, limits.RESULT_COUNT),
     (extremes.long_integer, limits.INTEGER_DIGITS),
     (extremes.long_dimension, limits.INTEGER_DIGITS),
@@ -84,7 +83,7 @@ def test_text_past_a_limit_gets_an_error_that_names_it(make, limit):
 
 
 def test_edits_take_a_file_past_the_limit_on_parts_and_back(monkeypatch):
-    monkeypatch.setattr(parts, "PARTS", 3)
+    monkeypatch.setattr(limits, "PARTS", 3)
     opened = document("my.a\n// -----\nmy.b\n// -----\nmy.c\n")
     for old, new, count, codes in [
         ("my.c", "// -----\nmy.d", 1, ["limit"]),

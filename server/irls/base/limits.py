@@ -6,6 +6,8 @@ REGION_DEPTH: Final = 4096
 REGION_COUNT: Final = 4096
 OPS_PER_LINE: Final = 2**17
 SYNTAX_ERRORS: Final = 50_000
+# Of a file that markers divide. The dumps of a log do not count.
+PARTS: Final = 2**15
 TERM_DEPTH: Final = 128
 INTEGER_WIDTH: Final = 2**24 - 1
 # A negative number or an element takes the full width of its type, however short its spelling.

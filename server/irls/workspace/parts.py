@@ -4,14 +4,13 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from irls.analysis.verifier.verify import Checker
+from irls.base import limits
 from irls.base.buffer import Buffer
 from irls.ir.unit import Unit
 from irls.lit.splitting import MARKER, REACH, SECTION_MARK, Splitting, marker_offsets, section_names
 from irls.passes.headers import DumpHeader
 from irls.passes.masking import Mask
 from irls.workspace.log_marks import LOG_MARKS, LOG_REACH, dump_headers, holds_tool_output
-
-PARTS = 2**15
 
 if TYPE_CHECKING:
     from irls.bytecode.write.kept import KeptOutline
@@ -68,8 +67,8 @@ def divide(buffer: Buffer, splitting: Splitting | None) -> list[Division]:
     is_output = not headers and not splitting.has_sections and holds_tool_output(buffer)
     sections = section_names(buffer) if splitting.has_sections else {}
     cuts = {*marker_offsets(buffer, splitting.marker), *headers, *sections}
-    if len(cuts) - len(headers) >= PARTS:
-        refusal = f"this file passes the limit of {PARTS:,} parts"
+    if len(cuts) - len(headers) >= limits.PARTS:
+        refusal = f"this file passes the limit of {limits.PARTS:,} parts"
         return [Division(starts[0], buffer.length, None, False, refusal=refusal)]
     # A header names the part that it starts. A marker at the very top ends an empty one.
     starts += sorted(cuts - ({starts[0]} & {*headers, *sections}))
