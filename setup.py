@@ -28,6 +28,7 @@ COMPILED = {
     "ir": "build core dispose forms implicit interning names offsets runs unit walk",
     "ir/terms": "affine attributes dense floats locations lookalike_types term types",
     "parse": "binder declarations fragment generic lines opaque ops reader regions templates",
+    "printer": "custom custom_writer expansion file_text generic",
     "specs": "constraints dialect expressions extension op_forms op_parser spec syntax_hooks",
     "specs/formats": "assembly op_formats plan",
     "syntax": "aliases attributes dense dialect_names literals locations memo nesting numbers scanner terms types",
