@@ -2,12 +2,16 @@
 
 import mmap
 import random
+from pathlib import Path
 
 import pytest
 
 from irls.base.diagnostic import InputError
+from irls.base.job import finish
+from irls.bytecode.encoding import Encoding
 from irls.bytecode.layout import ATTRIBUTES
 from irls.bytecode.read.container import BytecodeFile
+from irls.bytecode.read.reader import read_bytecode
 from irls.bytecode.refusal import DamagedBytecode, Refusal
 from irls.bytecode.report.advice import advise
 from irls.bytecode.report.views import VIEWS, Report
@@ -195,3 +199,12 @@ def test_changed_bytes_give_a_result_or_an_input_error(name):
         except InputError:
             outcomes.add("refused")
     assert outcomes == {"read", "refused"}
+
+
+@pytest.mark.parametrize("name", ["locations", "debug_info", "structure"])
+def test_the_short_cut_for_positions_reads_what_the_encoding_does(name):
+    data = (Path(__file__).parent / "samples" / f"{name}.22.v6.mlirbc").read_bytes()
+    # Any callback turns the short cut off.
+    quick, plain = (finish(read_bytecode(data, load_registry(), given)).layout for given in ((), (Encoding(),)))
+    assert [op.location for op in quick.ops] == [op.location for op in plain.ops]
+    assert [(t.children, t.references) for t in quick.tables] == [(t.children, t.references) for t in plain.tables]

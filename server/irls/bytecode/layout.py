@@ -104,8 +104,8 @@ class StoredResource(NamedTuple):
 
 class Table:
     def __init__(self) -> None:
-        self.sizes: array[int] = array("Q")
-        self.references: array[int] = array("I")
+        self.sizes: list[int] = []
+        self.references: list[int] = []
         # The nodes that each row refers to. Implicit locations, which are legion, have `usual_children`.
         self.children: dict[int, list[int]] = {}
         self.usual_children: list[int] = []
@@ -174,8 +174,8 @@ class ByteLayout:
         # Empty if the file was only scanned. An op that has no text may be stood in for by one around it.
         self.ops: list[Op] = []
         self.shapes: list[OpShape] = []
-        self.own: array[int] = array("Q")
-        self.totals: array[int] = array("Q")
+        self.own: list[int] = []
+        self.totals: list[int] = []
         # The index of the first op after each op and all that it holds.
         self.ends: array[int] = array("I")
         # The attribute index of each op's location.

@@ -166,8 +166,8 @@ class BytecodeFile:
             self.layout.strings.append(decode_string(data[:-1]))
         cursor.expect_end("strings")
         table = self.layout.tables[STRINGS]
-        table.sizes.fromlist(sizes)
-        table.references.fromlist([0] * len(sizes))
+        table.sizes.extend(sizes)
+        table.references.extend([0] * len(sizes))
 
     def _flagged_string(self, cursor: ByteCursor, what: str, meaning: str, since: int) -> int:
         if self.layout.version < since:
@@ -232,8 +232,8 @@ class BytecodeFile:
                     offset += size
                     sizes.append(size)
                     starts.append(offset)
-            table.sizes.fromlist(sizes)
-            table.references.fromlist([0] * len(sizes))
+            table.sizes.extend(sizes)
+            table.references.extend([0] * len(sizes))
             self.entry_starts.append(starts)
         cursor.expect_end("entry sizes")
 

@@ -190,6 +190,10 @@ class Decoder:
         self._path: dict[int, None] = {}
         self._depth = 0
         self._distincts = 0
+        # The longest stretches of builtin attributes, unless a callback or a trace must see each of them.
+        stretches = [] if callbacks or file.trace is not None else file.layout.tables[ATTRIBUTES].stretches()
+        builtins = [(first, end) for dialect, first, end in stretches if dialect == "builtin"]
+        self._plain_builtins = sorted(builtins, key=lambda stretch: stretch[0] - stretch[1])[:4]
 
     def distinct_number(self) -> int:
         self._distincts += 1
@@ -198,6 +202,8 @@ class Decoder:
     def term(self, table: int, index: int) -> Term:
         wanted = node(table, index)
         found = self.terms.get(wanted)
+        if found is None:
+            found = self._read_position(wanted)
         if found is not None:
             return found
         self._path = {wanted: None}
@@ -295,10 +301,6 @@ class Decoder:
 
     def _read(self, kind: int, dialect: str, start: int, end: int, children: list[int]) -> Term:
         large = end - start >= LARGE_ENTRY
-        if kind == ATTRIBUTES and dialect == "builtin" and not large:
-            position = self._read_position(start, end, children)
-            if position is not None:
-                return position
         if large and self._skim and self._is_dense(kind, dialect, start):
             return self._skim_dense(start, end, children)
         if dialect not in self._encodings:
@@ -323,9 +325,16 @@ class Decoder:
         data = self.file.cursor(start, end, _SECTION).take(end - start, "opaque bytes")
         return encoded_type(dialect, data) if kind == TYPES else encoded_attr(dialect, data)
 
-    def _read_position(self, start: int, end: int, children: list[int]) -> Term | None:
+    def _read_position(self, wanted: int) -> Term | None:
         """A short cut for `file:line:column`, of which there may be one per op. None leaves it to the encodings."""
-        if len(self._callbacks) or self.file.trace is not None:
+        index = wanted >> TABLE_BITS
+        table = self.file.layout.tables[ATTRIBUTES]
+        if wanted & TABLE_MASK != ATTRIBUTES or not self._may_be_position(index) or index in table.textual:
+            return None
+        starts = self.file.entry_starts[ATTRIBUTES]
+        start: int = starts[index]
+        end: int = starts[index + 1]
+        if end - start >= LARGE_ENTRY:
             return None
         cursor = self.file.cursor(start, end, _SECTION)
         try:
@@ -337,8 +346,15 @@ class Decoder:
         file = self.terms.get(name)
         if not isinstance(file, StringAttr) or cursor.at != cursor.end or (line | column) >> 32:
             return None
-        children.append(name)
-        return file_location(file.value, (line, column))
+        table.children[index] = [name]
+        position = self.terms[wanted] = file_location(file.value, (line, column))
+        return position
+
+    def _may_be_position(self, index: int) -> bool:
+        for first, end in self._plain_builtins:  # noqa: SIM110
+            if first <= index < end:
+                return True
+        return False
 
     def _attempt(self, encoding: Encoding, kind: int, reader: FileFieldReader, partial: bool) -> Term | None:
         term: Term | None = None

@@ -274,7 +274,7 @@ class IrScanner:
 
     def _fill_layout(self) -> None:
         layout = self._layout
-        layout.own = array("Q", self._own)
+        layout.own = self._own
         layout.totals = layout.own[:]
         layout.locations = array("I", self._locations)
         layout.ends = array("I", range(1, len(self._own) + 1))

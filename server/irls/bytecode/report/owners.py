@@ -106,7 +106,7 @@ def _share_out(layout: ByteLayout, listed: list[Owner], numbers: list[int]) -> O
     """`numbers` has the position in `listed` of each op's owner. In a layout that is not complete, no row has one."""
     owners = Owners(layout)
     claimed: dict[OpShape, int] = {}
-    own, locations = layout.own.tolist(), layout.locations.tolist()
+    own, locations = layout.own.copy(), layout.locations.tolist()
     for index, shape in enumerate(layout.shapes):
         owner = numbers[index]
         tally = listed[owner].ops.get(shape.name)

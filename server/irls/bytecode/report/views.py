@@ -36,7 +36,7 @@ class Report:
 
     def __init__(self, layout: ByteLayout) -> None:
         self.layout = layout
-        self.sizes: list[list[int]] = [table.sizes.tolist() for table in layout.tables]
+        self.sizes: list[list[int]] = [table.sizes.copy() for table in layout.tables]
         self._symbols: tuple[list[Owner], Owners] | None = None
         self._lines: tuple[list[Owner], Owners] | None = None
         self._locations: Owners | None = None
@@ -188,7 +188,7 @@ class Report:
 
     def _by_op(self) -> list[Row]:
         tallies: dict[str, list[int]] = {}
-        own = self.layout.own.tolist()
+        own = self.layout.own.copy()
         for index, shape in enumerate(self.layout.shapes):
             tally = tallies.get(shape.name)
             if tally is None:

@@ -85,7 +85,7 @@ class IRSection:
         self._output: list[int] = []
         self._ordered = {value.owner for value in orders}
         self._size = 0
-        self._own: list[int] = []
+        self._own = layout.own
         self._locations: list[int] = []
         # For each op that is open: its start, its gap and where that ends, and the bytes of its ops so far.
         self._open: list[tuple[int, int, int, int]] = []
@@ -112,7 +112,6 @@ class IRSection:
         self._flush()
         layout = self._layout
         layout.ends.fromlist(self._outline.ends[len(layout.ends) : self._next_op])
-        layout.own.fromlist(self._own[len(layout.own) :])
         layout.locations.fromlist(self._locations)
         self._locations = []
         return self._next_op < count or self._next_mark < len(marks)
@@ -120,9 +119,8 @@ class IRSection:
     def finish(self) -> None:
         layout = self._layout
         layout.ops = self._outline.ops
-        layout.totals = layout.own[:]
+        layout.totals = layout.own.copy()
         for index, total in self._totals.items():
-            layout.own[index] = self._own[index]
             layout.totals[index] = total
 
     def _put(self, data: bytes) -> None:
@@ -153,23 +151,23 @@ class IRSection:
         any_orders = len(self._ordered) > 0
         first = self._size
         for index in range(self._next_op, end):
-            op, use = ops[index], uses[index]
+            use = uses[index]
             shared = self._templates[use.number]
             start = self._size
-            orders = use_order_bytes(op.results, self._orders) if any_orders and op in self._ordered else b""
+            ordered = any_orders and ops[index] in self._ordered
             location = indices[serials[index]]
             self._size += shared.size + varint_width(location)
             if self._with_bytes:
-                self._write_head(op, shared, location, len(orders) > 0)
+                self._write_head(ops[index], shared, location, ordered)
             if use.operand_count:
                 self._number(use.operand_count)
                 for position in range(self._next_operand, self._next_operand + use.operand_count):
                     self._number(ids[position])
                 self._next_operand += use.operand_count
-            if len(op.successors):
-                self._write_successors(op)
-            if len(orders):
-                self._put(orders)
+            if use.branches:
+                self._write_successors(ops[index])
+            if ordered:
+                self._put(use_order_bytes(ops[index].results, self._orders))
             self._own.append(self._size - start)
             self._locations.append(location)
             shapes.append(shared.shape)
@@ -195,7 +193,8 @@ class IRSection:
             output.append(byte)
 
     def _write_successors(self, op: Op) -> None:
-        self._number(len(op.successors))
+        if len(op.successors):
+            self._number(len(op.successors))
         for successor in op.successors:
             mark = self._outline.blocks.get(successor)
             if mark is None:
@@ -241,10 +240,13 @@ class IRSection:
         if not arguments:
             return
         version = self._layout.version
-        nodes = self._layout.argument_nodes.setdefault(mark.holder.index, [])
+        nodes = self._layout.argument_nodes.get(mark.holder.index)
+        if nodes is None:
+            nodes = self._layout.argument_nodes[mark.holder.index] = []
         self._number(len(arguments))
-        for type_serial, location_serial in self._planner.arguments[mark]:
-            type_ = self._tables.types.indices[type_serial]
+        serials = self._planner.arguments[mark]
+        for position in range(0, len(serials), 2):
+            type_, location_serial = self._tables.types.indices[serials[position]], serials[position + 1]
             location = self._tables.attributes.indices[location_serial]
             nodes.append(node(TYPES, type_))
             nodes.append(node(ATTRIBUTES, location))
@@ -257,5 +259,7 @@ class IRSection:
                 self._flagged(type_, True)
                 self._number(location)
         if version >= versions.USE_ORDERS:
-            orders = use_order_bytes(arguments, self._orders) if mark.block in self._ordered else b""
-            self._put(BYTES[versions.HAS_USE_ORDERS if orders else 0] + orders)
+            if mark.block in self._ordered:
+                self._put(BYTES[versions.HAS_USE_ORDERS] + use_order_bytes(arguments, self._orders))
+            else:
+                self._put(BYTES[0])

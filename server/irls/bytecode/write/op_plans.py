@@ -47,7 +47,7 @@ class Planner:
         self.plans: list[OpPlan | None] = [None] * len(outline.forms)
         # The serials of each op's location, and of the type and location of each block's arguments.
         self.locations = [0] * len(outline.ops)
-        self.arguments: dict[BlockMark, list[tuple[int, int]]] = {}
+        self.arguments: dict[BlockMark, list[int]] = {}
         # Imported ops whose records only C++ can write. MLIR reads them as it does those of unregistered ops.
         self.unregistered = _without_layout(outline, tables, registry) if origin is None else set()
 
@@ -71,13 +71,13 @@ class Planner:
             budget -= 1
             if self._left:
                 index = tables.current_op = self._next
-                known = len(tables.entries)
                 use = outline.uses[index]
+                known = tables.entry_count
                 if self.plans[use.number] is None:
                     self.plans[use.number] = self._plan(use)
                     budget -= 8
                 self.locations[index] = tables.visit_location(outline.locations[index])
-                budget -= 4 * (len(tables.entries) - known)
+                budget -= 4 * (tables.entry_count - known)
                 self._next = outline.ends[index]
                 self._left -= 1
             elif self._blocks:
@@ -100,10 +100,11 @@ class Planner:
     def _enter(self, mark: BlockMark) -> None:
         tables = self._tables
         tables.current_op = mark.holder.index
-        serials: list[tuple[int, int]] = []
+        serials: list[int] = []
         for position, argument in enumerate(mark.block.arguments):
             location = tables.visit_location(mark.locations[position])
-            serials.append((tables.visit(argument.type).serial, location))
+            serials.append(tables.visit(argument.type).serial)
+            serials.append(location)
         if serials:
             self.arguments[mark] = serials
         self._next = mark.before

@@ -26,6 +26,8 @@ class FormUse:
         self.number = number
         self.operand_count = operand_count
         self.count = 0
+        # Whether some of its ops may have successors.
+        self.branches = False
 
 
 class Mark:
@@ -176,6 +178,8 @@ class Outline:
         if use is None:
             use = self.forms[op.form] = FormUse(op.form, len(self.forms), len(op.operands))
         use.count += 1
+        if len(op.successors):
+            use.branches = True
         self.uses.append(use)
 
         value_ids = self._value_ids

@@ -31,8 +31,8 @@ class ResourceSections:
         keys = [key for key in used if key in self._blobs] + [key for key in used if key not in self._blobs]
         self.indices = {key: index for index, key in enumerate(keys)}
         rows = len(keys) + sum([len(group) for group in self._external.values()])
-        layout.tables[RESOURCES].references.fromlist([0] * rows)
-        layout.tables[RESOURCES].sizes.fromlist([0] * rows)
+        layout.tables[RESOURCES].references.extend([0] * rows)
+        layout.tables[RESOURCES].sizes.extend([0] * rows)
         self._stored: dict[int, StoredResource] = {}
 
     def _sort(self, resource: Resource, place: Place) -> None:

@@ -1,6 +1,5 @@
 """Writes the dialect section and the attribute and type sections, once `tables` has put their entries in order."""
 
-from array import array
 from typing import Final, cast
 
 from irls.base.job import Job
@@ -71,7 +70,7 @@ class TermIndex:
     def __init__(self, file: str, outline: Outline) -> None:
         self.terms: dict[int, Term] = {}
         # The site of each attribute that is one.
-        self.sites: array[int] = array("I")
+        self.sites: list[object] = []
         self._file = file
         self._lines = outline.site_lines
         self._columns = outline.site_columns
@@ -80,7 +79,7 @@ class TermIndex:
         term = self.terms.get(node(table, index))
         if term is not None:
             return term
-        site = self.sites[index]
+        site = cast(int, self.sites[index])
         return file_location(self._file, (self._lines[site], self._columns[site]))
 
 
@@ -129,9 +128,8 @@ class EntrySections:
     def _write_rows(self, ranking: Ranking, table: Table, start: int, end: int) -> None:
         lines = self._outline.site_lines
         columns = self._outline.site_columns
-        sizes: list[int] = []
-        counts: list[int] = []
-        sites: list[int] = []
+        sizes, counts = table.sizes, table.references
+        sites: list[object] = self._terms.sites if ranking is self._tables.attributes else []
         # The bytes of the implicit locations since the last other entry, and those that give all the sizes.
         output: list[int] = []
         size_output: list[int] = []
@@ -163,7 +161,7 @@ class EntrySections:
                     append_varint(output, line)
                     append_varint(output, column)
                 append_varint(size_output, size * 2 + 1)
-                sites.append(site)
+                sites.append(row)
             total += size
             sizes.append(size)
             counts.append(ranking.counts[serial])
@@ -172,10 +170,6 @@ class EntrySections:
         else:
             self.bodies.skip(total)
         self.sizes.write(bytes(size_output))
-        table.sizes.fromlist(sizes)
-        table.references.fromlist(counts)
-        if ranking is self._tables.attributes:
-            self._terms.sites.fromlist(sites)
 
     def resolve(self, parts: list[object], pieces: list[Chunk], children: list[int]) -> int:
         """Add the bytes of `parts` to `pieces`, and what they refer to to `children`. Returns their size."""

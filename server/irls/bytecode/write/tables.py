@@ -72,8 +72,15 @@ class Ranking:
 
     def _add_tier(self, tier: list[int], leader: int) -> None:
         groups: list[list[int]] = [[] for _ in range(self._dialect_count)]
-        for serial in tier:
-            groups[self.dialects[serial]].append(serial)
+        # Moving whole stretches of one dialect makes no new objects.
+        dialects = self.dialects
+        start, current = 0, dialects[tier[0]]
+        for position in range(len(tier)):
+            dialect = dialects[tier[position]]
+            if dialect != current:
+                groups[current] += tier[start:position]
+                start, current = position, dialect
+        groups[current] += tier[start:]
         self.serials += groups.pop(leader)
         for group in groups:
             self.serials += group
@@ -136,6 +143,7 @@ class Tables:
         self.op_names = Ranking()
         self.dialects: dict[str, int] = {}
         self.entries: dict[Term, RankedEntry] = {}
+        self.entry_count = 0
         # The keys of the builtin blobs in use, in order of first visit.
         self.resources: dict[str, None] = {}
         # The entry of the file name in implicit locations.
@@ -240,6 +248,7 @@ class Tables:
     def _add(self, term: Term) -> RankedEntry:
         table = self.types if isinstance(term, Type) else self.attributes
         entry = self.entries[term] = RankedEntry(term, table)
+        self.entry_count += 1
         if isinstance(term, FileLocation) and term.file == self._file and not self._has_callbacks:
             # A location that is written out may equal an implicit one.
             site = self._site_at(term)

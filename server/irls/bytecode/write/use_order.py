@@ -8,7 +8,7 @@ from typing import Final
 from irls.base.job import Job
 from irls.bytecode.varint import flagged, varint
 from irls.bytecode.write.outline import Outline
-from irls.ir.core import Value
+from irls.ir.core import Op, Value
 from irls.ir.origin import UseOrder
 
 _SLICE: Final = 4096
@@ -22,12 +22,15 @@ def parsed_use_orders(outline: Outline) -> Job[dict[Value, UseOrder]]:
     orders: dict[Value, UseOrder] = {}
     shifts = _shifts(outline)
     moved = [operand for index in shifts for operand in outline.ops[index].operands]
-    uses: dict[Value, list[tuple[int, int, int]]] = {value: [] for value in [*outline.disordered, *moved]}
+    uses: dict[Value, list[tuple[int, int, int]]] = {
+        value: [] for value in [*outline.disordered, *moved] if len(value.users) > 1
+    }
     if not uses:
         return orders
+    users = {user for value in uses for user in value.users}
     position = 0
     for start in range(0, len(outline.ops), _SLICE):
-        position = _gather(outline, shifts, start, position, uses)
+        position = _gather(outline, shifts, start, position, uses, users)
         yield
     for count, (value, found) in enumerate(uses.items()):
         order = _order(found, outline.forward_uses) if len(found) > 1 else None
@@ -54,9 +57,17 @@ def _shifts(outline: Outline) -> dict[int, int]:
 
 
 def _gather(
-    outline: Outline, shifts: dict[int, int], start: int, position: int, uses: dict[Value, list[tuple[int, int, int]]]
+    outline: Outline,
+    shifts: dict[int, int],
+    start: int,
+    position: int,
+    uses: dict[Value, list[tuple[int, int, int]]],
+    users: set[Op],
 ) -> int:
     for index in range(start, min(start + _SLICE, len(outline.ops))):
+        if outline.ops[index] not in users:
+            position += outline.uses[index].operand_count
+            continue
         for operand in outline.ops[index].operands:
             found = uses.get(operand)
             if found is not None:
