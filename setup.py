@@ -14,7 +14,7 @@ from setuptools.errors import BaseError, CCompilerError
 
 # Each module adds to the time that an install takes, so only those that profiles show are here.
 COMPILED = {
-    "analysis": "dominance symbols views",
+    "analysis": "dominance printed_names symbols views",
     "analysis/verifier": "agreement item_checks name_checks plans rules spec_checks trait_checks verify",
     "base": "buffer job",
     "bytecode": "field_writer layout varint",
@@ -23,9 +23,9 @@ COMPILED = {
     "bytecode/write": "ir_section op_plans outline outline_repair pools sink table_sections tables text_entries "
     "use_order writer",
     "dialects/builtin": "writing",
-    "dialects/shared": "clauses common_checks function_like",
+    "dialects/shared": "clauses common_checks function_like region_checks symbol_checks",
     "ide/display": "folds",
-    "ir": "build core dispose forms implicit interning names offsets runs unit walk",
+    "ir": "build core dispose forms handles implicit interning names offsets runs unit walk",
     "ir/terms": "affine attributes dense floats locations lookalike_types term types",
     "parse": "binder declarations fragment generic lines opaque ops reader regions templates",
     "printer": "custom custom_writer expansion file_text generic",

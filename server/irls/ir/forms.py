@@ -112,7 +112,7 @@ class OpForm:
             stored = self.properties.data[0]
             if isinstance(stored, DictionaryAttr) and key in stored.entries:
                 return stored.entries[key]
-        return self.attributes.entries.get(key)
+        return None if self.attributes is EMPTY_DICTIONARY else self.attributes.entries.get(key)
 
 
 R = TypeVar("R")

@@ -4,7 +4,7 @@ import re
 from typing import Final
 
 from irls.specs.op_parser import RESULTS_PATTERN
-from irls.syntax.scanner import WORD_PATTERN, code_at, skip_trivia, suffix_end
+from irls.syntax.scanner import WORD_PATTERN, code_at, skip_trivia, suffix_end, word_end
 
 _LONGEST: Final = 2000
 _FOLLOWER: Final = re.compile(rf'{RESULTS_PATTERN}|([}}^]|"[^"\r\n]*+"\(|{WORD_PATTERN}(?![ ]?[=,(]))')
@@ -91,6 +91,9 @@ def _follower(text: str, start: int) -> str:
         return "}"
     if first == ord("%") and _starts_plain_op(text, start):
         return "%"
+    end = word_end(text, start)
+    if end > start and code_at(text, end) == ord(" ") and code_at(text, end + 1) in (ord("%"), ord("@"), ord("^")):
+        return text[start:end]
     found = _FOLLOWER.match(text, start)
     return "" if found is None else found.group(1) or "%"
 

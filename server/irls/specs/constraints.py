@@ -3,6 +3,7 @@
 from typing import Any, Final
 
 from irls.ir.forms import OpForm
+from irls.ir.terms.attributes import TypeAttr
 from irls.ir.terms.term import Term, Type
 from irls.specs.expressions import evaluate
 from irls.specs.kinds import BUILTIN_KINDS
@@ -33,8 +34,8 @@ def judge(constraint: Constraint, term: Term) -> bool | None:
     if term in verdicts:
         return verdicts[term]
     verdict = _verdict(evaluate(constraint.expression, term, constraint.terms))
-    # Attributes may be huge, and must not be kept alive.
-    if isinstance(term, Type):
+    # Other attributes may be huge, and must not be kept alive.
+    if isinstance(term, (Type, TypeAttr)):
         if len(verdicts) >= _REMEMBERED_VERDICTS:
             verdicts.clear()
         verdicts[term] = verdict

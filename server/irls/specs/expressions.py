@@ -236,6 +236,8 @@ def evaluate(expression: Expression, it: object, terms: TermSource, form: OpForm
             return None
         arguments.append(argument)
     try:
+        if name == "is":
+            return _is_any_kind(arguments, terms)
         function = _FUNCTIONS.get(name)
         return _ask(name, arguments, terms, form) if function is None else function(*arguments)
     except (AttributeError, TypeError, IndexError, ValueError, ZeroDivisionError):
@@ -253,10 +255,20 @@ def _combined(verdicts: list[Any], decisive: bool) -> bool | None:
     return undecided
 
 
+def _is_any_kind(arguments: list[Any], terms: TermSource) -> bool | None:
+    """The kinds follow the term."""
+    undecided: bool | None = False
+    for index in range(1, len(arguments)):
+        verdict = is_kind(arguments[0], arguments[index], terms)
+        if verdict:
+            return True
+        if verdict is None:
+            undecided = None
+    return undecided
+
+
 def _ask(name: str, arguments: list[Any], terms: TermSource, form: OpForm | None) -> Any:
     """The operators that need the registry or the op."""
-    if name == "is":
-        return _combined([is_kind(arguments[0], kind, terms) for kind in arguments[1:]], True)
     if name == "type":
         return terms.read_type(arguments[0], *arguments[1:])
     if name == "attribute":

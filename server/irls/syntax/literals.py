@@ -26,7 +26,7 @@ from irls.ir.terms.types import (
     tensor_type,
     vector_type,
 )
-from irls.syntax.scanner import WORD_PATTERN, Scanner, code_at
+from irls.syntax.scanner import WORD_PATTERN, Scanner, code_at, digits_end, word_end
 
 # A shaped or complex type over a bare word, or else a bare word.
 PLAIN_TYPE: Final = re.compile(rf"(tensor|memref|vector|complex)<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)>|{WORD_PATTERN}")
@@ -39,10 +39,9 @@ _STRIDED: Final = re.compile(_STRIDED_PATTERN)
 _PLAIN_MEMREF: Final = re.compile(
     rf"memref<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)(?:, {_STRIDED_PATTERN})?(?:, ([1-9][0-9]{{0,8}}+))?>"
 )
-# A key, with its value if that is a string, an integer or a boolean that ends the entry.
-_PLAIN_ENTRY: Final = re.compile(
-    rf"({WORD_PATTERN}) = "
-    r'(?:(?:"([^"\\\n\r\v\f]*+)"|(0|-?[1-9][0-9]{0,8}+)(?: : (i32|i64|index))?|(true|false))(?=[,}]))?'
+# A string, an integer or a boolean that ends an entry of a dictionary.
+_PLAIN_VALUE: Final = re.compile(
+    r'(?:"([^"\\\n\r\v\f]*+)"|(0|-?[1-9][0-9]{0,8}+)(?: : (i32|i64|index))?|(true|false))(?=[,}])'
 )
 _WORD_SIZED_TYPES: Final[dict[str | None, Type]] = {None: I64, "i32": I32, "i64": I64, "index": INDEX}
 _PLAIN_MAP: Final = re.compile(r"affine_map<\(([d0-9, ]*+)\) -> \(([d0-9, ]*+)\)>")
@@ -82,16 +81,26 @@ def plain_type(found: re.Match[str], known: dict[str, Type]) -> Type | None:
 
 def plain_entry(p: Scanner) -> tuple[str, Attribute | None]:
     """Take `key = ` of a dictionary, and the value too if it is plain. The key is "" if it is not plain."""
-    found = _PLAIN_ENTRY.match(p.text, p.pos)
-    if found is None:
+    text = p.text
+    key_end = word_end(text, p.pos)
+    if key_end == p.pos or text[key_end : key_end + 3] != " = ":
         return "", None
-    key, string, integer, type_name, boolean = found.groups()
+    key, start = text[p.pos : key_end], key_end + 3
+    end = digits_end(text, start)
+    if start < end < start + 10 and code_at(text, end) in (ord(","), ord("}")):
+        p.advance_to(end)
+        return key, integer_attr(int(text[start:end]), I64)
+    found = _PLAIN_VALUE.match(text, start)
+    if found is None:
+        p.advance_to(start)
+        return key, None
+    string, integer, type_name, boolean = found.groups()
     p.advance_to(found.end())
     if integer is not None:
         return key, integer_attr(int(integer), _WORD_SIZED_TYPES[type_name])
     if string is not None:
         return key, string_attr(string)
-    return key, None if boolean is None else TRUE if boolean == "true" else FALSE
+    return key, TRUE if boolean == "true" else FALSE
 
 
 def plain_strided_layout(p: Scanner) -> StridedLayoutAttr | None:

@@ -11,7 +11,9 @@ from irls.ir.terms.types import (
     ComplexType,
     DialectType,
     EncodedType,
+    FloatType,
     FunctionType,
+    IntegerType,
     MemRefType,
     OpaqueType,
     ShapedType,
@@ -46,6 +48,10 @@ def _parts(term: Term) -> list[Term]:
 
 def is_vague(term: Term) -> bool:
     """Whether any part of `term` is unknown, or is kept only as text or bytes."""
+    if isinstance(term, TensorType) and term.encoding is None:
+        term = term.element
+    if isinstance(term, (IntegerType, FloatType)):
+        return False
     pending = [term]
     seen: set[Term] = set()
     while pending:

@@ -42,6 +42,8 @@ def _all_types(form: OpForm) -> tuple[Type, ...]:
 
 
 def _shapes_fit(first: Type, second: Type) -> bool:
+    if first is second:
+        return True
     if isinstance(first, VectorType) and isinstance(second, VectorType) and first.scalable != second.scalable:
         return False
     if isinstance(first, ShapedType) and isinstance(second, ShapedType):

@@ -99,8 +99,13 @@ def dictionary_attr(entries: dict[str, Attribute]) -> DictionaryAttr:
     keys = list(entries)
     if len(keys) > 1:
         keys.sort(key=None if "".join(keys).isascii() else string_bytes)
-    ordered = {key: entries[key] for key in keys}
-    return intern(DictionaryAttr(ordered), (DictionaryAttr, *keys, *[entries[key] for key in keys]))
+    ordered: dict[str, Attribute] = {}
+    fields: list[object] = [DictionaryAttr]
+    for key in keys:
+        value = ordered[key] = entries[key]
+        fields.append(key)
+        fields.append(value)
+    return intern(DictionaryAttr(ordered), tuple(fields))
 
 
 class SymbolRefAttr(Attribute):
