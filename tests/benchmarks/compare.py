@@ -75,11 +75,11 @@ class Comparison:
 
     def models(self):
         table = {}
-        for model, text in (("Small", self.small), ("Large", self.large)):
+        for model, text in (("Small model", self.small), ("Large model", self.large)):
             theirs = session(self.peer, text) | {"Encode": time_to_encode([self.mlir_opt, "--emit-bytecode"], text)}
             for build, irls in self.builds.items():
                 ours = session([irls, "--stdio"], text) | {"Encode": time_to_encode([irls, "encode"], text)}
-                table |= {(row, f"{model}, {build}"): ours[row] / theirs[row] for row in ours}
+                table |= {(row, model + build): ours[row] / theirs[row] for row in ours}
         return table
 
     def workloads(self):
@@ -106,7 +106,7 @@ class Comparison:
         # It answers a hover only after all else, and may find fault with a log.
         theirs = cache(lambda text: measure(self.peer, workloads.open_log, text))
         return {
-            (row, build): measure([irls, "--stdio"], workload, text) / theirs(text)
+            (row, f"Ratio{build}"): measure([irls, "--stdio"], workload, text) / theirs(text)
             for row, (workload, text) in rows.items()
             for build, irls in self.builds.items()
         }
@@ -118,7 +118,7 @@ class Comparison:
             "A search for a symbol in 20,000 files, beside the first": workloads.later_symbol_search,
         }
         builds = self.builds.items()
-        return {(row, build): rows[row]([irls, "--stdio"]) for row in rows for build, irls in builds}
+        return {(row, f"Ratio{build}"): rows[row]([irls, "--stdio"]) for row in rows for build, irls in builds}
 
 
 def print_medians(tables):
@@ -141,7 +141,8 @@ def main():
     def program(name):
         return str(Path(shutil.which(name) or parser.error(f"{name} was not found")).absolute())
 
-    builds = {"compiled": program(args.irls), "pure": program(args.pure)} if args.pure else {"irls": program(args.irls)}
+    # By what each adds to the names of its columns.
+    builds = {"": program(args.irls)} | ({", pure": program(args.pure)} if args.pure else {})
     comparison = Comparison(builds, program(f"mlir-opt{args.suffix}"), program(f"mlir-lsp-server{args.suffix}"))
     for name, text in (("small", comparison.small), ("large", comparison.large)):
         print(f"The {name} model has {len(text.splitlines()):,} lines, {len(text) / 1e6:.1f} MB.")

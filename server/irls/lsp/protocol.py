@@ -30,6 +30,10 @@ _LOST: Final = (
 )
 
 
+class PlainList(list[dict[str, object]]):
+    """A result that is JSON already. Converting a long one would take as long as working it out."""
+
+
 class Protocol(LanguageServerProtocol):
     """A request's handler may return a `Future`, which is cancelled if the request is."""
 
@@ -42,6 +46,7 @@ class Protocol(LanguageServerProtocol):
         self.converter = converter
         accept_unknown_values(converter)
         converter.register_structure_hook(_Whole | _Part, self._content_change)
+        converter.register_unstructure_hook_func(lambda kind: kind is PlainList, lambda plain: plain)
         self._own_requests: dict[str, type] = {}
         for method in _REPLACED:
             del self.fm.builtin_features[method]

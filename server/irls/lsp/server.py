@@ -32,6 +32,8 @@ log: Final = logging.getLogger(__name__)
 
 # Seconds between looks at what sends no message: the client's process, settings files, the heap.
 _TICK: Final = 1.0
+# So long without work is no gap between two messages that belong together.
+_PAUSE: Final = 0.3
 _WIND_UP: Final = 1.0
 _SYMBOL_LISTS: Final = ("text_document.document_symbol", "workspace.symbol")
 
@@ -61,6 +63,8 @@ class Server(LanguageServer):
         self.markdown = False
         self.on_initialize: list[Callable[[types.InitializeParams], None]] = []
         self.on_tick: list[Callable[[], None]] = []
+        # Each is called once, when that is unlikely to delay an answer.
+        self.in_a_pause: list[Callable[[], object]] = []
         self.on_close: list[Callable[[OpenFile], None]] = []
         # Called for a document on which some handler failed.
         self.on_fault: list[Callable[[OpenFile], None]] = []
@@ -172,7 +176,9 @@ class Server(LanguageServer):
             self._last_work = time.monotonic()
         while self._due:
             self.guarded(lambda action: action(), self._due.pop(0))
-        wait = self.scheduler.wait_time(_TICK)
+        if self.in_a_pause and self.files and time.monotonic() - self._last_work >= _PAUSE:
+            self.guarded(lambda action: action(), self.in_a_pause.pop())
+        wait = self.scheduler.wait_time(_PAUSE if self.in_a_pause and self.files else _TICK)
         if wait > 0:
             self.memory.between_tasks()
         return wait

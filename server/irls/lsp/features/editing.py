@@ -1,6 +1,5 @@
 """Completion, signature help, rename, formatting and code actions."""
 
-import logging
 from collections.abc import Iterable
 from functools import partial
 from importlib import import_module
@@ -19,13 +18,8 @@ from irls.lsp.files import OpenFile
 from irls.lsp.kernels import kernel_actions
 from irls.lsp.lit.offers import lit_actions
 from irls.lsp.release_fix import release_actions
-from irls.lsp.scheduler import Task
 from irls.lsp.server import Server
 
-log = logging.getLogger(__name__)
-
-# In seconds.
-_LOAD_DELAY = 0.5
 _COMPLETION_KINDS = {
     "value": types.CompletionItemKind.Variable,
     "block": types.CompletionItemKind.Reference,
@@ -51,18 +45,8 @@ def register(server: Server) -> None:
     server.request(types.TEXT_DOCUMENT_FORMATTING)(format_document)
     server.request(types.TEXT_DOCUMENT_RANGE_FORMATTING)(format_range)
     server.request(types.TEXT_DOCUMENT_CODE_ACTION, action_options)(partial(actions, server))
-    server.on_initialize.append(lambda _: _load_actions_later(server))
-
-
-def _load_actions_later(server: Server) -> None:
-    """Editors ask for actions at the first move of the cursor. Their code loads in a pause, so it delays no opening."""
-
-    def load() -> Job[None]:
-        import_module("irls.ide.actions.actions")
-        yield
-
-    task = Task(load, partial(log.error, "cannot load the code actions: %r"), load, background=True)
-    server.scheduler.add(task, _LOAD_DELAY)
+    # Editors ask for actions at the first move of the cursor.
+    server.in_a_pause.append(partial(import_module, "irls.ide.actions.actions"))
 
 
 def _text_edits(file: OpenFile, edits: Iterable[Edit]) -> Job[list[types.TextEdit]]:

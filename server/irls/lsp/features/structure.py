@@ -14,6 +14,7 @@ from irls.ide.display.outline import OutlineEntry, flattened, outline
 from irls.ide.navigation.stored_symbols import StoredSymbols, matches
 from irls.ide.pieces import gather
 from irls.lsp.files import OpenFile
+from irls.lsp.protocol import PlainList
 from irls.lsp.scheduler import Task
 from irls.lsp.server import Server
 
@@ -107,14 +108,13 @@ class _WorkspaceSearch:
         log.error("internal error in reading the workspace's symbols", exc_info=error)
 
 
-def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangeParams) -> Job[list[dict[str, object]]]:
+def folding_ranges(server: Server, file: OpenFile, params: types.FoldingRangeParams) -> Job[PlainList]:
     limit = server.capability("text_document.folding_range.range_limit") or FOLD_LIMIT
     found = yield from folds(file.document, min(limit, FOLD_LIMIT))
-    # Making and converting thousands of `FoldingRange`s would take as long as finding them.
-    return [
+    return PlainList(
         {"startLine": first, "endLine": last, "kind": kind} if kind else {"startLine": first, "endLine": last}
         for first, last, kind in found
-    ]
+    )
 
 
 def selection_ranges(file: OpenFile, params: types.SelectionRangeParams) -> Job[list[types.SelectionRange]]:
