@@ -106,12 +106,20 @@ class Window:
         self.pick(f">{command}", command)
 
     def open(self, name):
+        active = self.page.locator(".editor-group-container.active .tab.active")
         # The explorer may miss a new file, if its watcher was still starting.
         if self.project / name in self.written:
             self.pick(str(self.project / name), name)
         else:
-            self.page.locator(".explorer-folders-view").get_by_text(name, exact=True).click()
-        expect(self.page.locator(".editor-group-container.active .tab.active")).to_contain_text(name)
+            row = self.page.locator(".explorer-folders-view").get_by_text(name, exact=True)
+            row.click()
+            try:
+                expect(active).to_contain_text(name, timeout=ATTEMPT_MS)
+            except AssertionError:
+                # Its rows move under the click when it drops a file that the test before removed.
+                self.close_tabs()
+                row.click()
+        expect(active).to_contain_text(name)
 
     def open_served(self, name):
         self.open(name)

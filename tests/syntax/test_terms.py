@@ -173,7 +173,8 @@ def chain(pattern, count):
 
 def test_aliases_that_double_parse_but_are_too_long_to_print():
     doubled = chain("[#a, #a]", 60)
-    assert short_text(doubled, 70) == "[" * 60 + "1, 1], ..."
+    # A preview stops twelve levels down.
+    assert short_text(doubled, 70) == "[" * 12 + "..."
     with pytest.raises(InputError, match="limit"):
         term_text(doubled)
 
