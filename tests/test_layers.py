@@ -119,7 +119,7 @@ def test_the_core_names_no_op_outside_builtin():
             if isinstance(node, ast.Compare) and "dialect" in ast.unparse(node.left):
                 naming |= {(module, text) for text in strings_in(ast.walk(node)) if text in dialects}
     # These decide nothing: examples in a message and in `--help`, and the sample file that warms the server up.
-    examples = {("parse/ops.py", "arith.addi"), ("cli/dialect.py", "arith.addi")}
+    examples = {("parse/ops.py", "arith.addi"), ("cli/commands/dialect.py", "arith.addi")}
     assert {(module, name) for module, name in naming if module != "lsp/main.py"} == examples
 
 

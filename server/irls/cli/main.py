@@ -82,7 +82,7 @@ def run(argv: list[str]) -> int:
 
 def _dispatch(argv: list[str]) -> int:
     if argv and argv[0] in COMMANDS:
-        command = importlib.import_module(f"irls.cli.{argv[0].replace('-', '_')}")
+        command = importlib.import_module(f"irls.cli.commands.{argv[0].replace('-', '_')}")
         summary = COMMANDS[argv[0]]
         # argparse makes a formatter for each argument, and one without a width imports `shutil` to find it.
         parser = argparse.ArgumentParser(
