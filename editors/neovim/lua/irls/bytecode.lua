@@ -10,6 +10,7 @@ local POLL_MS = 1000
 local function go_to_first_op(buffer)
   for _, window in ipairs(vim.fn.win_findbuf(buffer)) do
     vim.api.nvim_win_call(window, function()
+      vim.fn.cursor(1, 1)
       vim.fn.search("^[^#!]", "cW")
     end)
   end
