@@ -98,21 +98,25 @@ def test_bytecode_file_opens_as_text_with_the_sizes_on_disk(client, tmp_path, sc
 
 @pytest.mark.parametrize("method", ["irls/genericForm", "mlir/convertFromBytecode"])
 def test_long_printing_lets_other_requests_pass_and_can_be_cancelled(tmp_path, method):
-    """The planted printer never finishes, so only a reply between its slices can arrive."""
+    """The printer is held at its first pause for ever, so only a reply between its slices can arrive."""
     prelude = """
 import irls.lsp.features as features, irls.printer.custom as custom, irls.printer.generic as generic
-def endless(self, op, depth, start):
-    if not depth:
+def held(printer):
+    def job(*arguments, **options):
+        next(printer(*arguments, **options))
         server.show("printing")
-    return ["", (op, 1, start)]
-generic.GenericPrinter._op = custom._CustomPrinter._op = endless
+        while True:
+            yield
+    return job
+generic.generic_text, custom.custom_text = held(generic.generic_text), held(custom.custom_text)
 register = features.register
 features.register = lambda given: (register(given), globals().update(server=given))
 """
     path = tmp_path / "a.mlirbc"
-    path.write_bytes(mlir_opt(TEXT, "--emit-bytecode"))
+    text = TEXT + '"test.op"() : () -> ()\n' * 2000
+    path.write_bytes(mlir_opt(text, "--emit-bytecode"))
     with Client(prelude=prelude) as client:
-        uri = client.initialize().open("untitled:a", TEXT)
+        uri = client.initialize().open("untitled:a", text)
         printing = client.begin(method, {"textDocument": {"uri": uri}, "uri": path.as_uri()})
         client.received("window/showMessage")
         assert "i32" in client.hover(uri, position_of(TEXT, "%b"))
