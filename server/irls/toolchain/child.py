@@ -7,6 +7,7 @@ its process group is killed and its folder removed.
 import contextlib
 import io
 import os
+import re
 import signal
 import subprocess
 import sys
@@ -26,6 +27,12 @@ _CHUNK: Final = 2**16
 # In seconds: how long to wait for a pipe that a detached grandchild holds open, or for a killed child to go.
 _GRACE: Final = 2.0
 _LIVE: Final[set["Child"]] = set()
+
+
+def seconds_allowed(variable: str, default: int) -> int:
+    """A time limit, which the user may replace through an environment variable."""
+    given = os.environ.get(variable, "")
+    return int(given) if re.fullmatch("[1-9][0-9]{0,5}", given) else default
 
 
 @dataclass(frozen=True)

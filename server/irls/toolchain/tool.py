@@ -15,7 +15,7 @@ from irls.bytecode import versions
 from irls.bytecode.jax_export import without_wrapper
 from irls.bytecode.read.container import BytecodeFile
 from irls.bytecode.write.options import EncodeOptions
-from irls.toolchain.child import Child, Command, Exit
+from irls.toolchain.child import Child, Command, Exit, seconds_allowed
 from irls.toolchain.complaints import Complaint, read_complaints
 
 STDIN: Final = "<stdin>"
@@ -104,7 +104,8 @@ class Tool:
         from_stdin = name == STDIN
         command = Command(
             [str(self.path), *_ALWAYS, *flags, "-" if from_stdin else name],
-            seconds=_seconds() * (1 + len(data) / limits.TOOL_BYTES_IN_TIME),
+            seconds=seconds_allowed("IRLS_TOOL_SECONDS", limits.TOOL_SECONDS)
+            * (1 + len(data) / limits.TOOL_BYTES_IN_TIME),
             output_bytes=limits.TOOL_OUTPUT_BYTES + limits.TOOL_OUTPUT_GROWTH * len(data),
             files={} if from_stdin else {name: data},
             stdin=data if from_stdin else b"",
@@ -138,11 +139,6 @@ def split_outputs(output: bytes) -> list[bytes]:
 def _escaped(name: bytes) -> bytes:
     """As MLIR prints a string."""
     return re.sub(rb'[^ -~]|"', lambda found: b"\\%02X" % found[0][0], name.replace(b"\\", b"\\\\"))
-
-
-def _seconds() -> float:
-    given = os.environ.get("IRLS_TOOL_SECONDS", "")
-    return int(given) if re.fullmatch("[1-9][0-9]{0,5}", given) else limits.TOOL_SECONDS
 
 
 def _crash(ended: Exit) -> str:

@@ -3,7 +3,6 @@
 import io
 import os
 import pickle
-import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -18,14 +17,13 @@ from irls.lit.running.failures import Failure, failures_of, on_line
 from irls.lit.running.records import Finished, LineRun, RunMode, RunOrder, RunRecord, Setup, Started, Status
 from irls.lit.script import read_script
 from irls.lit.splitting import only_part, part_holding, part_lines
-from irls.toolchain.child import Child, Command
+from irls.toolchain.child import Child, Command, seconds_allowed
 
 _WORKER: Final = (sys.executable, "-P", "-m", "irls.lit.running.worker")
 
 
 def default_seconds() -> int:
-    given = os.environ.get("IRLS_TEST_SECONDS", "")
-    return int(given) if re.fullmatch("[1-9][0-9]{0,5}", given) else limits.TEST_SECONDS
+    return seconds_allowed("IRLS_TEST_SECONDS", limits.TEST_SECONDS)
 
 
 @dataclass(frozen=True)
