@@ -13,6 +13,7 @@ from irls.base.job import finish
 from irls.bytecode import layout, versions
 from irls.bytecode.read.container import BytecodeFile
 from irls.bytecode.read.reader import read_bytecode, skim_bytecode
+from irls.bytecode.report import costs
 from irls.bytecode.report.views import VIEWS, Report
 from irls.bytecode.write.writer import Encoded, EncodeOptions, Refusal, write_bytecode
 from irls.ir import handles
@@ -153,9 +154,9 @@ class Layout:
     def size_of(self, subject: Operation | Attribute | Type) -> int | None:
         """The bytes of an op with all inside it, or of a table entry. None if the layout does not have it."""
         if isinstance(subject, Operation):
-            size = self._layout.op_size(subject._op)
+            size = costs.op_size(self._layout, subject._op)
             return None if size is None else size.total
-        entry = self._layout.entry(subject._term)
+        entry = costs.table_entry(self._layout, subject._term)
         return None if entry is None else entry.size
 
 

@@ -4,7 +4,6 @@ Importing it registers what a dialect leaves to C++, through the hooks that the 
 public, with the members that the manual lists.
 """
 
-from dataclasses import replace as _replace
 from functools import partial as _partial
 from typing import Any as _Any
 
@@ -91,7 +90,7 @@ def add_encoding(dialect: str, encoding: Encoding) -> None:
         # Without its pack a term is only text, and has no parameters to write.
         return write is not None and isinstance(term, _DialectType | _DialectAttr) and write(term, writer)
 
-    _PLUGINS.add(_ENCODING, dialect)(_replace(encoding, write=write_parsed))
+    _PLUGINS.add(_ENCODING, dialect)(encoding._replace(write=write_parsed))
 
 
 def build_term(reader: _FieldReader, name: str, parameters: dict[str, object]) -> _Any:

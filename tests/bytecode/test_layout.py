@@ -7,6 +7,7 @@ from irls.analysis.numbering import block_id, value_id
 from irls.bytecode.layout import ATTRIBUTES, TYPES
 from irls.bytecode.read.container import BytecodeFile
 from irls.bytecode.read.scan import IrScanner
+from irls.bytecode.report import costs
 from irls.ir.terms.types import I32
 from irls.ir.walk import walk
 from support import recorded_bytecode as recorded
@@ -73,15 +74,15 @@ def test_sizes_of_a_small_file_counted_by_hand():
     layout = encode(parsed).layout
     add, constant = named(parsed, "arith.addi"), named(parsed, "arith.constant")
     # Name, mask, location, record, the count and type of its result, and the count and IDs of its operands.
-    assert (layout.op_size(add).own, layout.op_size(add).total) == (9, 9)
+    assert (costs.op_size(layout, add).own, costs.op_size(layout, add).total) == (9, 9)
     # Name, mask, location, record, region count, a section's ID and length, and block, value and op counts.
-    assert (layout.op_size(parsed.parts[0].unit.root).own, layout.totals[0]) == (10, 10 + 6 + 9 + 9)
-    assert layout.record(add).users == 2
+    assert (costs.op_size(layout, parsed.parts[0].unit.root).own, layout.totals[0]) == (10, 10 + 6 + 9 + 9)
+    assert costs.property_record(layout, add).users == 2
     # Its location is a code, a file, a line and a column. The other `addi` shares all else.
-    assert layout.added_bytes(add) == 4
+    assert costs.added_bytes(layout, add) == 4
     # Its location; the integer (code, type, 2 bytes); its record; its name; and "constant" with a NUL.
-    assert layout.added_bytes(constant) == 4 + 4 + 1 + 1 + 9
-    entry = layout.entry(I32)
+    assert costs.added_bytes(layout, constant) == 4 + 4 + 1 + 1 + 9
+    entry = costs.table_entry(layout, I32)
     # Three results and the integer use it. It is a code, and 4 * 32 in two bytes.
     assert (entry.index, entry.references, entry.size, entry.index_width, entry.binary) == (0, 4, 3, 1, True)
 
@@ -92,7 +93,7 @@ def test_removing_an_op_frees_what_it_alone_adds():
     with_it, without = (recorded.skim(mlir_opt(text, "--emit-bytecode")) for text in (kept + extra, kept))
     parsed = document(kept + extra)
     rows = [sum(sum(table.sizes) for table in layout.tables) for layout in (with_it, without)]
-    assert encode(parsed).layout.added_bytes(named(parsed, "t.b")) == rows[0] - rows[1]
+    assert costs.added_bytes(encode(parsed).layout, named(parsed, "t.b")) == rows[0] - rows[1]
 
 
 def test_isolation_has_three_answers():

@@ -2,6 +2,7 @@ from textwrap import dedent
 
 from irls.base.diagnostic import Span
 from irls.base.job import finish
+from irls.bytecode.report import costs
 from irls.bytecode.write.writer import EncodeOptions
 from irls.ide.display.highlighting import colours
 from irls.ide.display.hints import code_lenses, inlay_hints
@@ -120,7 +121,9 @@ def test_lens_counts_nested_and_implicit_ops_and_adds_bytes_once_measured():
     assert [lens.title for lens in finish(code_lenses(doc, lambda part: None))] == ["3 ops"]
     (lens,) = finish(code_lenses(doc, layouts_of(doc)))
     function = doc.item_at(FUNCTIONS.index("@f"))[1]
-    assert lens.title == f"3 ops · {layouts_of(doc)(doc.parts[0]).layout.op_size(function).total} B for MLIR 22.1.8"
+    assert (
+        lens.title == f"3 ops · {costs.op_size(layouts_of(doc)(doc.parts[0]).layout, function).total} B for MLIR 22.1.8"
+    )
 
 
 def test_no_count_for_a_function_with_unread_text():

@@ -3,13 +3,14 @@
 Every page but the last ends with a line feed, so no line spans two pages. LF, CRLF and CR end a line.
 """
 
-import re
 from bisect import bisect_right
 from itertools import accumulate
 from typing import Final
 
+from irls.base.patterns import regex
+
 PAGE_LENGTH: Final = 32 * 1024
-_LINE_END: Final = re.compile(r"\r\n?|\n")
+_LINE_END: Final = regex(r"\r\n?|\n")
 
 
 class Page:

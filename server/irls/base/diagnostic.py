@@ -1,27 +1,23 @@
 """What irls reports about its input."""
 
-from dataclasses import dataclass
-from typing import Final, Literal
+from typing import Final, Literal, NamedTuple
 
 Severity = Literal["error", "warning", "info", "hint"]
 
 
-@dataclass(frozen=True, order=True)
-class Span:
+class Span(NamedTuple):
     """A half-open range of code points in a document."""
 
     start: int
     end: int
 
 
-@dataclass(frozen=True)
-class Note:
+class Note(NamedTuple):
     span: Span
     message: str
 
 
-@dataclass(frozen=True)
-class Diagnostic:
+class Diagnostic(NamedTuple):
     code: str
     span: Span
     message: str

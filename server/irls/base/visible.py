@@ -3,8 +3,10 @@
 import re
 from typing import Final
 
+from irls.base.patterns import regex
+
 # Control characters, those that reorder text or break a line, and bytes that were not UTF-8.
-_HIDDEN: Final = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_HIDDEN: Final = regex("[\x00-\x08\x0a-\x1f\x7f-\x9f\u061c\u200e\u200f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
 def visible(text: str) -> str:

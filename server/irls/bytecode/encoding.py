@@ -1,8 +1,7 @@
 """A dialect's binary form for its attributes and types, which in MLIR is its `BytecodeDialectInterface`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from irls.bytecode.field_reader import FieldReader
 from irls.bytecode.field_writer import FieldWriter
@@ -10,8 +9,7 @@ from irls.ir.terms.term import Attribute, Term, Type
 from irls.specs.extension import Hook
 
 
-@dataclass(frozen=True)
-class Encoding:
+class Encoding(NamedTuple):
     """`write` returns False for a term that is stored as text. The readers return None for an unknown code."""
 
     write: Callable[[Term, FieldWriter], bool] | None = None

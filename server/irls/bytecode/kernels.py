@@ -4,9 +4,9 @@ For a TPU, the string is JSON with the file as base64. For a GPU, it is the file
 """
 
 import binascii
-import re
 from typing import Final, NamedTuple
 
+from irls.base.patterns import regex
 from irls.bytecode.versions import MAGIC
 from irls.ir.forms import OpForm
 from irls.ir.terms.attributes import StringAttr, string_bytes
@@ -15,7 +15,7 @@ from irls.ir.terms.term import Term
 
 _RAW_START: Final = MAGIC.decode("utf-8", "surrogateescape")
 # The magic number always gives these five digits.
-_BASE64: Final = re.compile(r'"body"\s*+:\s*+"(TUzvU[A-Za-z0-9+/]++={0,2})"')
+_BASE64: Final = regex(r'"body"\s*+:\s*+"(TUzvU[A-Za-z0-9+/]++={0,2})"')
 
 
 class Kernel(NamedTuple):

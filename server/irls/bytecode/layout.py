@@ -7,15 +7,13 @@ of a table. Rows are shared, so they are reported apart from their users. Ops ar
 from array import array
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
 from operator import itemgetter
 from typing import Final, NamedTuple
 
-from irls.bytecode.varint import varint_width
 from irls.bytecode.versions import named_release
 from irls.ir.core import Op
 from irls.ir.terms.attributes import string_in
-from irls.ir.terms.term import Term, Type
+from irls.ir.terms.term import Term
 
 # The tables. A *node* names one row of one of them.
 ATTRIBUTES: Final = 0
@@ -50,46 +48,13 @@ def op_name(dialect: str, mnemonic: str) -> str:
     return f"{dialect}.{mnemonic}" if mnemonic else dialect
 
 
-@dataclass(frozen=True)
-class Section:
+class Section(NamedTuple):
     """The file's header, or a section with its own. `padding` is the part of `size` that only aligns."""
 
     name: str
     start: int
     size: int
     padding: int = 0
-
-
-@dataclass(frozen=True)
-class OpSize:
-    """Bytes in the IR section. `own` is `total` without the totals of the ops inside."""
-
-    own: int
-    total: int
-
-
-@dataclass(frozen=True)
-class TableEntry:
-    index: int
-    # From ops, arguments, properties and other entries. An entry counts once, however often it is used.
-    # None, like `adds`, unless the layout is complete.
-    references: int | None
-    # Its bytes in the table, without those of the entries, strings and blobs that it refers to.
-    size: int
-    # The bytes that one plain reference to it takes.
-    index_width: int
-    # Otherwise it is stored as text.
-    binary: bool
-    # The bytes of what it refers to and nothing else does.
-    adds: int | None
-
-
-@dataclass(frozen=True)
-class PropertyRecord:
-    index: int
-    data: bytes
-    # How many ops have these very bytes.
-    users: int
 
 
 class StoredResource(NamedTuple):
@@ -199,50 +164,7 @@ class ByteLayout:
             self._op_indices = {self.ops[index]: index for index in range(len(self.ops) - 1, -1, -1)}
         return self._op_indices.get(op)
 
-    def op_size(self, op: Op) -> OpSize | None:
-        index = self.index_of(op)
-        return None if index is None else OpSize(self.own[index], self.totals[index])
-
-    def entry(self, term: Term) -> TableEntry | None:
-        """None for a term without an entry of its own, such as one inside a text entry."""
-        index = self.term_indices.get(term)
-        if index is None:
-            return None
-        table = self.tables[TYPES if isinstance(term, Type) else ATTRIBUTES]
-        adds = self._freed_bytes(table.children_of(index)) if self.complete else None
-        references = table.references[index] if self.complete else None
-        binary = index not in table.textual
-        return TableEntry(index, references, table.sizes[index], varint_width(index), binary, adds)
-
-    def record(self, op: Op) -> PropertyRecord | None:
-        """None for an op without a properties record."""
-        index = self.index_of(op)
-        record = -1 if index is None else self.shapes[index].record
-        if record < 0:
-            return None
-        return PropertyRecord(record, self.records[record], self.tables[RECORDS].references[record])
-
-    def added_bytes(self, op: Op) -> int | None:
-        """The bytes of the table rows that only this op and its block arguments use."""
-        index = self.index_of(op)
-        return None if index is None or not self.complete else self._freed_bytes(self.nodes_of(index))
-
     def nodes_of(self, index: int) -> list[int]:
         """All that the op at `index` refers to."""
         location = node(ATTRIBUTES, self.locations[index])
         return [*self.shapes[index].nodes, location, *self.argument_nodes.get(index, [])]
-
-    def _freed_bytes(self, nodes: list[int]) -> int:
-        """The size of the rows that nothing would refer to without these references."""
-        freed = 0
-        dropped: dict[int, int] = {}
-        stack = list(nodes)
-        while stack:
-            current = stack.pop()
-            table = self.tables[current & TABLE_MASK]
-            index = current >> TABLE_BITS
-            count = dropped[current] = dropped.get(current, 0) + 1
-            if count == table.references[index]:
-                freed += table.sizes[index]
-                stack += table.children_of(index)
-        return freed

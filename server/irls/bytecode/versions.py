@@ -1,8 +1,8 @@
 """The format's constants: its versions, section IDs and op mask bits."""
 
-import re
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.bytecode.jax_export import is_export
 
 MAGIC: Final = b"ML\xefR"
@@ -41,7 +41,7 @@ BLOB_RESOURCE: Final = 0
 BOOL_RESOURCE: Final = 1
 STRING_RESOURCE: Final = 2
 
-_RELEASE: Final = re.compile(r"MLIR([0-9]{1,4})\.")
+_RELEASE: Final = regex(r"MLIR([0-9]{1,4})\.")
 
 
 def is_bytecode(data: bytes | memoryview) -> bool:

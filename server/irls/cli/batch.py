@@ -11,7 +11,6 @@ import os
 import signal
 import sys
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
 from functools import partial
 from typing import Final
 
@@ -32,20 +31,24 @@ _IS_WINDOWS: Final = os.name == "nt"
 _WINDOWS_WORKERS: Final = 61
 
 
-@dataclass
 class Outcome:
     """What came of one input."""
 
-    failed: bool = False
-    chunks: list[bytes | bytearray | memoryview] = field(default_factory=list)
-    # Rendered diagnostics, and the same as records for JSON.
-    report: str = ""
-    records: list[dict[str, object]] = field(default_factory=list)
-    # A failure with no place in the text, and its code.
-    failure: str = ""
-    failure_code: str = "input"
-    # Faults in settings and packs, which many inputs share.
-    problems: list[str] = field(default_factory=list)
+    def __init__(self) -> None:
+        self.failed = False
+        self.chunks: list[bytes | bytearray | memoryview] = []
+        # Rendered diagnostics, and the same as records for JSON.
+        self.report = ""
+        self.records: list[dict[str, object]] = []
+        # A failure with no place in the text, and its code.
+        self.failure = ""
+        self.failure_code = "input"
+        # Faults in settings and packs, which many inputs share.
+        self.problems: list[str] = []
+
+    def fail(self, failure: str, code: str = "input") -> "Outcome":
+        self.failed, self.failure, self.failure_code = True, failure, code
+        return self
 
 
 Work = Callable[[str, Outcome], None]
@@ -101,9 +104,8 @@ def _attempt(work: Work, name: str) -> Outcome:
     try:
         work(name, outcome)
     except Exception as error:
-        outcome.failed = True
-        outcome.failure = describe_failure(error)
-        outcome.failure_code = "input" if isinstance(error, InputError | OSError | MemoryError) else "internal"
+        code = "input" if isinstance(error, InputError | OSError | MemoryError) else "internal"
+        outcome.fail(describe_failure(error), code)
     return outcome
 
 
@@ -135,7 +137,7 @@ def _in_pool(names: list[str], work: Work, workers: int) -> Iterator[Outcome]:
                 workers = 1
             else:
                 done += 1
-                yield Outcome(failed=True, failure="the process died, perhaps out of memory", failure_code="internal")
+                yield Outcome().fail("the process died, perhaps out of memory", "internal")
         pool.shutdown()
 
 

@@ -2,7 +2,6 @@
 
 import argparse
 import sys
-from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -148,7 +147,7 @@ class TextSubject(Subject):
     def stripped_total(self) -> int | None:
         if self._is_the_tools:
             return None
-        return self._encode(replace(self._options, strip_locations=True)).layout.total
+        return self._encode(self._options._replace(strip_locations=True)).layout.total
 
     def locator(self) -> Locate | None:
         from irls.workspace.sizes import position_of

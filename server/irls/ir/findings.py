@@ -1,6 +1,5 @@
 """Diagnostics that are tied to items, and so stay right while the text around them moves."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from irls.base.diagnostic import Severity
@@ -24,8 +23,7 @@ class Place(NamedTuple):
     occurrence: int = 0
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(NamedTuple):
     code: str
     place: Place
     message: str

@@ -1,7 +1,5 @@
 """Value-typed views over ops: cheap to make, and equal when their op is the same."""
 
-from dataclasses import dataclass
-
 from irls.ir.core import Item, Op, Region, Value
 from irls.ir.terms.attributes import (
     EMPTY_DICTIONARY,
@@ -22,11 +20,11 @@ def symbol_name(op: Op) -> str | None:
     return string_in(op.get("sym_name"))
 
 
-@dataclass(frozen=True)
 class FunctionHandle:
     """Any function-like op."""
 
-    op: Op
+    def __init__(self, op: Op) -> None:
+        self.op = op
 
     @staticmethod
     def of(op: Op) -> "FunctionHandle | None":

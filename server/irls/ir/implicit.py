@@ -4,9 +4,9 @@ The IR does not store them, so that a new line moves nothing. Lines and columns 
 columns count UTF-8 bytes, and only LF ends a line.
 """
 
-import re
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.ir.core import NO_TEXT, Block, Item, Op
 from irls.ir.offsets import item_start, spread, with_text
 from irls.ir.terms.attributes import string_bytes
@@ -14,7 +14,7 @@ from irls.ir.terms.locations import FileLocation, Location, OperandLocation, fil
 from irls.ir.type_id import token
 
 _LOCATED_AFTER_NAME: Final = token("LocatedAfterName")
-_NAME: Final = re.compile(r"[\w.$]++(?:\s++|//[^\r\n]*+)*+")
+_NAME: Final = regex(r"[\w.$]++(?:\s++|//[^\r\n]*+)*+")
 _SPLIT_MARKER: Final = "// -----"
 
 

@@ -1,6 +1,6 @@
 """One piece of IR that stands alone: a file, a `// -----` part of one, or a bytecode file."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irls.ir.core import Block, Item, Op, Region, Value
 from irls.ir.findings import Finding
@@ -22,14 +22,12 @@ class Alias(Item):
         self.value = value
 
 
-@dataclass(frozen=True)
-class Blob:
+class Blob(NamedTuple):
     alignment: int
     data: bytes | memoryview
 
 
-@dataclass(frozen=True)
-class Resource:
+class Resource(NamedTuple):
     """`group` is a dialect's name, or for an external resource any name."""
 
     external: bool

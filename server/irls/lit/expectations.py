@@ -5,8 +5,9 @@ from dataclasses import dataclass
 
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Span
+from irls.base.patterns import regex
 
-_EXPECTATION = re.compile(
+_EXPECTATION = regex(
     r"expected-(?P<kind>error|note|remark|warning)(?:-re)? *"
     r"(?:@(?P<target>[+-][0-9]{1,9}|above|below|unknown))? *\{\{.*\}\}"
 )

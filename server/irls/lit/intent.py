@@ -1,20 +1,20 @@
 """What the RUN lines mean to do with the test's IR: whether errors in it are meant, and what can report them."""
 
-import re
 from typing import Final, Literal, TypeAlias
 
+from irls.base.patterns import regex
 from irls.lit.script import Script, Stage
 
 # The errors that leave a test passing: none, those that only the verifier finds, or all.
 Tolerance: TypeAlias = Literal["none", "verifier", "all"]
 
 # The options of `mlir-opt` under which it only parses, verifies and prints.
-_PASSIVE_OPTION: Final = re.compile(
+_PASSIVE_OPTION: Final = regex(
     r"--?(?:o|split-input-file|output-split-marker|verify-(?:diagnostics|roundtrip|each)|allow-unregistered-dialect"
     r"|emit-bytecode(?:-version)?|mlir-(?:print-[\w-]+|elide-[\w-]+|disable-threading|pretty-debuginfo|use-nameloc-as-prefix))"
     r"(?:=.*)?"
 )
-_OPT: Final = re.compile(r".*[-_]opt(?:-[0-9]+)?(?:\.exe)?")
+_OPT: Final = regex(r".*[-_]opt(?:-[0-9]+)?(?:\.exe)?")
 # They take a file as text, whatever it holds.
 _UTILITIES: Final = (
     "cat", "sed", "grep", "egrep", "awk", "head", "tail", "tr", "cp", "mv", "rm", "mkdir", "cd", "echo", "diff", "cmp",

@@ -11,15 +11,16 @@ from typing import Any, Final, NamedTuple
 
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Span
+from irls.base.patterns import regex
 
 # lit finds these anywhere in a line.
-KEYWORD: Final = re.compile(r"(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|(?:RE)?DEFINE:)(.*)")
+KEYWORD: Final = regex(r"(RUN:|XFAIL:|REQUIRES:|UNSUPPORTED:|ALLOW_RETRIES:|END\.|(?:RE)?DEFINE:)(.*)")
 _NEEDLES: Final = ("RUN:", "DEFINE:", "XFAIL:", "END.")
-_DEFINITION: Final = re.compile(r"\s*(%\{[\w:-]+\})\s*=\s*(.*)")
-_CONDITION: Final = re.compile(r"%if [^%]*%\{|%\}(?:\s*%else\s*%\{)?")
-_SUBSTITUTION: Final = re.compile(r"%(?!%|[/:]?[sSp]\b|[/:]?[tT]|basename_t|\{/?[sSpt]:|\{(?:pathsep|fs-)|\()[{A-Za-z]")
-_SOURCE: Final = re.compile(r"%/?s\b")
-_FILECHECK: Final = re.compile(r"(?i)(?:.*[/\\%])?filecheck(?:-[0-9]+)?(?:\.exe)?")
+_DEFINITION: Final = regex(r"\s*(%\{[\w:-]+\})\s*=\s*(.*)")
+_CONDITION: Final = regex(r"%if [^%]*%\{|%\}(?:\s*%else\s*%\{)?")
+_SUBSTITUTION: Final = regex(r"%(?!%|[/:]?[sSp]\b|[/:]?[tT]|basename_t|\{/?[sSpt]:|\{(?:pathsep|fs-)|\()[{A-Za-z]")
+_SOURCE: Final = regex(r"%/?s\b")
+_FILECHECK: Final = regex(r"(?i)(?:.*[/\\%])?filecheck(?:-[0-9]+)?(?:\.exe)?")
 _LONGEST_COMMAND: Final = 2**16
 _MOST_DIRECTIVES: Final = 2000
 

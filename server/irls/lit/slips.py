@@ -10,19 +10,20 @@ from typing import Final
 from irls.base import limits
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Diagnostic, Span
+from irls.base.patterns import regex
 from irls.base.wording import in_backticks
 from irls.lit.filecheck import SUFFIXES, Variable, check_line, directives_in
 from irls.lit.script import KEYWORD, Script
 
 # A comment's first word, if it could be meant as a directive.
-_FIRST_WORD: Final = re.compile(
+_FIRST_WORD: Final = regex(
     r"^[ \t]*+//[/ \t]*+(?P<word>[A-Za-z][\w-]*+)(?P<literal>\{LITERAL\})?(?P<colon>[ \t]*[:;])?(?P<rest>[^\r\n]*)",
     re.MULTILINE,
 )
-_SUFFIXED: Final = re.compile(r"(.+)-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[0-9]+)")
+_SUFFIXED: Final = regex(r"(.+)-(?:NEXT|SAME|NOT|DAG|LABEL|EMPTY|COUNT-[0-9]+)")
 # How people switch a line off on purpose.
-_SWITCHED_OFF: Final = re.compile("TODO|FIXME|DISABLE|XFAIL|SKIP|BROKEN|^COM$|^NOTE|^X+-?CHECK|^NO-?CHECK")
-_LOOKS_LIKE_IR: Final = re.compile(r'\s+(?:[%@#^!"]|\[\[|\{\{|[a-z_]+\.[a-z_])')
+_SWITCHED_OFF: Final = regex("TODO|FIXME|DISABLE|XFAIL|SKIP|BROKEN|^COM$|^NOTE|^X+-?CHECK|^NO-?CHECK")
+_LOOKS_LIKE_IR: Final = regex(r'\s+(?:[%@#^!"]|\[\[|\{\{|[a-z_]+\.[a-z_])')
 
 
 @dataclass(frozen=True)

@@ -1,20 +1,20 @@
 """Whether and where a test's RUN lines cut it up."""
 
-import re
 from bisect import bisect_left
 from typing import Final, NamedTuple
 
 from irls.base.buffer import Buffer
 from irls.base.diagnostic import Span
+from irls.base.patterns import regex
 from irls.lit.script import KEYWORD, Script, read_script
 
 MARKER: Final = "// -----"
 # How far from a marker the text can be that decides what it is.
 REACH: Final = 400
 # After any other text, `mlir-opt --split-input-file` would fail, so the line is only a comment.
-_AFTER_MARKER: Final = re.compile(r"[ \t]*+(?:[\r\n]|//|\Z)")
+_AFTER_MARKER: Final = regex(r"[ \t]*+(?:[\r\n]|//|\Z)")
 SECTION_MARK: Final = "--- "
-_SECTION: Final = re.compile(r"(?:.|//)--- (.*)")
+_SECTION: Final = regex(r"(?:.|//)--- (.*)")
 
 
 class Splitting(NamedTuple):

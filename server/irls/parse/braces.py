@@ -1,13 +1,13 @@
 """Where regions end when braces do not balance: indentation decides, for as many braces as are off."""
 
-import re
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.specs.op_parser import OpParser
 
 _REACH: Final = 1000
 # A line that ends with `{` and starts nothing that belongs at the margin, then the indentation of the next.
-_OPENS_INNER_OP: Final = re.compile(r"(?![}^]|[^\r\n]*?(?:@|module|sym_name))[^\r\n]*\{[ \t]*+[\r\n]\s*+(?<=[ \t])")
+_OPENS_INNER_OP: Final = regex(r"(?![}^]|[^\r\n]*?(?:@|module|sym_name))[^\r\n]*\{[ \t]*+[\r\n]\s*+(?<=[ \t])")
 
 
 class BraceRepair:

@@ -1,14 +1,14 @@
 """A line of an op's text, split into its names and all the rest, which is the key of its template."""
 
-import re
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.specs.op_parser import RESULTS_PATTERN
 from irls.syntax.scanner import WORD_PATTERN, code_at, skip_trivia, suffix_end, word_end
 
 _LONGEST: Final = 2000
-_FOLLOWER: Final = re.compile(rf'{RESULTS_PATTERN}|([}}^]|"[^"\r\n]*+"\(|{WORD_PATTERN}(?![ ]?[=,(]))')
-_RESULT_NUMBER: Final = re.compile(r"#[1-9][0-9]{0,8}+(?![0-9#])")
+_FOLLOWER: Final = regex(rf'{RESULTS_PATTERN}|([}}^]|"[^"\r\n]*+"\(|{WORD_PATTERN}(?![ ]?[=,(]))')
+_RESULT_NUMBER: Final = regex(r"#[1-9][0-9]{0,8}+(?![0-9#])")
 # The followers of a line that ends in a location, or in the `{` of a region.
 LOCATION: Final = "loc"
 REGION: Final = "{"

@@ -8,6 +8,7 @@ import re
 from collections.abc import Callable
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.specs.op_parser import RESULTS_PATTERN, OpParser
 from irls.syntax.scanner import (
     COMMENT_PATTERN,
@@ -22,19 +23,17 @@ from irls.syntax.scanner import (
 _RESULT_LIST: Final = rf"(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+)?)++="
 # Escapes are taken whole, or else each `\"` of an unclosed string would start another search for its end.
 _QUOTING: Final = rf'{STRING_PATTERN}|\\["\\]'
-_TOKEN: Final = re.compile(rf"{_QUOTING}|[%^#!]{SUFFIX_PATTERN}|[@\w][\w$.]*+|->|\{{-#|#-\}}|[<>]=|.", re.DOTALL)
-_SURE_START: Final = re.compile(RESULTS_PATTERN)
-_RESULTS_START: Final = re.compile(rf"{_RESULT_LIST}[ \t]*+(?:[A-Za-z_\r\n]|\Z)")
+_TOKEN: Final = regex(rf"{_QUOTING}|[%^#!]{SUFFIX_PATTERN}|[@\w][\w$.]*+|->|\{{-#|#-\}}|[<>]=|.", re.DOTALL)
+_SURE_START: Final = regex(RESULTS_PATTERN)
+_RESULTS_START: Final = regex(rf"{_RESULT_LIST}[ \t]*+(?:[A-Za-z_\r\n]|\Z)")
 # Any other string before a `(` is more likely a format with its arguments.
-_GENERIC_START: Final = re.compile(r'"[\w$.-]*+"[ \t]*+\(')
-_LABEL_START: Final = re.compile(
-    rf"\^{SUFFIX_PATTERN}[ \t]*+(?::|\([ \t]*+[\r\n]|\([^\r\n]{{0,1000}}\)[ \t]*+:|\(%\w++:)"
-)
-_DECLARATION_START: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}[ \t]*+=|\{{-#")
-_ENTRY: Final = re.compile(rf"({WORD_PATTERN}|{STRING_PATTERN}){TRIVIA_PATTERN}(.?)", re.DOTALL)
-_ENDS_REGION: Final = re.compile(r"\}[ \t]*+(?:[})\r\n]|//|else\b|loc\b|\Z)")
-_MENTION: Final = re.compile(rf"{_QUOTING}|{COMMENT_PATTERN}|({USE_PATTERN}|[\^#!]{SUFFIX_PATTERN})")
-_SYMBOL: Final = re.compile(rf"((?:\s++{WORD_PATTERN})*+)\s*+@({WORD_PATTERN}|{STRING_PATTERN})")
+_GENERIC_START: Final = regex(r'"[\w$.-]*+"[ \t]*+\(')
+_LABEL_START: Final = regex(rf"\^{SUFFIX_PATTERN}[ \t]*+(?::|\([ \t]*+[\r\n]|\([^\r\n]{{0,1000}}\)[ \t]*+:|\(%\w++:)")
+_DECLARATION_START: Final = regex(rf"[#!]{SUFFIX_PATTERN}[ \t]*+=|\{{-#")
+_ENTRY: Final = regex(rf"({WORD_PATTERN}|{STRING_PATTERN}){TRIVIA_PATTERN}(.?)", re.DOTALL)
+_ENDS_REGION: Final = regex(r"\}[ \t]*+(?:[})\r\n]|//|else\b|loc\b|\Z)")
+_MENTION: Final = regex(rf"{_QUOTING}|{COMMENT_PATTERN}|({USE_PATTERN}|[\^#!]{SUFFIX_PATTERN})")
+_SYMBOL: Final = regex(rf"((?:\s++{WORD_PATTERN})*+)\s*+@({WORD_PATTERN}|{STRING_PATTERN})")
 _CONTINUING: Final = frozenset([",", "=", "->", ":"])
 _TERMINATORS: Final = ("return", "yield", "terminator")
 

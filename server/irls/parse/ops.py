@@ -1,9 +1,9 @@
 """Reading one op: by its syntax if we have it and the text fits, and else as an opaque op."""
 
-import re
 from typing import Final
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, InputError, ParseError
+from irls.base.patterns import regex
 from irls.base.wording import inflected
 from irls.ir.core import GUESSED, Op, Region, Value
 from irls.ir.findings import Finding, Place
@@ -23,7 +23,7 @@ from irls.specs.spec import OpSpec
 from irls.specs.syntax_hooks import TAKES_NEW_OPS
 from irls.syntax.scanner import SUFFIX_PATTERN, unescape
 
-_NAME: Final = re.compile(rf"[%^]{SUFFIX_PATTERN}(?:#[0-9]++)?")
+_NAME: Final = regex(rf"[%^]{SUFFIX_PATTERN}(?:#[0-9]++)?")
 
 
 class OpReader:

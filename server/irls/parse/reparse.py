@@ -6,12 +6,11 @@ after it. The result equals a fresh parse unless the unit has `unsure` items.
 """
 
 import heapq
-import re
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Final
 
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.ir.core import NO_TEXT, Item, Op, Region
 from irls.ir.offsets import child_at, item_start, offset_in_owner, region_start, written_regions
 from irls.ir.runs import precedes
@@ -35,24 +34,24 @@ _LOOKAHEAD: Final = 4 * 1024
 _BUDGET: Final = 2000
 _UNLIMITED: Final = 2**30
 # No op reads on into results that start a line.
-_NEXT_RESULTS: Final = re.compile(rf"[ \t]*+[\r\n]{TRIVIA_PATTERN}{RESULTS_PATTERN}")
+_NEXT_RESULTS: Final = regex(rf"[ \t]*+[\r\n]{TRIVIA_PATTERN}{RESULTS_PATTERN}")
 
 
-@dataclass(frozen=True)
 class Damage:
     """`start` to `old_end` of a unit's text became `start` to `new_end`."""
 
-    start: int
-    old_end: int
-    new_end: int
+    def __init__(self, start: int, old_end: int, new_end: int) -> None:
+        self.start = start
+        self.old_end = old_end
+        self.new_end = new_end
 
 
-@dataclass(frozen=True)
 class Source:
     """A unit's text after the edit."""
 
-    text: Callable[[int, int], str]
-    length: int
+    def __init__(self, text: Callable[[int, int], str], length: int) -> None:
+        self.text = text
+        self.length = length
 
 
 def repair(

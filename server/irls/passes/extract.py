@@ -1,17 +1,17 @@
 """The whole module as it stood at a dump, put together from the dumps that last showed each of its pieces."""
 
-import re
 from dataclasses import dataclass
 
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.passes.history import History
 from irls.passes.log import PassLog
 from irls.passes.scopes import Scope, shifted
 from irls.passes.shown_module import MODULE
 from irls.passes.spelling import NAMES
 
-_DISTINCT = re.compile(r"distinct\[([0-9]{1,9})\]")
+_DISTINCT = regex(r"distinct\[([0-9]{1,9})\]")
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """The line that MLIR prints before each dump, in the spelling of any release."""
 
-import re
 from typing import Final, Literal, NamedTuple
+
+from irls.base.patterns import regex
 
 # Every header holds this, so a search for it finds them all.
 HEADER_MARK: Final = "IR Dump "
-COLOUR_CODE: Final = re.compile(r"\x1b\[[0-9;]*+[mK]")
+COLOUR_CODE: Final = regex(r"\x1b\[[0-9;]*+[mK]")
 # LLVM's own dumps start with `; ***` or `# ***`, or name a function after `on`.
-_HEADER: Final = re.compile(
+_HEADER: Final = regex(
     r"(?:// -----// |// \*\*\* |(?<![;#] )\*\*\* (?![^*]* on ))IR Dump (Before|After) (.+?)( Failed)?"
     r"(?: \(([^\s()']*+)\)|: ([^\s{]*+)(?:\{(.*)\})?)?( Failed)?"
     r"(?: \*\*\*)?(?: \('([^']++)' operation(?:: @(.*))?\))?(?: //-----.*| *$)"

@@ -1,6 +1,5 @@
 """Where the dumps of a log are, in an editor's text, a file or a folder. Their text is read only when asked for."""
 
-import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from weakref import WeakValueDictionary
 from irls.base import limits
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.base.wording import reason_of
 from irls.passes.counting import OpCounter
 from irls.passes.headers import HEADER_MARK, DumpHeader, find_header
@@ -20,7 +20,7 @@ from irls.specs.registry import Registry
 
 NO_DUMPS: Final = "there are no dumps here; MLIR writes them to standard error, given `--mlir-print-ir-after-all`"
 # What `--mlir-print-ir-tree-dir` calls a file: the number of dumps so far of each op around it, and then of its own.
-_TREE_FILE: Final = re.compile(r"((?:[0-9]{1,9}_)+).*\.mlir")
+_TREE_FILE: Final = regex(r"((?:[0-9]{1,9}_)+).*\.mlir")
 _CHUNK: Final = 2**22
 # How much text of dumps to keep read, beyond those that are in use.
 _KEPT_LENGTH: Final = 2**23

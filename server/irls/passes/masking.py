@@ -4,6 +4,7 @@ import re
 from typing import Final, NamedTuple
 
 from irls.base.diagnostic import Span
+from irls.base.patterns import regex
 from irls.passes.headers import COLOUR_CODE
 from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN
 
@@ -21,8 +22,8 @@ PLACEHOLDERS: Final = {
     "<<UNLINKED BLOCK>>": ("a block that is in no region", ""),
     "^INVALIDBLOCK": ("a block that is not in the printed IR", "^INVALIDBLOCK"),
 }
-_PLACEHOLDER: Final = re.compile("|".join([STRING_PATTERN, COMMENT_PATTERN, *map(re.escape, PLACEHOLDERS)]))
-_IN_LINE: Final = re.compile(r"[^\r\n]++")
+_PLACEHOLDER: Final = regex("|".join([STRING_PATTERN, COMMENT_PATTERN, *map(re.escape, PLACEHOLDERS)]))
+_IN_LINE: Final = regex(r"[^\r\n]++")
 
 
 class Mask(NamedTuple):

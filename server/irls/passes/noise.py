@@ -3,32 +3,32 @@
 MLIR indents all that is inside an op, so only the lines that start in the first column need a look.
 """
 
-import re
 from dataclasses import dataclass, field
 from typing import Final
 
 from irls.base.diagnostic import Span
+from irls.base.patterns import regex
 from irls.syntax.scanner import STRING_PATTERN
 
 # Stands for a colour code where offsets must not move.
 FILLER: Final = "\0"
 
-_TOOL_OUTPUT: Final = re.compile(
+_TOOL_OUTPUT: Final = regex(
     r'\x1b\[|(?:loc\(.*\)|(?![\s%])(?:(?!//)[^"])*[0-9>]): (?:fatal )?(?:error|warning|remark): '
     r"|(?:[\w.+-]++: )?(?:error|warning): |[\w./+-]++: .*Assertion .* failed|Assertion failed|Stack dump:|LLVM ERROR"
     rf'|(?:{STRING_PATTERN}|(?!//)[^"])*?<<(?:UNKNOWN SSA VALUE|NULL [A-Z]++)>>'
 )
-_OUTER_LINE: Final = re.compile(r"\n(?!\0*+[ \t])")
-_LINE: Final = re.compile(r"[^\r\n]*+")
-_OP: Final = re.compile(
+_OUTER_LINE: Final = regex(r"\n(?!\0*+[ \t])")
+_LINE: Final = regex(r"[^\r\n]*+")
+_OP: Final = regex(
     r'%\S++ =|%\S++, |"[^"\s]++"\(|module(?:$| [@{]| attributes)|func [@p]|[a-z_]\w*+(?:\.\w++)++(?:$|[\s(<{])'
 )
-_ALIAS: Final = re.compile(r"[#!][\w$.-]++ =")
-_INSIDE_OP: Final = re.compile(r"[\^})\]%]|(?:return|call|yield)\b|(?:else|case|default)\b.*\{$")
-_OPENS: Final = re.compile(r"\{\s*+(?://.*)?$")
+_ALIAS: Final = regex(r"[#!][\w$.-]++ =")
+_INSIDE_OP: Final = regex(r"[\^})\]%]|(?:return|call|yield)\b|(?:else|case|default)\b.*\{$")
+_OPENS: Final = regex(r"\{\s*+(?://.*)?$")
 # Under the source line that a diagnostic quotes.
-_CARET: Final = re.compile(r"\r?\n[\0 \t]*+~*+\^~*+[\0\r]*+(?:\n|\Z)")
-_STRING: Final = re.compile(STRING_PATTERN)
+_CARET: Final = regex(r"\r?\n[\0 \t]*+~*+\^~*+[\0\r]*+(?:\n|\Z)")
+_STRING: Final = regex(STRING_PATTERN)
 
 
 @dataclass

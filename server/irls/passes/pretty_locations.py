@@ -5,22 +5,23 @@ from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import Span
+from irls.base.patterns import regex
 from irls.syntax.scanner import STRING_PATTERN
 
 FILE_PATTERN: Final = r'([^\s"(),\[\]]+?):([0-9]{1,9}):([0-9]{1,9})(?: to [0-9]*+:[0-9]++)?(?![\w:])'
-_LEAF: Final = re.compile(rf"\[unknown\]|(?![%^]){FILE_PATTERN}")
+_LEAF: Final = regex(rf"\[unknown\]|(?![%^]){FILE_PATTERN}")
 # Inside another location, one may still be printed as its alias.
-_ALIAS: Final = re.compile(r"#loc[0-9]*+(?![\w.<])")
-_STRING: Final = re.compile(STRING_PATTERN)
-_FUSED: Final = re.compile(r"(?:<[^\r\n]*?>)?\[")
-_AT: Final = re.compile(r"\s++at ")
+_ALIAS: Final = regex(r"#loc[0-9]*+(?![\w.<])")
+_STRING: Final = regex(STRING_PATTERN)
+_FUSED: Final = regex(r"(?:<[^\r\n]*?>)?\[")
+_AT: Final = regex(r"\s++at ")
 # A string is matched too, so that the search does not go on inside it.
-_START: Final = re.compile(
+_START: Final = regex(
     rf'(?<![=,:>]) (?=["\[<]|#loc|[^\s:]*+:[0-9\\])|(?<=>) (?=["\[<]|#loc|\S*?:[0-9])|{STRING_PATTERN}'
 )
-_LINE_END: Final = re.compile(r"[ \t\0]*+(?:[\r\n]|//|\Z)")
-_ARGUMENT: Final = re.compile(r"%[\w$.-]++: [^%\r\n]*+\Z")
-_PRETTY_END: Final = re.compile(r'(?::[0-9]+|\[unknown\]|"|#loc[0-9]*)[)\]]*\0*\Z')
+_LINE_END: Final = regex(r"[ \t\0]*+(?:[\r\n]|//|\Z)")
+_ARGUMENT: Final = regex(r"%[\w$.-]++: [^%\r\n]*+\Z")
+_PRETTY_END: Final = regex(r'(?::[0-9]+|\[unknown\]|"|#loc[0-9]*)[)\]]*\0*\Z')
 _ARGUMENT_REACH: Final = 1000
 
 

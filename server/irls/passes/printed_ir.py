@@ -9,6 +9,7 @@ from typing import Final
 
 from irls.base.diagnostic import Span
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.passes.counting import RunningCounts
 from irls.passes.headers import COLOUR_CODE
 from irls.passes.noise import Sifted, sift
@@ -17,9 +18,9 @@ from irls.passes.printed_ops import PrintedOp, find_ops
 from irls.passes.spelling import AliasTable, digest, split_location, without_locations_and_comments
 from irls.specs.registry import Registry
 
-_TOP_LEVEL_END: Final = re.compile(r"[ \t]*+\n\n\n")
-_BLOB: Final = re.compile(r'"0x[0-9A-Fa-f]{64,}+"')
-_FULL_MODULE_NAME: Final = re.compile(r"^( *+)builtin\.module\b", re.MULTILINE)
+_TOP_LEVEL_END: Final = regex(r"[ \t]*+\n\n\n")
+_BLOB: Final = regex(r'"0x[0-9A-Fa-f]{64,}+"')
+_FULL_MODULE_NAME: Final = regex(r"^( *+)builtin\.module\b", re.MULTILINE)
 _SLICE_LENGTH: Final = 2**15
 
 

@@ -1,19 +1,17 @@
 """The ops of printed IR, found from indentation and from how lines start."""
 
-import re
 from typing import Final
 
 from irls.base.diagnostic import ParseError
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.ir.forms import OpName
 from irls.specs.registry import Registry
 from irls.syntax.scanner import STRING_PATTERN, WORD_PATTERN, unescape
 
-_OP_START: Final = re.compile(rf'( *+)(%[^\s=,]++(?:, %[^\s=,]++)*+ = )?(?:"([^"]++)"(?=\()|({WORD_PATTERN})(?! =|,))?')
-_SYMBOL: Final = re.compile(
-    rf"(?: (?:{WORD_PATTERN}(?:<[^>]*+>)?|{STRING_PATTERN}))*+ @({WORD_PATTERN}|{STRING_PATTERN})"
-)
-_SYMBOL_PROPERTY: Final = re.compile(rf"\bsym_name = ({STRING_PATTERN})")
+_OP_START: Final = regex(rf'( *+)(%[^\s=,]++(?:, %[^\s=,]++)*+ = )?(?:"([^"]++)"(?=\()|({WORD_PATTERN})(?! =|,))?')
+_SYMBOL: Final = regex(rf"(?: (?:{WORD_PATTERN}(?:<[^>]*+>)?|{STRING_PATTERN}))*+ @({WORD_PATTERN}|{STRING_PATTERN})")
+_SYMBOL_PROPERTY: Final = regex(rf"\bsym_name = ({STRING_PATTERN})")
 _BARE_OPS: Final = ("module", "return", "yield", "call", "func")
 LINES_PER_SLICE: Final = 256
 

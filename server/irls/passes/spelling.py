@@ -5,16 +5,17 @@ import re
 from typing import Final
 
 from irls.base import limits
+from irls.base.patterns import regex
 from irls.syntax.scanner import STRING_PATTERN, SUFFIX_PATTERN
 
 # Splits a line so that every other piece is a string, or the name of a value, a block or a distinct attribute.
-NAMES: Final = re.compile(rf"({STRING_PATTERN}|[%^]{SUFFIX_PATTERN}|distinct\[[0-9]++\])")
-_BARE_NAME: Final = re.compile(rf"[%^]{SUFFIX_PATTERN}")
-_ALIAS_USE: Final = re.compile(rf"{STRING_PATTERN}|[#!][A-Za-z_][\w$.-]*+(?!<)")
-_PLAIN_LOCATION: Final = re.compile(r' loc\((?<![=,] loc\()(?:#\w++|unknown|"[^"\\\n]*+":[0-9]++:[0-9]++)\)')
-_LOCATION_OR_COMMENT: Final = re.compile(rf"{STRING_PATTERN}|[ \t]*+//[^\n]*+|(?<![=,]) loc\(")
-_PARENTHESIS: Final = re.compile(rf"{STRING_PATTERN}|[()\n]")
-_TERM_NAME: Final = re.compile(r"((?:[#!]\w++\.[\w.]++)?)<")
+NAMES: Final = regex(rf"({STRING_PATTERN}|[%^]{SUFFIX_PATTERN}|distinct\[[0-9]++\])")
+_BARE_NAME: Final = regex(rf"[%^]{SUFFIX_PATTERN}")
+_ALIAS_USE: Final = regex(rf"{STRING_PATTERN}|[#!][A-Za-z_][\w$.-]*+(?!<)")
+_PLAIN_LOCATION: Final = regex(r' loc\((?<![=,] loc\()(?:#\w++|unknown|"[^"\\\n]*+":[0-9]++:[0-9]++)\)')
+_LOCATION_OR_COMMENT: Final = regex(rf"{STRING_PATTERN}|[ \t]*+//[^\n]*+|(?<![=,]) loc\(")
+_PARENTHESIS: Final = regex(rf"{STRING_PATTERN}|[()\n]")
+_TERM_NAME: Final = regex(r"((?:[#!]\w++\.[\w.]++)?)<")
 # An alias that spells out to more than this stands for a digest, since nested aliases can double at each level.
 _LONGEST_ALIAS: Final = 2**20
 

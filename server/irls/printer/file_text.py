@@ -1,9 +1,9 @@
 """What surrounds the ops in a printed file: aliases before them, and resources after them."""
 
-import re
 from typing import Final
 
 from irls.base.diagnostic import InputError
+from irls.base.patterns import regex
 from irls.ir.terms.attributes import DialectAttr, OpaqueAttr
 from irls.ir.terms.locations import (
     UNKNOWN_LOCATION,
@@ -21,7 +21,7 @@ from irls.printer.expansion import Expansion
 from irls.printer.literals import keyword_or_string, quoted
 from irls.printer.terms import TermPrinter
 
-_ALIAS_USE: Final = re.compile(r"[#!][A-Za-z0-9$_-]++(?![.<])")
+_ALIAS_USE: Final = regex(r"[#!][A-Za-z0-9$_-]++(?![.<])")
 _LONGEST_FILE_IN_PLACE: Final = 200
 
 

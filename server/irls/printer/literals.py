@@ -1,9 +1,9 @@
 """Strings, names, numbers and dense payloads as MLIR prints them."""
 
-import re
 from typing import Final
 
 from irls.base import limits
+from irls.base.patterns import regex
 from irls.ir.terms.attributes import DenseElementsAttr, DenseStringsAttr, string_bytes
 from irls.ir.terms.dense import dense_values, element_bytes, is_packed, scalar_of
 from irls.ir.terms.term import Attribute, Type
@@ -11,7 +11,7 @@ from irls.ir.terms.types import ComplexType, FloatType
 from irls.printer.floats import float_text
 from irls.syntax.scanner import WORD
 
-_NEEDS_ESCAPE: Final = re.compile(r"[^ !#-\[\]-~]")
+_NEEDS_ESCAPE: Final = regex(r"[^ !#-\[\]-~]")
 _ESCAPES: Final = {
     byte: "\\\\" if byte == ord("\\") else f"\\{byte:02X}" for byte in range(256) if _NEEDS_ESCAPE.match(chr(byte))
 }

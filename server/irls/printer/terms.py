@@ -5,12 +5,12 @@ to any depth and share them any number of times, so the printer keeps its own st
 the text of a term that it meets again.
 """
 
-import re
 from collections.abc import Sequence
 from typing import Final, TypeAlias
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
+from irls.base.patterns import regex
 from irls.base.wording import shortened
 from irls.ir.terms import attributes as attrs
 from irls.ir.terms import locations, types
@@ -25,8 +25,8 @@ from irls.printer.literals import keyword_or_string as keyword_or_string
 from irls.printer.literals import quoted as quoted
 from irls.printer.literals import symbol_text as symbol_text
 
-_PRETTY_HEAD: Final = re.compile(r"[A-Za-z][A-Za-z0-9._]*+")
-_NAME_CHARACTERS: Final = re.compile(r"[A-Za-z0-9._]*+")
+_PRETTY_HEAD: Final = regex(r"[A-Za-z][A-Za-z0-9._]*+")
+_NAME_CHARACTERS: Final = regex(r"[A-Za-z0-9._]*+")
 # Text that may be cut short ends at this depth, or deeper if it may be long. Nobody reads a row of brackets.
 _SHOWN_DEPTH: Final = 12
 

@@ -5,11 +5,11 @@ elsewhere cannot change its result. If it has regions it is a generator, which y
 when the parser stands at its `{`; the driver fills it in, so that nesting costs no recursion.
 """
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Final, Protocol, TypeAlias, cast
 
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.core import Block, Region, Value
 from irls.ir.forms import OpForm, OpName
 from irls.ir.terms.attributes import EMPTY_DICTIONARY, DictionaryAttr
@@ -19,13 +19,13 @@ from irls.ir.terms.types import UNKNOWN_TYPE
 from irls.syntax.scanner import A_NEW_NAME, A_VALUE, SUFFIX_PATTERN, suffix_end
 from irls.syntax.terms import TermParser
 
-_RESULT_NUMBER: Final = re.compile(r"#([0-9]{1,9}+)")
-_DEFINES_LABEL: Final = re.compile(r"(?:\([^\r\n]{0,1000}\))?:[ \t]*+(?://[^\r\n]*+)?[\r\n]\s*+(?![(!])")
+_RESULT_NUMBER: Final = regex(r"#([0-9]{1,9}+)")
+_DEFINES_LABEL: Final = regex(r"(?:\([^\r\n]{0,1000}\))?:[ \t]*+(?://[^\r\n]*+)?[\r\n]\s*+(?![(!])")
 # How an op with results begins, which tells its first result from an operand of the op before it.
 RESULTS_PATTERN: Final = (
     rf'(?:%{SUFFIX_PATTERN}(?::[0-9]++)?[ \t]*+(?:,[ \t]*+|(?==)))++=[ \t]*+(?:"|[A-Za-z_]\w*+\.[A-Za-z_]|call\b)'
 )
-_RESULTS: Final = re.compile(RESULTS_PATTERN)
+_RESULTS: Final = regex(RESULTS_PATTERN)
 
 
 class Use:

@@ -5,7 +5,6 @@ language of `expressions`; judge and apply them through `constraints`.
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import Any, Final, Literal, Protocol, TypeAlias, TypeVar
 
 from irls.ir.forms import OpForm, OpName
@@ -65,72 +64,94 @@ class Constraint:
         self.verdicts: dict[Term, bool | None] = {}
 
 
-@dataclass(eq=False)
 class ValueSpec:
     """A group of operands or results. `name` may be empty."""
 
-    name: str
-    arity: Arity
-    constraint: Constraint
-    # The one type that a format need not spell.
-    buildable: Type | None = None
-    # "dialect.mnemonic", if it is a dialect's type, which a format prints without its prefix.
-    term: str = ""
-    # The builtin class that `type($x)` must parse, such as "VectorType" or "ShapedType". Empty for any.
-    storage: str = ""
-    # For `nested`: the attribute that holds the size of each inner group.
-    sizes_attribute: str = ""
-    short: Short = "never"
+    def __init__(
+        self,
+        name: str,
+        arity: Arity,
+        constraint: Constraint,
+        buildable: Type | None,
+        term: str,
+        storage: str,
+        sizes_attribute: str,
+        short: Short,
+    ) -> None:
+        self.name = name
+        self.arity = arity
+        self.constraint = constraint
+        # The one type that a format need not spell.
+        self.buildable = buildable
+        # "dialect.mnemonic", if it is a dialect's type, which a format prints without its prefix.
+        self.term = term
+        # The builtin class that `type($x)` must parse, such as "VectorType" or "ShapedType". Empty for any.
+        self.storage = storage
+        # For `nested`: the attribute that holds the size of each inner group.
+        self.sizes_attribute = sizes_attribute
+        self.short = short
 
 
-@dataclass(eq=False)
 class AttributeSpec:
     """An inherent attribute."""
 
-    name: str
-    constraint: Constraint
-    # Its builtin class, such as "UnitAttr", "IntegerAttr", "BoolAttr", "StringAttr", "TypeAttr", "ArrayAttr",
-    # "FlatSymbolRefAttr" or "DenseI64ArrayAttr"; "SymbolNameAttr" for a string that formats spell `@name`. Else empty.
-    storage: str = ""
-    # "dialect.mnemonic", if it is a dialect's attribute, which a format prints without its prefix.
-    term: str = ""
-    optional: bool = False
-    # An op gets its default on creation, unless the attribute is also `optional`. A unit attribute has none.
-    has_default: bool = False
-    # None with `has_default` if only C++ knows it.
-    default: Attribute | None = None
-    # The type that a format passes to the attribute's parser, and leaves out when printing.
-    value_type: Type | None = None
-    # The enum that it holds: as an integer attribute, or as the first parameter of `term`.
-    enum: EnumSpec | None = None
-    # Whether a format spells it as a bare keyword; `Registry.enum_attribute` builds it from the value.
-    keyword: bool = False
-    short: Short = "never"
+    def __init__(
+        self,
+        name: str,
+        constraint: Constraint,
+        storage: str,
+        term: str,
+        optional: bool,
+        has_default: bool,
+        default: Attribute | None,
+        value_type: Type | None,
+        enum: EnumSpec | None,
+        keyword: bool,
+        short: Short,
+    ) -> None:
+        self.name = name
+        self.constraint = constraint
+        # Its builtin class, such as "UnitAttr", "IntegerAttr", "BoolAttr", "StringAttr", "TypeAttr", "ArrayAttr",
+        # "FlatSymbolRefAttr" or "DenseI64ArrayAttr"; "SymbolNameAttr" for a string that formats spell `@name`; or "".
+        self.storage = storage
+        # "dialect.mnemonic", if it is a dialect's attribute, which a format prints without its prefix.
+        self.term = term
+        self.optional = optional
+        # An op gets its default on creation, unless the attribute is also `optional`. A unit attribute has none.
+        self.has_default = has_default
+        # None with `has_default` if only C++ knows it.
+        self.default = default
+        # The type that a format passes to the attribute's parser, and leaves out when printing.
+        self.value_type = value_type
+        # The enum that it holds: as an integer attribute, or as the first parameter of `term`.
+        self.enum = enum
+        # Whether a format spells it as a bare keyword; `Registry.enum_attribute` builds it from the value.
+        self.keyword = keyword
+        self.short = short
 
 
-@dataclass(eq=False)
 class NativeSpec:
     """A property that is not an attribute. Its descriptor parses and prints it, and has its default."""
 
-    name: str
-    descriptor: PropertyDescriptor
+    def __init__(self, name: str, descriptor: PropertyDescriptor) -> None:
+        self.name = name
+        self.descriptor = descriptor
 
 
-@dataclass(eq=False)
 class RegionSpec:
-    name: str
-    variadic: bool = False
-    min_blocks: int = 0
-    max_blocks: int | None = None
+    def __init__(self, name: str, variadic: bool, min_blocks: int, max_blocks: int | None) -> None:
+        self.name = name
+        self.variadic = variadic
+        self.min_blocks = min_blocks
+        self.max_blocks = max_blocks
 
 
-@dataclass(eq=False)
 class SuccessorSpec:
-    name: str
-    variadic: bool = False
+    def __init__(self, name: str, variadic: bool) -> None:
+        self.name = name
+        self.variadic = variadic
 
 
-@dataclass(eq=False)
 class TypeRelation:
     """How the types of named operands, results and (typed) attributes follow from each other.
 
@@ -138,12 +159,19 @@ class TypeRelation:
     source's type to the target's type, or to a tuple of types if the target is variadic.
     """
 
-    kind: Literal["same", "derived"]
-    names: tuple[str, ...]
-    # None for `same`, and where only C++ knows the function.
-    function: Constraint | None = None
-    # Whether C++ also accepts other types than the derived one.
-    loose: bool = False
+    def __init__(
+        self,
+        kind: Literal["same", "derived"],
+        names: tuple[str, ...],
+        function: Constraint | None = None,
+        loose: bool = False,
+    ) -> None:
+        self.kind = kind
+        self.names = names
+        # None for `same`, and where only C++ knows the function.
+        self.function = function
+        # Whether C++ also accepts other types than the derived one.
+        self.loose = loose
 
 
 class OpSpec(OpName):
@@ -292,7 +320,6 @@ def _groups(specs: tuple[ValueSpec, ...], count: int, stored: object, shared: bo
     return groups
 
 
-@dataclass(eq=False)
 class ParameterSpec:
     """A parameter of a dialect's attribute or type, and its value in `parameters`.
 
@@ -305,51 +332,85 @@ class ParameterSpec:
     | `unknown` | whatever a hand-written directive makes of it |
     """
 
-    name: str
-    kind: Literal["integer", "bool", "float", "string", "enum", "type", "attribute", "array", "unknown"]
-    # For `type` and `attribute`: as in `AttributeSpec`. For the rest, the bare name of the C++ type.
-    storage: str = ""
-    term: str = ""
-    # For `integer`. The width is 0 for an integer of any width.
-    width: int = 64
-    signed: bool = True
-    enum: EnumSpec | None = None
-    element: "ParameterSpec | None" = None
-    # Whether a format may leave it out. It is then `default`: None for a term or a `nullable` value, else 0, (), ""...
-    optional: bool = False
-    default: Any = None
-    # Whether it is a `std::optional`, whose value may be None.
-    nullable: bool = False
-    # Whether it is the attribute's own type, which follows the attribute as `: type`.
-    self_type: bool = False
-    # Whether C++ that the importer does not understand parses or prints it, or gives its default.
-    custom: bool = False
-    # For `enum`: whether it is printed by `EnumSpec.text`, rather than by `EnumSpec.printed`.
-    bare: bool = False
-    short: Short = "never"
+    def __init__(
+        self,
+        name: str,
+        kind: Literal["integer", "bool", "float", "string", "enum", "type", "attribute", "array", "unknown"],
+        storage: str,
+        term: str,
+        width: int,
+        signed: bool,
+        enum: EnumSpec | None,
+        element: "ParameterSpec | None",
+        optional: bool,
+        default: Any,
+        nullable: bool,
+        self_type: bool,
+        custom: bool,
+        bare: bool,
+        short: Short,
+    ) -> None:
+        self.name = name
+        self.kind = kind
+        # For `type` and `attribute`: as in `AttributeSpec`. For the rest, the bare name of the C++ type.
+        self.storage = storage
+        self.term = term
+        # For `integer`. The width is 0 for an integer of any width.
+        self.width = width
+        self.signed = signed
+        self.enum = enum
+        self.element = element
+        # Whether a format may leave it out, for `default`: None for a term or a `nullable` value, else 0, (), ""...
+        self.optional = optional
+        self.default = default
+        # Whether it is a `std::optional`, whose value may be None.
+        self.nullable = nullable
+        # Whether it is the attribute's own type, which follows the attribute as `: type`.
+        self.self_type = self_type
+        # Whether C++ that the importer does not understand parses or prints it, or gives its default.
+        self.custom = custom
+        # For `enum`: whether it is printed by `EnumSpec.text`, rather than by `EnumSpec.printed`.
+        self.bare = bare
+        self.short = short
 
 
-@dataclass(eq=False)
 class TermSpec:
     """A dialect's attribute or type. With neither `format` nor `custom_syntax`, it is just its mnemonic."""
 
-    dialect: str
-    mnemonic: str
-    is_type: bool
-    class_name: str = ""
-    parameters: tuple[ParameterSpec, ...] = ()
-    format: str | None = None
-    format_tree: list[Any] | None = None
-    custom_syntax: bool = False
-    imported: bool = False
-    # Whether its dialect's C++ sees the text first, and so may accept more than the format does.
-    own_dispatch: bool = False
-    # Names of traits and interfaces.
-    traits: frozenset[str] = field(default_factory=frozenset)
-    summary: str = ""
-    description: str = ""
-    source: tuple[str, int] | None = None
-    definition: Definition = field(default_factory=Definition)
+    def __init__(
+        self,
+        dialect: str,
+        mnemonic: str,
+        is_type: bool,
+        class_name: str,
+        parameters: tuple[ParameterSpec, ...],
+        format: str | None,
+        format_tree: list[Any] | None,
+        custom_syntax: bool,
+        imported: bool,
+        own_dispatch: bool,
+        traits: frozenset[str],
+        summary: str,
+        description: str,
+        source: tuple[str, int] | None,
+    ) -> None:
+        self.dialect = dialect
+        self.mnemonic = mnemonic
+        self.is_type = is_type
+        self.class_name = class_name
+        self.parameters = parameters
+        self.format = format
+        self.format_tree = format_tree
+        self.custom_syntax = custom_syntax
+        self.imported = imported
+        # Whether its dialect's C++ sees the text first, and so may accept more than the format does.
+        self.own_dispatch = own_dispatch
+        # Names of traits and interfaces.
+        self.traits = traits
+        self.summary = summary
+        self.description = description
+        self.source = source
+        self.definition = Definition()
 
     @property
     def name(self) -> str:

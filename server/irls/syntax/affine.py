@@ -1,11 +1,11 @@
 """Builds affine maps, sets and expressions from what `affine.peg` matched."""
 
-import re
 from collections.abc import Callable
 from typing import Final, TypeAlias
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.terms.affine import (
     AffineExpr,
     AffineMapAttr,
@@ -25,8 +25,8 @@ from irls.syntax.scanner import SUFFIX_PATTERN, Scanner
 # Takes the value that comes next, told whether it stands in `symbol(...)`, and returns what it stands for.
 ValueReader: TypeAlias = Callable[[bool], AffineExpr]
 
-_INTEGER: Final = re.compile(r"0x[0-9a-fA-F]++|[0-9]++(?!\.)")
-_LONE_OPERAND: Final = re.compile(rf"(?:%{SUFFIX_PATTERN}|[0-9]++|symbol\(%{SUFFIX_PATTERN}\))[,)\]]")
+_INTEGER: Final = regex(r"0x[0-9a-fA-F]++|[0-9]++(?!\.)")
+_LONE_OPERAND: Final = regex(rf"(?:%{SUFFIX_PATTERN}|[0-9]++|symbol\(%{SUFFIX_PATTERN}\))[,)\]]")
 
 
 class AffineReader:

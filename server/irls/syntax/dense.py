@@ -5,12 +5,12 @@ Whole rows go through one regular expression, and a hexadecimal payload is never
 """
 
 import io
-import re
 from binascii import a2b_hex
 from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.terms.attributes import DenseElementsAttr, dense_array_attr, sparse_elements_attr
 from irls.ir.terms.dense import (
     dense_from_bytes,
@@ -31,7 +31,7 @@ from irls.syntax.numbers import UNSIGNED_PATTERN, check_filled_width, optional_n
 from irls.syntax.scanner import Scanner, unescape
 
 _SCALAR: Final = rf"(?:-?(?:{UNSIGNED_PATTERN})|true|false)"
-_PLAIN_RUN: Final = re.compile(rf"{_SCALAR}(?:, ?{_SCALAR})*+(?=[\]>])")
+_PLAIN_RUN: Final = regex(rf"{_SCALAR}(?:, ?{_SCALAR})*+(?=[\]>])")
 _HEX_SLICE: Final = 2**20
 
 

@@ -1,18 +1,18 @@
 """The outside of `!dialect.name<...>` and `#dialect<...>`, which is the same for every dialect."""
 
-import re
 from typing import Final
 
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.terms.attributes import opaque_attr
 from irls.ir.terms.term import Term, Type
 from irls.ir.terms.types import NONE, opaque_type
 from irls.syntax.nesting import NestingParser
 from irls.syntax.scanner import STRING, SUFFIX_PATTERN
 
-SIGIL_NAME: Final = re.compile(rf"[#!]{SUFFIX_PATTERN}")
-DIALECT_NAME: Final = re.compile(r"[A-Za-z_][A-Za-z_0-9$]*")
-_MARK: Final = re.compile(r'->|[<>()\[\]{}"\0]')
+SIGIL_NAME: Final = regex(rf"[#!]{SUFFIX_PATTERN}")
+DIALECT_NAME: Final = regex(r"[A-Za-z_][A-Za-z_0-9$]*")
+_MARK: Final = regex(r'->|[<>()\[\]{}"\0]')
 _CLOSERS: Final = {"<": ">", "(": ")", "[": "]", "{": "}"}
 
 

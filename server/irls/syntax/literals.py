@@ -9,6 +9,7 @@ import sys
 from typing import Final
 
 from irls.base import limits
+from irls.base.patterns import regex
 from irls.ir.terms.affine import AffineExpr, AffineMapAttr, affine_constant, affine_dim, affine_map
 from irls.ir.terms.attributes import FALSE, TRUE, StridedLayoutAttr, integer_attr, strided_layout_attr, string_attr
 from irls.ir.terms.locations import UNKNOWN_LOCATION, UNNAMED_FILE, Location, file_location, name_location
@@ -29,24 +30,24 @@ from irls.ir.terms.types import (
 from irls.syntax.scanner import WORD_PATTERN, Scanner, code_at, digits_end, word_end
 
 # A shaped or complex type over a bare word, or else a bare word.
-PLAIN_TYPE: Final = re.compile(rf"(tensor|memref|vector|complex)<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)>|{WORD_PATTERN}")
-_INTEGER_TYPE: Final = re.compile(r"([su]?i)0*([0-9]{1,8})")
+PLAIN_TYPE: Final = regex(rf"(tensor|memref|vector|complex)<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)>|{WORD_PATTERN}")
+_INTEGER_TYPE: Final = regex(r"([su]?i)0*([0-9]{1,8})")
 _NAMED_TYPES: Final[dict[str, Type]] = {"index": INDEX, "none": NONE, **FLOAT_TYPES}
 
 _STRIDE: Final = r"(?:-?[1-9][0-9]{0,17}+|0|\?)"
 _STRIDED_PATTERN: Final = rf"strided<\[({_STRIDE}(?:, {_STRIDE})*+)\](?:, offset: ({_STRIDE}))?>"
-_STRIDED: Final = re.compile(_STRIDED_PATTERN)
-_PLAIN_MEMREF: Final = re.compile(
+_STRIDED: Final = regex(_STRIDED_PATTERN)
+_PLAIN_MEMREF: Final = regex(
     rf"memref<((?:[0-9]{{1,18}}+x|\?x)*+)(\w++)(?:, {_STRIDED_PATTERN})?(?:, ([1-9][0-9]{{0,8}}+))?>"
 )
 # A string, an integer or a boolean that ends an entry of a dictionary.
-_PLAIN_VALUE: Final = re.compile(
+_PLAIN_VALUE: Final = regex(
     r'(?:"([^"\\\n\r\v\f]*+)"|(0|-?[1-9][0-9]{0,8}+)(?: : (i32|i64|index))?|(true|false))(?=[,}])'
 )
 _WORD_SIZED_TYPES: Final[dict[str | None, Type]] = {None: I64, "i32": I32, "i64": I64, "index": INDEX}
-_PLAIN_MAP: Final = re.compile(r"affine_map<\(([d0-9, ]*+)\) -> \(([d0-9, ]*+)\)>")
+_PLAIN_MAP: Final = regex(r"affine_map<\(([d0-9, ]*+)\) -> \(([d0-9, ]*+)\)>")
 _SHORT_PATH: Final = 1000
-_PLAIN_LOCATION: Final = re.compile(
+_PLAIN_LOCATION: Final = regex(
     r'unknown(?![\w$.])|"([^"\\\n\r\v\f]*+)"'
     r"(?::([0-9]{1,9}+):([0-9]{1,9}+)(?: to ([0-9]{0,9}+):([0-9]{1,9}+))?)?(?=[),\]]| at )"
 )

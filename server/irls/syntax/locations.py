@@ -1,8 +1,8 @@
 """Locations: the common ones are scanned directly, and the rest built from what `locations.peg` matched."""
 
-import re
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.ir.terms.locations import (
     UNKNOWN_LOCATION,
     UNNAMED_FILE,
@@ -20,7 +20,7 @@ from irls.syntax.nesting import NestingParser
 from irls.syntax.numbers import bounded_integer
 from irls.syntax.scanner import unescape
 
-_OPENING: Final = re.compile(r'(?:callsite|"([^"\\\n\r\v\f]*+)")[ \t]*+\(')
+_OPENING: Final = regex(r'(?:callsite|"([^"\\\n\r\v\f]*+)")[ \t]*+\(')
 
 
 def parse_wrapped_location(p: NestingParser, deferred: bool = False) -> Location:

@@ -1,8 +1,8 @@
 """Terms by their spelling, so that a grammar or a dialect's parser sees each spelling once."""
 
-import re
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.ir.terms.term import Term, Type
 from irls.syntax.aliases import AliasScope
 
@@ -18,7 +18,7 @@ def _spelling_pattern(depth: int) -> str:
     return rf"[#!]?[A-Za-z0-9$._-]++(?:\[[0-9]++\])?+(?:<{body}>|(?!<))"
 
 
-_SPELLING: Final = re.compile(_spelling_pattern(5))
+_SPELLING: Final = regex(_spelling_pattern(5))
 
 
 def spelling_at(text: str, pos: int) -> str:

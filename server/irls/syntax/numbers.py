@@ -1,17 +1,17 @@
 """What a number means in a given type, and when it does not fit."""
 
-import re
 from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.terms.floats import float_bits, kept_bits
 from irls.ir.terms.term import Type
 from irls.ir.terms.types import INDEX, FloatType, IntegerType
 from irls.syntax.scanner import TRIVIA_PATTERN, Scanner, code_at, digits_end
 
 UNSIGNED_PATTERN: Final = r"0x[0-9a-fA-F]++|[0-9]++(?:\.[0-9]*+(?:[eE][-+]?[0-9]++)?)?"
-_NUMBER: Final = re.compile(rf"(?:(-){TRIVIA_PATTERN})?({UNSIGNED_PATTERN})")
+_NUMBER: Final = regex(rf"(?:(-){TRIVIA_PATTERN})?({UNSIGNED_PATTERN})")
 
 
 def optional_number(p: Scanner) -> str | None:

@@ -4,11 +4,11 @@
 `accept...` and `optional_...` take a token if it is there; the rest raise `ParseError` if it is not.
 """
 
-import re
 from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 
 COMMENT_PATTERN: Final = r"//[^\r\n]*+"
 TRIVIA_PATTERN: Final = rf"(?:[ \t\r\n\0]++|{COMMENT_PATTERN})*+"
@@ -26,12 +26,12 @@ A_NEW_NAME: Final = "<new name>"
 A_TYPE: Final = "<type>"
 AN_ATTRIBUTE: Final = "<attribute>"
 
-TRIVIA: Final = re.compile(TRIVIA_PATTERN)
-WORD: Final = re.compile(WORD_PATTERN)
-STRING: Final = re.compile(STRING_PATTERN)
-_INTEGER: Final = re.compile(rf"(-?){TRIVIA_PATTERN}(?:0x([0-9a-fA-F]++)|([0-9]++)(?!\.))")
-_ESCAPE: Final = re.compile(rb'\\([0-9a-fA-F]{2}|["\\nt]|)')
-_ANY_TOKEN: Final = re.compile(r"[%^#!@]?[A-Za-z0-9_$.]{1,40}|->|[^\n]|")
+TRIVIA: Final = regex(TRIVIA_PATTERN)
+WORD: Final = regex(WORD_PATTERN)
+STRING: Final = regex(STRING_PATTERN)
+_INTEGER: Final = regex(rf"(-?){TRIVIA_PATTERN}(?:0x([0-9a-fA-F]++)|([0-9]++)(?!\.))")
+_ESCAPE: Final = regex(rb'\\([0-9a-fA-F]{2}|["\\nt]|)')
+_ANY_TOKEN: Final = regex(r"[%^#!@]?[A-Za-z0-9_$.]{1,40}|->|[^\n]|")
 _SHORT_TOKEN: Final = 64
 _LINE_FEED: Final = 10
 _SPACE: Final = 32

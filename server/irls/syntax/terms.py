@@ -4,11 +4,11 @@ It looks at a term's first token and sends it to a direct scanner, or through th
 or to the term's dialect. Every nested term comes back here, where its depth is counted.
 """
 
-import re
 from typing import Final, Protocol
 
 from irls.base import limits
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.terms.affine import AffineExpr, AffineMapAttr, AffineSetAttr
 from irls.ir.terms.attributes import (
     EMPTY_DICTIONARY,
@@ -39,11 +39,11 @@ from irls.syntax.nesting import NestingParser
 from irls.syntax.scanner import A_TYPE, AN_ATTRIBUTE, code_at, skip_trivia, suffix_end, word_end
 from irls.syntax.types import TYPE_KEYWORDS, build_type, extent_at
 
-_EXTENT: Final = re.compile(r"[0-9]++|\?")
-_WIDE_INTEGER_TYPE: Final = re.compile(r"[su]?i[0-9]+")
+_EXTENT: Final = regex(r"[0-9]++|\?")
+_WIDE_INTEGER_TYPE: Final = regex(r"[su]?i[0-9]+")
 _SHORT_TYPE: Final = 200
 # Worth remembering, unlike a few plain entries: ops with regions have no template, and repeat these.
-_DICTIONARY_OF_LISTS: Final = re.compile(r"\{[^{}\[\r\n]{0,200}+\[[^{}\r\n]{0,1000}+\}")
+_DICTIONARY_OF_LISTS: Final = regex(r"\{[^{}\[\r\n]{0,200}+\[[^{}\r\n]{0,1000}+\}")
 _KEYWORD_VALUES: Final[dict[str, Attribute]] = {"true": TRUE, "false": FALSE, "unit": UNIT}
 _GRAMMAR_ATTRIBUTES: Final = frozenset({"affine_map", "affine_set", "strided", "distinct"})
 

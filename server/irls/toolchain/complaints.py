@@ -1,23 +1,23 @@
 """The diagnostics that a tool prints on standard error."""
 
-import re
 from dataclasses import dataclass, field
 from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import Severity
+from irls.base.patterns import regex
 from irls.base.wording import shortened
 
-_HEAD: Final = re.compile(r"(?:(?P<where>.*?): )??(?P<kind>error|warning|remark|note): (?P<message>.*)")
-_POSITION: Final = re.compile(r"(?:within split at (.*):([0-9]{1,9}) offset |(.*?)):([0-9]{1,9})(?::([0-9]{1,9}))?")
-_CARET: Final = re.compile(r"[ \t~]*\^~*")
-_COLOUR: Final = re.compile("\x1b\\[[0-9;]*m")
+_HEAD: Final = regex(r"(?:(?P<where>.*?): )??(?P<kind>error|warning|remark|note): (?P<message>.*)")
+_POSITION: Final = regex(r"(?:within split at (.*):([0-9]{1,9}) offset |(.*?)):([0-9]{1,9})(?::([0-9]{1,9}))?")
+_CARET: Final = regex(r"[ \t~]*\^~*")
+_COLOUR: Final = regex("\x1b\\[[0-9;]*m")
 _SEVERITIES: Final[dict[str, Severity]] = {"error": "error", "warning": "warning", "remark": "info", "note": "info"}
 _LONGEST_MESSAGE: Final = 2000
 # The op as the tool prints it says no more than the text does. And some tools call every expectation unmet when
 # they are not asked to verify them.
-_NOISE: Final = re.compile("see current operation")
-_UNMET: Final = re.compile(r'expected (?:error|warning|note|remark) ".*" was not produced')
+_NOISE: Final = regex("see current operation")
+_UNMET: Final = regex(r'expected (?:error|warning|note|remark) ".*" was not produced')
 
 
 @dataclass

@@ -7,12 +7,13 @@ import re
 from typing import Final
 
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.ir.terms.attributes import string_bytes
 from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN
 
-_TOKEN: Final = re.compile(rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(?<![\w.$%#!@^])loc\s*+\(|[()]")
-_MENTION: Final = re.compile(r"loc\s*+\(")
-_NOT_A_BREAK: Final = re.compile(r"[^\r\n]")
+_TOKEN: Final = regex(rf"{STRING_PATTERN}|{COMMENT_PATTERN}|(?<![\w.$%#!@^])loc\s*+\(|[()]")
+_MENTION: Final = regex(r"loc\s*+\(")
+_NOT_A_BREAK: Final = regex(r"[^\r\n]")
 # After one of these, a location is an attribute's value and not where something is.
 _BEFORE_A_VALUE: Final = ("=", ",", "(", "[", "<")
 

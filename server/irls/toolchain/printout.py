@@ -8,19 +8,20 @@ from collections.abc import Iterator
 from typing import Final
 
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.base.wording import shortened
 from irls.syntax.scanner import STRING_PATTERN, unescape
 
-_LINE: Final = re.compile(
+_LINE: Final = regex(
     r'^(?:(?P<indent> *+)(?:(?:%[^\s=]++ )++= )?"(?P<op>[^"\n]++)"\((?=[%)])'
     r"|(?P<outdent> *+)\}\)"
     r"|(?P<margin> *+)\^\w++\("
     r"|(?P<alias>[#!][\w$.-]++) = )",
     re.MULTILINE,
 )
-_MARK: Final = re.compile(rf"{STRING_PATTERN}|->|[<>]=|[<>()\[\]{{}},:\n]")
-_ALIAS_USE: Final = re.compile(rf"{STRING_PATTERN}|[#!][\w$.-]++(?!<)")
-_SYMBOL: Final = re.compile(rf"[{{ ]sym_name = ({STRING_PATTERN})")
+_MARK: Final = regex(rf"{STRING_PATTERN}|->|[<>]=|[<>()\[\]{{}},:\n]")
+_ALIAS_USE: Final = regex(rf"{STRING_PATTERN}|[#!][\w$.-]++(?!<)")
+_SYMBOL: Final = regex(rf"[{{ ]sym_name = ({STRING_PATTERN})")
 _OPENERS: Final = ("<", "(", "[", "{")
 _CLOSERS: Final = (">", ")", "]", "}")
 _LONGEST: Final = 4000

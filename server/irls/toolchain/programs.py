@@ -1,13 +1,14 @@
 """Finding programs, by name or near a file. Nothing here runs one."""
 
 import os
-import re
 import shutil
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Final
 
-_OPT_NAME: Final = re.compile(r"[\w.+-]*[-_]opt(?:-[0-9]+)?(?:\.exe)?")
+from irls.base.patterns import regex
+
+_OPT_NAME: Final = regex(r"[\w.+-]*[-_]opt(?:-[0-9]+)?(?:\.exe)?")
 _BUILD_FOLDERS: Final = (
     "build*/bin",
     "build*/tools",

@@ -10,6 +10,7 @@ from typing import Final
 from irls.base import limits
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.base.wording import shortened
 from irls.bytecode import versions
 from irls.bytecode.jax_export import without_wrapper
@@ -30,9 +31,9 @@ _ALWAYS: Final = ("--allow-unregistered-dialect", "--mlir-disable-threading")
 # A stack trace with names takes seconds, and is not shown.
 _ENVIRONMENT: Final = {"LLVM_DISABLE_SYMBOLIZATION": "1", "LLVM_DISABLE_CRASH_REPORT": "1"}
 # What would leave the scratch folder, read as a flag or a response file, or not be a file's name on Windows.
-_UNSAFE: Final = re.compile(r'^[-@/]|[<>:"|?*\\\0]|(?<![^/])\.\.(?![^/])|(?<![^/])\.?$')
-_PRINTED_MODULE: Final = re.compile(rb'^(?:"?builtin\.)?module\b', re.MULTILINE)
-_CRASH_CAUSE: Final = re.compile(rb"^.*(?:Assertion|LLVM ERROR|UNREACHABLE|terminate called).*", re.MULTILINE)
+_UNSAFE: Final = regex(r'^[-@/]|[<>:"|?*\\\0]|(?<![^/])\.\.(?![^/])|(?<![^/])\.?$')
+_PRINTED_MODULE: Final = regex(rb'^(?:"?builtin\.)?module\b', re.MULTILINE)
+_CRASH_CAUSE: Final = regex(rb"^.*(?:Assertion|LLVM ERROR|UNREACHABLE|terminate called).*", re.MULTILINE)
 
 
 class ToolFailure(InputError):

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Final, NamedTuple
 
@@ -27,8 +26,7 @@ class ToolSetting(NamedTuple):
 _NO_TOOL: Final = ToolSetting()
 
 
-@dataclass(frozen=True)
-class Settings:
+class Settings(NamedTuple):
     # Folders of dialect packs, beside those that ship with irls.
     dialects: tuple[Path, ...] = ()
     bytecode_version: int = LATEST
@@ -51,8 +49,7 @@ class Settings:
         return dict(self.origins).get(key, "the default")
 
 
-@dataclass(frozen=True)
-class Problem:
+class Problem(NamedTuple):
     """A setting that was left out, and why. `origin` is a file's path, or names the editor."""
 
     origin: str
@@ -114,7 +111,7 @@ def read_file(path: Path | None) -> tuple[Settings, list[Problem]]:
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         return Settings(), [Problem(str(path), f"not valid TOML: {error}")]
     settings, problems = _apply(Settings(file=path), table, FILE_KEYS, str(path), path.parent.resolve())
-    return replace(settings, project_tool=settings.own_tool, own_tool=_NO_TOOL), problems
+    return settings._replace(project_tool=settings.own_tool, own_tool=_NO_TOOL), problems
 
 
 def with_flags(settings: Settings, flags: Mapping[str, object]) -> tuple[Settings, list[Problem]]:
@@ -186,7 +183,7 @@ def _apply(
         if field is not None and len(faults) == fault_count:
             origins += ((field.replace("_", "-"), origin),)
     problems = [Problem(origin, fault) for fault in (*faults, *remarks)]
-    return replace(settings, own_tool=tool, origins=origins, **changes), problems
+    return settings._replace(own_tool=tool, origins=origins, **changes), problems
 
 
 def _absolute(base: Path, name: str) -> Path:

@@ -6,7 +6,6 @@ drop and start again: repair the IR, check it, then confirm broken text and free
 
 from bisect import bisect_right
 from collections import deque
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Final
 
@@ -42,11 +41,11 @@ _LARGE_EDIT: Final = 256 * 1024
 _REPAIR_COST: Final = 6
 
 
-@dataclass(frozen=True)
 class _Edit:
-    damage: Damage
-    before: Buffer
-    after: Buffer
+    def __init__(self, damage: Damage, before: Buffer, after: Buffer) -> None:
+        self.damage = damage
+        self.before = before
+        self.after = after
 
 
 class Document:

@@ -1,7 +1,6 @@
 """Where a document divides into parts that stand alone: as a test's RUN lines say, and at each dump of a pass log."""
 
-from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from irls.analysis.verifier.verify import Checker
 from irls.base import limits
@@ -16,8 +15,7 @@ if TYPE_CHECKING:
     from irls.bytecode.write.kept import KeptOutline
 
 
-@dataclass(frozen=True)
-class Division:
+class Division(NamedTuple):
     start: int
     end: int
     dump: DumpHeader | None

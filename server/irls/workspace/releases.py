@@ -5,11 +5,11 @@ a hint. The language's own rules, and the definitions that the project imported,
 """
 
 import re
-from dataclasses import replace
 from typing import Final
 
 from irls.base.codes import LANGUAGE_CODES
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.core import NO_TEXT, Item, Op
 from irls.ir.findings import Finding
 from irls.ir.runs import previous_item
@@ -21,10 +21,10 @@ from irls.syntax.dialect_names import body_end
 from irls.workspace.document import Document
 from irls.workspace.parts import Part
 
-_DIALECT_TERM: Final = re.compile(r"[#!](\w++)(?:\.[\w.$]++|(?=<))\s*+")
+_DIALECT_TERM: Final = regex(r"[#!](\w++)(?:\.[\w.$]++|(?=<))\s*+")
 # A word where a type or attribute belongs, such as the `token` type of later releases.
-_UNKNOWN_WORD: Final = re.compile(r"expected an? [\w ]*(?:type|attribute)\b.*found `[A-Za-z]")
-_ALIAS: Final = re.compile(r"[#!][\w$-]++(?![.<])")
+_UNKNOWN_WORD: Final = regex(r"expected an? [\w ]*(?:type|attribute)\b.*found `[A-Za-z]")
+_ALIAS: Final = regex(r"[#!][\w$-]++(?![.<])")
 # An unknown clause may be cut into several items that are no ops.
 _MOST_PIECES: Final = 32
 _LONGEST_TYPE: Final = 2000
@@ -35,7 +35,7 @@ def as_followed(document: Document, part: Part, findings: list[Finding]) -> list
     if document.registry.follows_shipped and not (part.dump and part.dump.is_newer):
         return findings
     return [
-        replace(finding, severity="hint", message=f"in MLIR {CURRENT_RELEASE}, {finding.message}")
+        finding._replace(severity="hint", message=f"in MLIR {CURRENT_RELEASE}, {finding.message}")
         if finding.severity != "hint" and rests_on_shipped(document, part, finding)
         else finding
         for finding in findings

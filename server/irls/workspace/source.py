@@ -1,17 +1,17 @@
 """From a file's bytes to its text."""
 
-import re
 from typing import Final
 
 from irls.base import limits
 from irls.base.diagnostic import InputError
+from irls.base.patterns import regex
 
 # How many of a file's first bytes say what kind it is.
 HEAD: Final = 512
-_UTF_16: Final = re.compile(rb"\xff\xfe|\xfe\xff|(?:[\t-~]\0){4}|(?:\0[\t-~]){4}")
+_UTF_16: Final = regex(rb"\xff\xfe|\xfe\xff|(?:[\t-~]\0){4}|(?:\0[\t-~]){4}")
 # Strings and comments may hold any byte, and a log may have the escapes that colour it.
-_FREE_TEXT: Final = re.compile(rb'"(?:[^"\\\n]|\\.)*+"?|//.*+')
-_CONTROL: Final = re.compile(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
+_FREE_TEXT: Final = regex(rb'"(?:[^"\\\n]|\\.)*+"?|//.*+')
+_CONTROL: Final = regex(rb"[\0-\x08\x0e-\x1a\x1c-\x1f]")
 _CONTROLS_IN_BINARY: Final = 4
 
 

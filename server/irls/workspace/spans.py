@@ -1,12 +1,12 @@
 """Finding a name in an item's own text."""
 
-import re
 from itertools import islice
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.syntax.scanner import COMMENT_PATTERN, STRING_PATTERN, SUFFIX_PATTERN, WORD_PATTERN
 
-_TOKEN: Final = re.compile(
+_TOKEN: Final = regex(
     rf"{COMMENT_PATTERN}|@?{STRING_PATTERN}|%{SUFFIX_PATTERN}(?:#[0-9]++)?|[\^#!]{SUFFIX_PATTERN}|@?{WORD_PATTERN}"
 )
 

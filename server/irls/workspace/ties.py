@@ -4,12 +4,12 @@ Order proves nothing, since a tool may store regions in another order than they 
 An op is tied only where its location is a place in the text that spells its name. The rest stays untied.
 """
 
-import re
 from collections.abc import Iterator
 from typing import Final
 
 from irls.base.diagnostic import Span
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.bytecode.layout import OpShape
 from irls.ir.core import NO_TEXT, Op, Region
 from irls.ir.offsets import offset_in_owner
@@ -21,9 +21,9 @@ from irls.toolchain.structure import Structure, ToolValue
 from irls.workspace.parts import Part
 
 _SLICE: Final = 256
-_OP_NAME: Final = re.compile(r'"?([\w.$-]++)')
+_OP_NAME: Final = regex(r'"?([\w.$-]++)')
 # Some syntaxes locate an argument at a keyword before it, such as a port's `in`.
-_ARGUMENT: Final = re.compile(rf"(?:[a-z]++ )?(%{SUFFIX_PATTERN})")
+_ARGUMENT: Final = regex(rf"(?:[a-z]++ )?(%{SUFFIX_PATTERN})")
 
 
 class Ties:

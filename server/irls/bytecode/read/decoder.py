@@ -4,10 +4,10 @@ An entry may refer to any other, so a file can hold a cycle or a chain of any le
 recurses only a few levels; then it unwinds, and takes up the innermost entry afresh.
 """
 
-import re
 from typing import Final
 
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.bytecode import versions
 from irls.bytecode.builtin_codes import DENSE_NUMBERS, FILE_POSITION
 from irls.bytecode.encoding import ENCODING, Encoding
@@ -35,7 +35,7 @@ LARGE_ENTRY: Final = 1 << 14
 _SKIMMED: Final = 1024
 # The printer numbers `distinct` attributes from 0, but does not see those in an entry that is kept as text.
 _FIRST_KEPT_DISTINCT: Final = 1_000_000_000
-_DISTINCT: Final = re.compile(r'"(?:[^"\\]|\\.)*+"|\bdistinct\[([0-9]++)\]|[#!](\w++)[\w.$]*+(?=<)')
+_DISTINCT: Final = regex(r'"(?:[^"\\]|\\.)*+"|\bdistinct\[([0-9]++)\]|[#!](\w++)[\w.$]*+(?=<)')
 _SECTION: Final = section_label(versions.ENTRY_SECTION)
 
 

@@ -1,9 +1,9 @@
 """An entry in another release's syntax, as a term that prints just as it was stored."""
 
-import re
 from typing import Final
 
 from irls.base.diagnostic import ParseError
+from irls.base.patterns import regex
 from irls.ir.terms.attributes import opaque_attr
 from irls.ir.terms.term import Term
 from irls.ir.terms.types import opaque_type
@@ -11,7 +11,7 @@ from irls.specs.registry import Registry
 from irls.syntax.dialect_names import body_end
 
 # A sigil and a dialect, or else the keyword of a builtin term.
-_HEAD: Final = re.compile(r"(?:[#!](\w++)(\.[\w.$]++)?|[A-Za-z]\w*+)")
+_HEAD: Final = regex(r"(?:[#!](\w++)(\.[\w.$]++)?|[A-Za-z]\w*+)")
 
 
 def kept_as_text(text: str, dialect: str, is_type: bool, registry: Registry) -> Term | None:

@@ -1,9 +1,9 @@
 """What would make a file smaller, each with the bytes that it was measured to concern."""
 
-import re
 from dataclasses import dataclass
 from typing import Final
 
+from irls.base.patterns import regex
 from irls.bytecode.layout import ATTRIBUTES, TABLE_BITS, TABLE_MASK, TYPES, ByteLayout, node
 from irls.bytecode.report.blobs import SAMPLE, digest
 from irls.bytecode.report.labels import label
@@ -14,7 +14,7 @@ from irls.printer.terms import term_text
 _SMALLEST_TEXT: Final = 512
 _LONGEST_MEASURED_TEXT: Final = 1 << 26
 _NAMED: Final = 3
-_BRACKET: Final = re.compile(rb'"(?:[^"\\]|\\.)*+"|->|>=|[<>]')
+_BRACKET: Final = regex(rb'"(?:[^"\\]|\\.)*+"|->|>=|[<>]')
 # What a reference to a part that is stored once would take.
 _REFERENCE: Final = 2
 

@@ -4,6 +4,7 @@ import re
 from typing import Final
 
 from irls.base.job import Job
+from irls.base.patterns import regex
 from irls.bytecode.layout import ByteLayout
 from irls.bytecode.read.container import BytecodeFile
 from irls.bytecode.read.scan import IrScanner, Listener, StoredShape
@@ -11,7 +12,7 @@ from irls.ir.core import Op
 
 _SLICE: Final = 1024
 # By name, so that dialects without a pack count too: `arith.constant`, `tosa.const`, `vhlo.constant_v1`.
-_CONSTANT: Final = re.compile(r"\.(?:const|constant|literal)(?:_v[0-9]+)?$|\.constant\.", re.IGNORECASE)
+_CONSTANT: Final = regex(r"\.(?:const|constant|literal)(?:_v[0-9]+)?$|\.constant\.", re.IGNORECASE)
 _NO_CONSTANT: Final = -1
 
 

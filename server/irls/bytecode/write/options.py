@@ -1,13 +1,12 @@
 """What the bytes depend on, besides the IR."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 from irls.bytecode.encoding import Encoding
 from irls.bytecode.versions import DEFAULT_PRODUCER, LATEST
 
 
-@dataclass(frozen=True)
-class EncodeOptions:
+class EncodeOptions(NamedTuple):
     version: int = LATEST
     # It also picks the encodings, where they differ between MLIR releases.
     producer: str = DEFAULT_PRODUCER

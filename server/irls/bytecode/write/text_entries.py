@@ -4,6 +4,7 @@ import re
 from typing import Final, NamedTuple
 
 from irls.base import limits
+from irls.base.patterns import regex
 from irls.bytecode.refusal import Refusal
 from irls.ir.terms.attributes import DialectAttr, DistinctAttr, EncodedAttr, OpaqueAttr, string_bytes
 from irls.ir.terms.term import Term
@@ -19,7 +20,7 @@ _TEST_DIALECTS: Final = ("test", "test_dyn", "test_irdl_to_cpp")
 # Those that jaxlib, the producer that we follow for release 23, registers and encodes in its own way.
 _JAXLIB_DIALECTS: Final = ("mhlo", "mpmd")
 _JAXLIB_RELEASE: Final = 23
-_ALIAS_OR_STRING: Final = re.compile(rf"{STRING_PATTERN}|[#!][A-Za-z0-9$_-]++(?![.<])")
+_ALIAS_OR_STRING: Final = regex(rf"{STRING_PATTERN}|[#!][A-Za-z0-9$_-]++(?![.<])")
 
 
 def unpacked_dialects(release: int, registry: Registry) -> list[str]:

@@ -52,7 +52,7 @@ def _with_tool(conversion: Conversion, data: bytes | memoryview) -> Chunks | Non
         output = conversion.through_tool(data, flags)
     # irls's own bytes might be ones that the tool cannot read.
     if output is None and (failure := conversion.project.tool_failure):
-        conversion.outcome.failed, conversion.outcome.failure = True, f"nothing is written, since {failure}"
+        conversion.outcome.fail(f"nothing is written, since {failure}")
         return []
     if output is None:
         refuse_other_release(conversion.project.registry)

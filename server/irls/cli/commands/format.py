@@ -61,6 +61,6 @@ def _deliver(name: str, outcome: Outcome) -> None:
         try:
             write_output(name, outcome.chunks)
         except InputError as error:
-            outcome.failed, outcome.failure = True, str(error)
+            outcome.fail(str(error))
     if outcome.failure:
         sys.stderr.write(plain_line(shown_name(name), outcome.failure, code=outcome.failure_code))

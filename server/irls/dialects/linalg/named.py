@@ -8,8 +8,7 @@ numbers. In the n-th result that is a sum, the first loop has the n-th stride an
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Final
+from typing import Final, NamedTuple
 
 from irls.dialects.shared.clauses import all_elements
 from irls.ir.forms import OpForm
@@ -22,8 +21,7 @@ from irls.ir.terms.types import I64, MemRefType, TensorType
 MEMOIZED_MAPS: Final = "linalg.memoized_indexing_maps"
 
 
-@dataclass(frozen=True)
-class NamedOp:
+class NamedOp(NamedTuple):
     """Without `maps`, the op is elementwise, and has as many parallel loops as its output has dimensions."""
 
     body: str

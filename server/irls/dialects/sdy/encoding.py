@@ -1,6 +1,5 @@
 """The binary entries of the `sdy` dialect. What propagation records for debugging is stored as text."""
 
-from dataclasses import replace
 from typing import Final
 
 from irls.bytecode.encoding import ENCODING
@@ -56,4 +55,4 @@ def _write(term: Term, w: FieldWriter) -> bool:
     return _RECORDS.write is not None and _RECORDS.write(term, w)
 
 
-EXTENSION.add(ENCODING, "sdy")(replace(_RECORDS, write=_write))
+EXTENSION.add(ENCODING, "sdy")(_RECORDS._replace(write=_write))

@@ -1,10 +1,10 @@
 """The attributes of the `sdy` dialect. Most are parts of others, and are spelled there without their names."""
 
-import re
 from collections.abc import Callable, Sequence
 from math import prod
 from typing import Any, Final
 
+from irls.base.patterns import regex
 from irls.dialects.shared import hlo_records as r
 from irls.dialects.shared.clauses import keyword_among, sized_integer
 from irls.ir.terms.attributes import DialectAttr, StringAttr, SymbolRefAttr, string_attr, symbol_ref_attr
@@ -17,9 +17,9 @@ EXTENSION: Final = Extension()
 
 Values = dict[str, Any]
 
-_PRIORITY: Final = re.compile(r"p(0|[1-9][0-9]{0,17})")
+_PRIORITY: Final = regex(r"p(0|[1-9][0-9]{0,17})")
 # Factors are called `i` to `z`, and then `z_1`, `z_2` and so on.
-_FACTOR: Final = re.compile(r"z_([1-9][0-9]{0,17})|([i-z])")
+_FACTOR: Final = regex(r"z_([1-9][0-9]{0,17})|([i-z])")
 _LAST_LETTER: Final = ord("z") - ord("i")
 _FACTOR_GROUPS: Final = ("reduction", "need_replication", "permutation", "blocked_propagation")
 

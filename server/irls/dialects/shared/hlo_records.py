@@ -3,10 +3,10 @@
 A record builds its terms without a registry, so that its text and its binary encoding share one definition.
 """
 
-import re
 from collections.abc import Callable
 from typing import Any, Final, NamedTuple
 
+from irls.base.patterns import regex
 from irls.dialects.shared.clauses import keyword_among, sized_integer
 from irls.ir.terms.attributes import DialectAttr, dialect_attr, float_attr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
@@ -17,8 +17,8 @@ from irls.specs.formats.parameters import joined
 from irls.specs.syntax_hooks import ATTRIBUTE_SYNTAX, TYPE_SYNTAX
 from irls.syntax.terms import TermParser
 
-_PLACEHOLDER: Final = re.compile(r"\$(\w+)")
-_TOKEN: Final = re.compile(r"\w+|->|\S")
+_PLACEHOLDER: Final = regex(r"\$(\w+)")
+_TOKEN: Final = regex(r"\w+|->|\S")
 
 
 class Kind(NamedTuple):

@@ -1,9 +1,9 @@
 """The directives that spell StableHLO's attributes inside its ops."""
 
-import re
 from collections.abc import Sequence
 from typing import Any, Final
 
+from irls.base.patterns import regex
 from irls.dialects.shared import hlo_records as r
 from irls.dialects.shared.clauses import all_elements, integers_in_brackets, keyword_among, required, sized_integer
 from irls.dialects.stablehlo.terms import (
@@ -37,7 +37,7 @@ from irls.specs.syntax_hooks import DIRECTIVE, DIRECTIVE_PRINTER, OpPrinter, Sho
 
 EXTENSION: Final = Extension()
 
-_FLOAT_FORMAT: Final = re.compile(r"e([0-9]{1,9})m([0-9]{1,9})")
+_FLOAT_FORMAT: Final = regex(r"e([0-9]{1,9})m([0-9]{1,9})")
 _WINDOW_KEYS: Final = ("stride", "pad", "lhs_dilate", "rhs_dilate", "reverse")
 _PRECISIONS: Final = r.list_of(r.PRECISIONS)
 

@@ -2,7 +2,6 @@
 
 import re
 from bisect import bisect_left
-from dataclasses import replace
 from typing import TYPE_CHECKING, Final
 
 from irls.analysis.verifier.coverage import is_fully_checked
@@ -71,8 +70,8 @@ class LitReading:
         # The tool does not say who found a fault, so its error is the parser's only if irls has such a one.
         errors = [finding for finding in document.findings(part) if finding.severity == "error"]
         if not any(map(stands, errors)):
-            theirs = [replace(found, severity="hint") if found.severity == "error" else found for found in theirs]
-        return [finding if stands(finding) else replace(finding, severity="hint") for finding in findings], theirs
+            theirs = [found._replace(severity="hint") if found.severity == "error" else found for found in theirs]
+        return [finding if stands(finding) else finding._replace(severity="hint") for finding in findings], theirs
 
     def unseen(self) -> list[Diagnostic]:
         """The expectations that the test's programs will not look at."""
@@ -107,7 +106,7 @@ class LitReading:
         if is_unmet and self._knows_all_checks(part, expected):
             return findings, expected
         # `mlir-opt` stops at the expected error, so the test passes whatever else is wrong.
-        return others + [replace(error, severity="hint") for error in unexpected], []
+        return others + [error._replace(severity="hint") for error in unexpected], []
 
     def _knows_all_checks(self, part: Part, expected: list[Expectation]) -> bool:
         """Whether each error that the RUN lines' programs could report in the part is one that irls would show."""
@@ -146,7 +145,7 @@ class LitReading:
         met = [error for error in errors if None in lines or self._document.buffer.line_of(error.span.start) in lines]
         if self._programs is not None and not met:
             return theirs
-        return [replace(found, severity="hint") if found in errors else found for found in theirs if found not in met]
+        return [found._replace(severity="hint") if found in errors else found for found in theirs if found not in met]
 
 
 def _is_foreseen(document: Document, diagnostic: Diagnostic) -> bool:

@@ -1,6 +1,5 @@
 """What is left of irls's findings once a project's tool has had its say."""
 
-from dataclasses import replace
 from typing import Final
 
 from irls.base.diagnostic import Diagnostic, Note, Span
@@ -42,7 +41,7 @@ def shifted(diagnostic: Diagnostic, distance: int) -> Diagnostic:
         return Span(span.start + distance, span.end + distance)
 
     notes = tuple([Note(moved(note.span), note.message) for note in diagnostic.notes])
-    return replace(diagnostic, span=moved(diagnostic.span), notes=notes)
+    return diagnostic._replace(span=moved(diagnostic.span), notes=notes)
 
 
 def _is_judged(finding: Finding) -> bool:

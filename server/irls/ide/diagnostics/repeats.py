@@ -1,7 +1,5 @@
 """A name that nothing defines is one fault, however many ops use it."""
 
-from dataclasses import replace
-
 from irls.base.wording import counted
 from irls.ir.core import Item
 from irls.ir.findings import Finding
@@ -34,7 +32,7 @@ def _scope(finding: Finding) -> object:
 def _merged(group: list[Finding]) -> Finding:
     first, *others = sorted(group, key=lambda finding: text_order(finding.place.item))
     notes = tuple((other.place, "it is also used here") for other in others[:_NOTED_USES])
-    return replace(first, message=f"{first.message} (and is used in {counted(len(others), 'more place')})", notes=notes)
+    return first._replace(message=f"{first.message} (and is used in {counted(len(others), 'more place')})", notes=notes)
 
 
 def text_order(item: Item) -> list[int]:

@@ -11,7 +11,7 @@ from irls.analysis.numbering import value_id
 from irls.base.diagnostic import Span
 from irls.base.job import Job
 from irls.base.wording import counted, shortened
-from irls.bytecode.layout import OpSize
+from irls.bytecode.report import costs
 from irls.ide.cursor import Token, tokens, value_of
 from irls.ide.display.outline import op_entry
 from irls.ide.hover.inspect_tool import tied_values, tool_value_type
@@ -183,8 +183,8 @@ def code_lenses(document: Document, layouts: Layouts) -> Job[list[Lens]]:
     return sorted(lenses, key=lambda lens: lens.span)
 
 
-def _size_of(op: Op, sizes: Measured) -> OpSize | None:
-    return sizes.layout.op_size(op) if sizes.ties is None or op in sizes.ties.by_op else None
+def _size_of(op: Op, sizes: Measured) -> costs.OpSize | None:
+    return costs.op_size(sizes.layout, op) if sizes.ties is None or op in sizes.ties.by_op else None
 
 
 def _functions(unit: Unit) -> Job[list[Op]]:

@@ -5,7 +5,8 @@ from typing import Final
 
 from irls.analysis.isolation import isolation_of
 from irls.analysis.numbering import first_value_id, numbering_root, value_id
-from irls.bytecode.layout import ByteLayout, OpSize
+from irls.bytecode.layout import ByteLayout
+from irls.bytecode.report import costs
 from irls.ide.hover.static_facts import describe
 from irls.ir.core import Op
 from irls.ir.forms import NO_PROPERTIES, OpForm
@@ -70,7 +71,7 @@ class OpFacts:
     isolation: IsolationFacts | None
     properties: list[PropertyFacts] | None
     record: RecordFacts | None
-    size: OpSize | None
+    size: costs.OpSize | None
     # The bytes of the table entries that nothing else uses.
     adds: int | None
     # Offsets, sizes and strides, or the number of iterations.
@@ -89,7 +90,7 @@ def scope_name(op: Op) -> str:
 
 def op_facts(document: Document, unit: Unit, op: Op, layout: ByteLayout | None) -> OpFacts:
     spec = op.form.name if isinstance(op.form.name, OpSpec) else None
-    record = None if layout is None else layout.record(op)
+    record = None if layout is None else costs.property_record(layout, op)
     return OpFacts(
         name=op.name,
         symbol=symbol_name(op),
@@ -102,8 +103,8 @@ def op_facts(document: Document, unit: Unit, op: Op, layout: ByteLayout | None) 
         record=None
         if record is None
         else RecordFacts(record.index, record.data.hex(" "), len(record.data), record.users),
-        size=None if layout is None else layout.op_size(op),
-        adds=None if layout is None else layout.added_bytes(op),
+        size=None if layout is None else costs.op_size(layout, op),
+        adds=None if layout is None else costs.added_bytes(layout, op),
         static=describe(op),
         summary=(spec and spec.summary) or None,
         description=(spec and spec.description) or None,

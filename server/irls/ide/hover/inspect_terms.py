@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from typing import Final
 
 from irls.base.job import Job
-from irls.bytecode.layout import ByteLayout, TableEntry
+from irls.bytecode.layout import ByteLayout
+from irls.bytecode.report import costs
 from irls.ide.cursor import Cursor
 from irls.ide.hover.statistics import Statistics, statistics
 from irls.ir.terms.attributes import DenseElementsAttr, DenseResourceAttr, unwrapped
@@ -29,7 +30,7 @@ class TermFacts:
     # The alias under the cursor, if the term was reached through one.
     alias: str | None
     # None without a layout, and for a term that has no entry of its own.
-    entry: TableEntry | None
+    entry: costs.TableEntry | None
     elements: Statistics | None
 
 
@@ -52,7 +53,7 @@ def term_facts(term: Term, cursor: Cursor, layout: ByteLayout | None) -> Job[Ter
         kind="type" if isinstance(term, Type) else "location" if isinstance(term, Location) else "attribute",
         text=text,
         alias=None if cursor.alias is None else cursor.alias.name,
-        entry=None if layout is None else layout.entry(term),
+        entry=None if layout is None else costs.table_entry(layout, term),
         elements=elements,
     )
 

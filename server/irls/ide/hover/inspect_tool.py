@@ -5,7 +5,8 @@ from typing import Final
 
 from irls.base.diagnostic import Span
 from irls.base.wording import shortened
-from irls.bytecode.layout import RECORDS, OpSize
+from irls.bytecode.layout import RECORDS
+from irls.bytecode.report import costs
 from irls.ide.cursor import Cursor, Token
 from irls.ide.hover.inspect_ops import IsolationFacts, OpFacts, PropertyFacts, RecordFacts, RegionFacts, op_facts
 from irls.ide.hover.inspect_terms import type_text
@@ -57,7 +58,7 @@ def tool_op_facts(document: Document, ties: Ties, cursor: Cursor) -> OpFacts | N
         isolation=_isolation(ties, index, known),
         properties=None if printout is None else _properties(document, printout.properties(index), ours, known),
         record=record,
-        size=OpSize(layout.own[index], layout.totals[index]),
+        size=costs.OpSize(layout.own[index], layout.totals[index]),
         adds=None,
         static=[] if known is None else known.static,
         summary=None if known is None else known.summary,

@@ -1,10 +1,10 @@
 """How each kind of parameter of a type or attribute is read and printed, as by MLIR's `FieldParser`."""
 
-import re
 from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple, TypeAlias, TypeVar, cast
 
 from irls.base.diagnostic import UNKNOWN_SYNTAX, ParseError
+from irls.base.patterns import regex
 from irls.ir.terms.affine import AffineMapAttr
 from irls.ir.terms.attributes import DenseArrayAttr, DialectAttr, dense_array_attr, string_attr
 from irls.ir.terms.term import Attribute, Pieces, Term, Type, stripped
@@ -27,7 +27,7 @@ DENSE_ARRAY_ELEMENTS: Final[dict[str, Type]] = {
     "DenseF32ArrayAttr": F32,
     "DenseF64ArrayAttr": F64,
 }
-_NEXT_KEY: Final = re.compile(rf",{TRIVIA_PATTERN}{WORD_PATTERN}{TRIVIA_PATTERN}=")
+_NEXT_KEY: Final = regex(rf",{TRIVIA_PATTERN}{WORD_PATTERN}{TRIVIA_PATTERN}=")
 
 
 class ParameterFormat(NamedTuple):

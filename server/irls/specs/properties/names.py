@@ -1,8 +1,8 @@
 """Descriptors by name, and the self-describing form of a property that names one: `#"DESCRIPTOR NAME"<value>`."""
 
-import re
 from typing import Final, Protocol
 
+from irls.base.patterns import regex
 from irls.ir.forms import OpName
 from irls.ir.terms.attributes import DialectAttr, dialect_attr
 from irls.specs.dialect import Dialect
@@ -21,7 +21,7 @@ from irls.specs.properties.struct import SELF_DESCRIBING
 from irls.specs.properties.wrappers import ArrayDescriptor, OptionalDescriptor
 from irls.syntax.terms import TermParser
 
-_INSTANCE: Final = re.compile(r"::mlir::(Optional|Array|IntArray|Enum)Prop<(.+)>")
+_INSTANCE: Final = regex(r"::mlir::(Optional|Array|IntArray|Enum)Prop<(.+)>")
 _LONGEST_NAME: Final = 400
 
 

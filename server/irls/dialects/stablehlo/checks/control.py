@@ -6,6 +6,7 @@ from typing import Final
 
 from irls.analysis import views
 from irls.analysis.verifier.rules import FORM_CHECK, OP_CHECK, Context, Invalid, Unjudged, show
+from irls.base.patterns import regex
 from irls.dialects.shared.common_checks import check_signature, expect_count, expect_permutation, expect_type
 from irls.dialects.stablehlo.checks import tensors as t
 from irls.dialects.stablehlo.checks.inference import infers, ops
@@ -21,7 +22,7 @@ from irls.specs.extension import Extension
 
 EXTENSION: Final = Extension()
 
-_COMPOSITE_NAME: Final = re.compile(r"[A-Za-z]\w*(?:\.[\w$]+)+", re.ASCII)
+_COMPOSITE_NAME: Final = regex(r"[A-Za-z]\w*(?:\.[\w$]+)+", re.ASCII)
 _TYPED_FFI: Final = 4
 
 
