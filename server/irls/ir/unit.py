@@ -14,12 +14,14 @@ from irls.ir.terms.term import Term
 class Alias(Item):
     """`#name = ...` or `!name = ...`. The `value` is None if it does not parse."""
 
-    __slots__ = ("name", "value")
+    __slots__ = ("location", "name", "value")
 
     def __init__(self, name: str, value: Term | None) -> None:
         super().__init__()
         self.name = name
         self.value = value
+        # What `loc(#name)` means, or None if the value cannot be a location.
+        self.location: Location | None = None
 
 
 class Blob(NamedTuple):
@@ -106,8 +108,7 @@ class Unit:
         if not isinstance(location, LocationAlias):
             return location
         definitions = self.aliases.get(location.name)
-        value = definitions[0].value if definitions else None
-        return value if isinstance(value, Location) else None
+        return definitions[0].location if definitions else None
 
     def resources(self) -> list[Resource]:
         return [resource for section in self.metadata for resource in section.resources]

@@ -44,6 +44,7 @@ def read_alias(p: OpParser, alias: Alias) -> None:
     alias.name = name
     p.expect("=")
     alias.value = p.type() if alias.name[0] == "!" else p.attribute()
+    alias.location = p.as_location(alias.value)
 
 
 def read_metadata(p: OpParser, metadata: Metadata) -> None:

@@ -8,6 +8,7 @@ from irls.ir.terms.attributes import DialectAttr, OpaqueAttr
 from irls.ir.terms.locations import (
     UNKNOWN_LOCATION,
     CallSiteLocation,
+    DialectLocation,
     FileLocation,
     FusedLocation,
     Location,
@@ -82,7 +83,8 @@ class FileTerms:
 
     def alias_stem(self, term: Term) -> str:
         """What the term's alias starts with, or "" to print it in place."""
-        if isinstance(term, (CallSiteLocation, FusedLocation)):
+        # After an op, `loc(#dialect<...>)` would be read as the alias `#dialect`.
+        if isinstance(term, (CallSiteLocation, FusedLocation, DialectLocation)):
             return "loc"
         if isinstance(term, NameLocation) and term.child is not UNKNOWN_LOCATION:
             return "loc"
@@ -94,6 +96,9 @@ class FileTerms:
     def _define(self, term: Term) -> None:
         if isinstance(term, (OpaqueAttr, OpaqueType)) and not term.exact:
             self._keep_aliases(term.body)
+        elif isinstance(term, DialectLocation) and isinstance(term.attribute, OpaqueAttr):
+            # Only a tool that knows the dialect takes it for a location, and that one reads its body.
+            self._keep_aliases(term.attribute.body)
         stem = self.alias_stem(term)
         if stem:
             name = self._fresh_name(("!" if isinstance(term, Type) else "#") + stem, term)

@@ -297,6 +297,9 @@ class TermPrinter:
             return (
                 ["fused[", *members, "]"] if term.metadata is None else ["fused<", term.metadata, ">[", *members, "]"]
             )
+        if isinstance(term, locations.DialectLocation):
+            self.inexact.append(term)
+            return [term.attribute]
         return [term.name if isinstance(term, locations.LocationAlias) else "unknown"]
 
 

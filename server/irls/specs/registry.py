@@ -12,9 +12,11 @@ from typing import Final
 
 from irls.base.diagnostic import InputError, ParseError
 from irls.ir.forms import UNREGISTERED_PROPERTIES, OpForm, OpName
+from irls.ir.terms.locations import Location
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.ir.terms.types import FLOAT_TYPES, I1, I32, I64, INDEX
 from irls.specs.dialect import Dialect, packs_in_folders
+from irls.specs.dialect_locations import as_location
 from irls.specs.enums import EnumSpec
 from irls.specs.formats import op_formats, term_formats
 from irls.specs.formats.term_compiler import TermFormat
@@ -294,6 +296,9 @@ class Registry:
         if dialect == SELF_DESCRIBING:
             return self.descriptors.parse_self_describing(p)
         return term_formats.parse_attribute(self, p, dialect, type)
+
+    def as_location(self, term: Term) -> Location | None:
+        return as_location(self, term)
 
     def build_term(self, spec: TermSpec, parameters: dict[str, object]) -> Term | None:
         return term_formats.build_term(self, spec, parameters)

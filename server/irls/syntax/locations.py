@@ -66,8 +66,8 @@ def parse_location(p: NestingParser) -> Location:
 def _other_location(p: NestingParser) -> Location:
     start = p.pos
     if p.at("#"):
-        named = p.attribute()
-        if not isinstance(named, Location):
+        named = p.as_location(p.attribute())
+        if named is None:
             raise p.error(f"`{p.text[start : p.end][:80]}` is not a location", start, "bad-location")
         return named
     p.enter()

@@ -1,6 +1,7 @@
 """What the parser of one kind of term needs in order to read the terms inside it. `TermParser` supplies it."""
 
 from irls.base import limits
+from irls.ir.terms.locations import Location
 from irls.ir.terms.term import Attribute, Term, Type
 from irls.syntax.scanner import Scanner
 
@@ -34,6 +35,9 @@ class NestingParser(Scanner):
         raise NotImplementedError
 
     def knows_dialect(self, dialect: str) -> bool:
+        raise NotImplementedError
+
+    def as_location(self, term: Term) -> Location | None:
         raise NotImplementedError
 
     def defined_term(self, dialect: str, is_type: bool, type_: Type | None) -> Term | None:

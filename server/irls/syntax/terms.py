@@ -62,6 +62,9 @@ class DialectTerms(Protocol):
 
     def knows_dialect(self, dialect: str) -> bool: ...
 
+    def as_location(self, term: Term) -> Location | None:
+        """What a term means inside `loc(...)`, or None if it surely is no location."""
+
 
 class TermParser(NestingParser):
     def __init__(self, text: str, pos: int, dialects: DialectTerms, aliases: AliasScope) -> None:
@@ -74,6 +77,9 @@ class TermParser(NestingParser):
 
     def knows_dialect(self, dialect: str) -> bool:
         return self.dialects.knows_dialect(dialect)
+
+    def as_location(self, term: Term) -> Location | None:
+        return term if isinstance(term, Location) else self.dialects.as_location(term)
 
     def defined_term(self, dialect: str, is_type: bool, type_: Type | None) -> Term | None:
         if is_type:

@@ -179,7 +179,7 @@ class NameChecks:
         definitions = self.unit.aliases.get(name)
         if not definitions:
             self.found.append(Finding("undefined-alias", Place(item, name), f"`{name}` is not defined"))
-        elif definitions[0].value is not None and not isinstance(definitions[0].value, Location):
+        elif definitions[0].value is not None and definitions[0].location is None:
             notes = ((Place(definitions[0]), f"`{name}` is defined here"),)
             self.found.append(Finding("not-a-location", Place(item, name), f"`{name}` is not a location", notes=notes))
 

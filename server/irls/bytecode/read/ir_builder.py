@@ -143,8 +143,9 @@ class IRBuilder(Listener):
         return values
 
     def _location(self, index: int, offset: int) -> Location:
-        found = UNKNOWN_LOCATION if index < 0 else self._decoder.term(ATTRIBUTES, index)
-        if not isinstance(found, Location):
+        term = UNKNOWN_LOCATION if index < 0 else self._decoder.term(ATTRIBUTES, index)
+        found = term if isinstance(term, Location) else self._decoder.registry.as_location(term)
+        if found is None:
             raise DamagedBytecode(section_label(versions.IR_SECTION), offset, f"attribute {index} to be a location")
         return found
 

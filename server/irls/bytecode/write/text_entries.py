@@ -7,6 +7,7 @@ from irls.base import limits
 from irls.base.patterns import regex
 from irls.bytecode.refusal import Refusal
 from irls.ir.terms.attributes import DialectAttr, DistinctAttr, EncodedAttr, OpaqueAttr, string_bytes
+from irls.ir.terms.locations import DialectLocation
 from irls.ir.terms.term import Term
 from irls.ir.terms.types import DialectType, EncodedType, OpaqueType
 from irls.ir.unit import Unit
@@ -91,6 +92,11 @@ def _without_aliases(text: str, unit: Unit, printer: TermPrinter, expansion: Exp
 
 
 def _reason(term: Term) -> str:
+    if isinstance(term, DialectLocation):
+        name = dialect_of(term.attribute)
+        return (
+            f"`{short_text(term.attribute, 60)}` is the `{name}` dialect's own location, so only its tool can encode it"
+        )
     if isinstance(term, (EncodedAttr, EncodedType)):
         return f"the `{term.dialect}` dialect's binary encoding is not known, so its entries cannot be written again"
     if isinstance(term, (OpaqueAttr, OpaqueType)):

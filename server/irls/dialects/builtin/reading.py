@@ -94,8 +94,8 @@ def _read_dictionary(r: FieldReader) -> Attribute:
 
 
 def _location(r: FieldReader) -> Location:
-    found = r.attribute()
-    if not isinstance(found, Location):
+    found = r.registry.as_location(r.attribute())
+    if found is None:
         raise r.damaged("a location")
     return found
 

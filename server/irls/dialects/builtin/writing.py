@@ -24,7 +24,14 @@ from irls.ir.terms.attributes import (
     symbol_ref_attr,
 )
 from irls.ir.terms.dense import scalar_width
-from irls.ir.terms.locations import CallSiteLocation, FileLocation, FusedLocation, Location, NameLocation
+from irls.ir.terms.locations import (
+    CallSiteLocation,
+    DialectLocation,
+    FileLocation,
+    FusedLocation,
+    Location,
+    NameLocation,
+)
 from irls.ir.terms.lookalike_types import GraphType, actual_type
 from irls.ir.terms.term import Term, Type
 from irls.ir.terms.types import ComplexType, FunctionType, IntegerType, MemRefType, TensorType, TupleType, VectorType
@@ -33,6 +40,8 @@ _PLAIN_CODES: Final = {type_: code for code, type_ in codes.PLAIN_TYPES.items()}
 
 
 def write(term: Term, w: FieldWriter) -> bool:
+    if isinstance(term, DialectLocation):
+        return False
     if isinstance(term, Location):
         _write_location(term, w)
         return True

@@ -78,6 +78,19 @@ def fused_location(members: tuple[Location, ...], metadata: Attribute | None = N
     return intern(FusedLocation(members, metadata), (FusedLocation, members, metadata))
 
 
+class DialectLocation(Location):
+    """A dialect's attribute that stands as a location. Only that dialect's own tool knows its bytes."""
+
+    __slots__ = ("attribute",)
+
+    def __init__(self, attribute: Attribute) -> None:
+        self.attribute = attribute
+
+
+def dialect_location(attribute: Attribute) -> DialectLocation:
+    return intern(DialectLocation(attribute), (DialectLocation, attribute))
+
+
 class LocationAlias(Location):
     """A whole trailing `loc(#name)`, kept as a reference because it may point forward. See `Unit.resolve`."""
 

@@ -34,6 +34,8 @@ def subterms(term: Term) -> list[Term]:
         inner = [term.callee, term.caller]
     elif isinstance(term, locations.FusedLocation):
         inner = [term.metadata, *term.members]
+    elif isinstance(term, locations.DialectLocation):
+        inner = [term.attribute]
     if isinstance(term, Attribute):
         inner.append(attribute_type(term))
     return [item for item in inner if isinstance(item, Term)]
