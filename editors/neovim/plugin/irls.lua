@@ -3,11 +3,7 @@ if vim.g.loaded_irls then
 end
 vim.g.loaded_irls = true
 
-local function command(name, action, options)
-  vim.api.nvim_create_user_command(name, function(arguments)
-    require("irls.commands")[action](arguments)
-  end, options)
-end
+local command = require("irls.definer")("irls.commands")
 
 command("IrlsSize", "size", {
   desc = "List where the bytes of this file's bytecode go",

@@ -3,11 +3,7 @@ if vim.g.loaded_irls_passes then
 end
 vim.g.loaded_irls_passes = true
 
-local function command(name, action, options)
-  vim.api.nvim_create_user_command(name, function(arguments)
-    require("irls.passes")[action](arguments)
-  end, options)
-end
+local command = require("irls.definer")("irls.passes")
 
 command("IrlsPasses", "list", { desc = "List the passes of this log that changed something", bang = true })
 command("IrlsPassDiff", "diff", { desc = "Show what the pass of this dump changed" })
