@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from irls.cli.main import run
 from support.lsp_client import Client, Refused, position, position_of
 from support.outside import program
 from support.tools import IREE_TEXT, logging_tool, script, written_by
@@ -69,6 +70,25 @@ def test_an_edit_ends_the_run_and_a_rebuilt_tool_is_noticed(tmp_path):
         eventually(lambda: not first.exists())
         logging_tool(tool, tmp_path / "log")
         assert client.at("irls/inspect", uri, position(2, 3))["value"]["id"] == 2
+
+
+def test_new_trust_and_a_newly_built_tool_are_noticed_without_a_restart(tmp_path):
+    (tmp_path / "irls.toml").write_text('tool = "my-opt"\ntool-path = ["debug", "release"]\n')
+    logs = {name: tmp_path / f"{name}.log" for name in ("debug", "release")}
+    logging_tool(tmp_path / "release" / "my-opt", logs["release"])
+    with serving(tmp_path) as client:
+        uri = opened(client, tmp_path, "module {}\n")
+
+        def measured_for():
+            return client.ask("irls/fileSize", uri)["measured_for"]
+
+        assert measured_for() == "MLIR 22.1.8"
+        assert run(["trust", str(tmp_path)]) == 0
+        eventually(lambda: measured_for() == "my-opt")
+        logging_tool(tmp_path / "debug" / "my-opt", logs["debug"])
+        eventually(logs["debug"].exists)
+        assert run(["trust", "--revoke", str(tmp_path)]) == 0
+        eventually(lambda: measured_for() == "MLIR 22.1.8")
 
 
 def test_without_its_tool_the_server_goes_on_but_saves_no_bytecode(tmp_path):

@@ -87,6 +87,7 @@ class Tools:
         self._assigned.pop(file.uri, None)
 
     def refresh(self) -> None:
+        """Looks afresh at each tick: to know that no program has appeared ahead of ours costs the same `stat` calls."""
         choices: dict[Path | None, ToolChoice] = {}
         for file in self._server.files.values():
             if file.folder not in choices:
