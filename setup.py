@@ -27,7 +27,8 @@ COMPILED = {
     "ide/display": "folds",
     "ir": "build core dispose forms handles implicit interning names offsets runs unit walk",
     "ir/terms": "affine attributes dense floats locations lookalike_types term types",
-    "parse": "binder declarations fragment generic lines opaque ops reader regions templates",
+    "parse": "binder declarations fragment free_literals generated_regions generic lines opaque ops reader regions "
+    "templates",
     "printer": "custom custom_writer expansion file_text generic",
     "specs": "constraints dialect expressions extension op_forms op_parser spec syntax_hooks",
     "specs/formats": "assembly op_formats plan",

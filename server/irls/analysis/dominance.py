@@ -9,6 +9,7 @@ from irls.ir.type_id import token
 UNREACHABLE: Final = -1
 _REGION_KINDS: Final = token("RegionKindInterface")
 _POSITIONS_KEPT: Final = 8192
+_SHORT_RUN: Final = 16
 
 
 def may_be_graph(region: Region) -> bool:
@@ -36,6 +37,10 @@ class Order:
             return False
         if run is not other:
             return run.index < other.index
+        if len(run.items) <= _SHORT_RUN:
+            for item in run.items:
+                if item is first or item is second:
+                    return item is not second
         positions = self._positions
         position = positions.get(first, -1)
         if position < 0:

@@ -4,8 +4,6 @@ An op whose definition we lack may be a symbol table or not, so a lookup tries i
 then goes on outwards.
 """
 
-from typing import NamedTuple
-
 from irls.ir.core import Item, Op, Region
 from irls.ir.forms import OpForm
 from irls.ir.handles import symbol_name
@@ -62,13 +60,14 @@ class SymbolTable:
         return first
 
 
-class Resolution(NamedTuple):
+class Resolution:
     """`path` has the op for each leading name of a reference that resolves."""
 
-    path: tuple[Op, ...]
-    target: Op | None
-    # False if text that we could not read, or a second definition, may change the answer.
-    certain: bool
+    def __init__(self, path: list[Op], target: Op | None, certain: bool) -> None:
+        self.path = path
+        self.target = target
+        # False if text that we could not read, or a second definition, may change the answer.
+        self.certain = certain
 
 
 class SymbolTables:
@@ -124,10 +123,10 @@ class SymbolTables:
                 if owner is None or owner.form.opaque or (table.unread and owner.has(SYMBOL_TABLE)):
                     certain = False
             if found is None:
-                return Resolution(tuple(path), None, certain)
+                return Resolution(path, None, certain)
             path.append(found)
             regions = list(found.regions) if may_be_table(found) else []
-        return Resolution(tuple(path), path[-1], certain)
+        return Resolution(path, path[-1], certain)
 
     def resolve(self, user: Item, reference: SymbolRefAttr) -> Op | None:
         return self.lookup(user, reference).target

@@ -73,6 +73,7 @@ class OpForm:
         "properties",
         "result_types",
         "self_describing",
+        "variation",
     )
 
     def __init__(
@@ -100,6 +101,7 @@ class OpForm:
         self.dropped_keys = dropped_keys
         # Its text gives properties as `#"NAME"<...>`, which MLIR 22 does not read.
         self.self_describing = self_describing
+        self.variation: Variation | None = None
         # For `cached_per_form`: functions and their results in turn, which is much smaller than a dict.
         self.cached: tuple[object, ...] = ()
 
@@ -113,6 +115,16 @@ class OpForm:
             if isinstance(stored, DictionaryAttr) and key in stored.entries:
                 return stored.entries[key]
         return None if self.attributes is EMPTY_DICTIONARY else self.attributes.entries.get(key)
+
+
+class Variation:
+    """Says of a form that it equals `model` but for the property `key`: another symbol, or integer of the same type."""
+
+    __slots__ = ("key", "model")
+
+    def __init__(self, model: OpForm, key: str) -> None:
+        self.model = model
+        self.key = key
 
 
 R = TypeVar("R")

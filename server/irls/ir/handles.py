@@ -26,6 +26,12 @@ class FunctionHandle:
     def __init__(self, op: Op) -> None:
         self.op = op
 
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, FunctionHandle) and other.op is self.op
+
+    def __hash__(self) -> int:
+        return hash(self.op)
+
     @staticmethod
     def of(op: Op) -> "FunctionHandle | None":
         return FunctionHandle(op) if op.has(FUNCTION_LIKE) else None

@@ -4,7 +4,7 @@ from typing import Final
 
 from irls.base.patterns import regex
 from irls.specs.op_parser import RESULTS_PATTERN
-from irls.syntax.scanner import WORD_PATTERN, code_at, skip_trivia, suffix_end, word_end
+from irls.syntax.scanner import WORD_PATTERN, code_at, digits_end, skip_trivia, suffix_end, word_end
 
 _LONGEST: Final = 2000
 _FOLLOWER: Final = regex(rf'{RESULTS_PATTERN}|([}}^]|"[^"\r\n]*+"\(|{WORD_PATTERN}(?![ ]?[=,(]))')
@@ -27,6 +27,10 @@ class Line:
         self.numbered = False
         self.names: list[str] = []
         self.key = self._split(text)
+        # Set by `loosen`: its first symbol or integer, where that starts in `key`, and the key without it.
+        self.literal = ""
+        self._literal_at = 0
+        self.loose_key = ""
 
     def _split(self, text: str) -> str:
         """The key has a line break in place of what follows each sigil."""
@@ -51,6 +55,34 @@ class Line:
                 label = text.find("^", stop, end)
         pieces.append(text[taken:end])
         return "\n".join(pieces)
+
+    def loosen(self) -> bool:
+        """Whether it has a symbol or a decimal integer that stands by itself."""
+        if self.literal:
+            return True
+        key = self.key
+        previous = 0
+        for at in range(len(key)):
+            code = ord(key[at])
+            if code == ord("@"):
+                return self._cut(at + 1, word_end(key, at + 1))
+            if ord("0") <= code <= ord("9") and (previous == ord(" ") or previous == ord("(")):
+                end = digits_end(key, at)
+                return key[end : end + 1] in " ,)" and self._cut(at, end)
+            previous = code
+        return False
+
+    def _cut(self, start: int, end: int) -> bool:
+        if start < end:
+            self.literal, self._literal_at = self.key[start:end], start
+            self.loose_key = f"{self.key[:start]}\r\r{self.key[end:]}"
+        return start < end
+
+    def literal_start(self) -> int:
+        """Where the token of `literal` starts in the text."""
+        names = self.names[: self.key.count("\n", 0, self._literal_at)]
+        sigil = 0 if self.literal.isdigit() else 1
+        return self.first + self._literal_at - sigil + sum([len(name) - len("%\n") for name in names])
 
     def slots(self) -> dict[int, int]:
         """The index of each name, by where it starts."""
@@ -99,7 +131,7 @@ def _follower(text: str, start: int) -> str:
 
 
 def _starts_plain_op(text: str, start: int) -> bool:
-    """`%name = dialect.op`, the commonest case of `RESULTS_PATTERN`."""
+    """`%name = dialect.op` or `%name = call`, the commonest cases of `RESULTS_PATTERN`."""
     at = suffix_end(text, start + 1)
     if at == start + 1 or at + 3 >= len(text):
         return False
@@ -108,4 +140,6 @@ def _starts_plain_op(text: str, start: int) -> bool:
     dot = at + 3
     while ord("a") <= code_at(text, dot) <= ord("z"):
         dot += 1
+    if dot == at + len(" = call") and code_at(text, dot) == ord(" "):
+        return text[at + 3 : dot] == "call"
     return dot > at + 3 and code_at(text, dot) == ord(".") and ord("a") <= code_at(text, dot + 1) <= ord("z")

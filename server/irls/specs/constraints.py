@@ -42,6 +42,11 @@ def judge(constraint: Constraint, term: Term) -> bool | None:
     return verdict
 
 
+def asks_only_kind(constraint: Constraint) -> bool:
+    expression = constraint.expression
+    return isinstance(expression, list) and expression[0] == "is" and expression[1] == _IT
+
+
 def judge_op(check: Constraint, form: OpForm) -> bool | None:
     """The verdict of one of `OpSpec.checks`."""
     return _verdict(evaluate(check.expression, None, check.terms, form))

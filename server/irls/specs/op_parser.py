@@ -76,6 +76,17 @@ class OpState:
         self.natives: dict[str, object] = {}
         # The `<...>` of the generic form or of `prop-dict`.
         self.properties: Attribute | None = None
+        # See `free_attribute`.
+        self.free_key = ""
+        self.free_at = -1
+
+    def free_attribute(self, key: str, at: int) -> None:
+        """Promise that nothing but the attribute `key` depends on which symbol or integer stands at `at`.
+
+        Lines that differ only there then need not run the syntax. The first promise counts.
+        """
+        if self.free_at < 0:
+            self.free_key, self.free_at = key, at
 
     def add_region(self, arguments: Sequence[Argument] = (), shadows: bool = False) -> Region:
         """Add a region: yield it to have it parsed, or leave it empty, or fill it with generated ops.

@@ -1,24 +1,47 @@
 """The checks that `mlir-tblgen` generates: numbers of operands, type and attribute constraints, and type relations."""
 
+from typing import cast
+
 from irls.analysis.verifier.agreement import differ, is_vague
 from irls.analysis.verifier.rules import Invalid, Unjudged, count, show
-from irls.ir.forms import OpForm
+from irls.ir.forms import OpForm, cached_per_form
 from irls.ir.terms.dense import attribute_type
 from irls.ir.terms.term import Attribute, Type
-from irls.specs.constraints import derive, describe, judge, judge_op
+from irls.specs.constraints import asks_only_kind, derive, describe, judge, judge_op
 from irls.specs.properties.descriptors import OPERAND_SEGMENTS, RESULT_SEGMENTS
-from irls.specs.spec import OpSpec, TypeRelation, ValueSpec
+from irls.specs.spec import AttributeSpec, OpSpec, TypeRelation, ValueSpec
 
 
 def check_against_spec(spec: OpSpec, form: OpForm) -> None:
+    variation = form.variation
+    if variation is not None and _has_right_parts(variation.model):
+        attribute, value = spec.attribute(variation.key), form.get(variation.key)
+        if attribute is not None and isinstance(value, Attribute) and not asks_only_kind(attribute.constraint):
+            _check_attribute(attribute, value)
+    else:
+        _check_parts(spec, form)
+    for check in spec.checks:
+        if judge_op(check, form) is False:
+            raise Invalid(f"`{spec.name}` requires that {describe(check)}", "op-constraint")
+
+
+@cached_per_form
+def _has_right_parts(form: OpForm) -> bool:
+    try:
+        _check_parts(cast(OpSpec, form.name), form)
+    except (Invalid, Unjudged):
+        return False
+    return True
+
+
+def _check_parts(spec: OpSpec, form: OpForm) -> None:
     for attribute in spec.attributes:
         value = form.get(attribute.name)
         if value is None:
             if not (attribute.optional or attribute.has_default or attribute.storage == "UnitAttr"):
                 raise Invalid(f"`{spec.name}` needs the attribute `{attribute.name}`", "missing-attribute")
-        elif isinstance(value, Attribute) and judge(attribute.constraint, value) is False:
-            message = f"`{attribute.name}` must be {describe(attribute.constraint)}, but is {show(value)}"
-            raise Invalid(message, "attribute-constraint")
+        elif isinstance(value, Attribute):
+            _check_attribute(attribute, value)
 
     named: dict[str, tuple[Type, ...]] = {}
     sizes = form.get(OPERAND_SEGMENTS) if spec.operand_segments else None
@@ -27,9 +50,12 @@ def check_against_spec(spec: OpSpec, form: OpForm) -> None:
     _check_values(spec, "result", spec.results, spec.result_groups(form), sizes, form.result_types, named)
     for relation in spec.relations:
         _check_relation(spec, relation, form, named)
-    for check in spec.checks:
-        if judge_op(check, form) is False:
-            raise Invalid(f"`{spec.name}` requires that {describe(check)}", "op-constraint")
+
+
+def _check_attribute(attribute: AttributeSpec, value: Attribute) -> None:
+    if judge(attribute.constraint, value) is False:
+        message = f"`{attribute.name}` must be {describe(attribute.constraint)}, but is {show(value)}"
+        raise Invalid(message, "attribute-constraint")
 
 
 def _check_values(

@@ -51,6 +51,8 @@ def parse_visibility(p: OpParser, op: OpState) -> None:
 
 
 def parse_name(p: OpParser, op: OpState) -> None:
+    """The caller must not read the name back."""
+    op.free_attribute("sym_name", p.pos)
     op.attributes["sym_name"] = string_attr(p.symbol_name())
 
 

@@ -41,9 +41,11 @@ class Assembler:
         plan = self.plan
         for index in self.attributes:
             slot = slots[index]
-            if slot.attribute is not None:
+            if slot.name in op.attributes:
                 # What the dictionary says wins.
-                op.attributes.setdefault(slot.name, slot.attribute)
+                op.free_key = ""
+            elif slot.attribute is not None:
+                op.attributes[slot.name] = slot.attribute
         for index in self.natives:
             if slots[index].native is not None:
                 op.natives[slots[index].name] = slots[index].native

@@ -20,7 +20,7 @@ from irls.specs.formats.plan import FormatPlan
 from irls.specs.op_parser import OpParser, OpState, OpSyntax, Steps
 from irls.specs.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec, TermSource, ValueSpec
 from irls.specs.syntax_hooks import DIRECTIVE, OP_SYNTAX, Slot
-from irls.syntax.scanner import skip_trivia
+from irls.syntax.scanner import code_at, skip_trivia
 
 ParseStep: TypeAlias = Callable[[OpParser, OpState, list[Slot]], Steps | None]
 
@@ -272,8 +272,12 @@ class _Compiler:
 
     def attribute(self, slot: int, spec: AttributeSpec, qualified: bool, optional: bool) -> ParseStep:
         read = self.attribute_reader(spec, qualified, optional)
+        is_free = self.plan.only_stores_attributes()
 
         def parse(p: OpParser, op: OpState, slots: list[Slot]) -> None:
+            first = code_at(p.text, p.pos)
+            if is_free and (first == ord("@") or ord("0") <= first <= ord("9")):
+                op.free_attribute(spec.name, p.pos)
             slots[slot].attribute = read(p)
 
         return parse

@@ -12,7 +12,7 @@ from irls.specs.constraints import derive
 from irls.specs.formats.language import Element, anchor_of, descendants, elements_of, significant
 from irls.specs.properties.descriptors import BoolDescriptor
 from irls.specs.spec import AttributeSpec, NativeSpec, OpSpec, RegionSpec, SuccessorSpec, TypeRelation, ValueSpec
-from irls.specs.syntax_hooks import DIRECTIVE, INFERENCE, TRANSFORMER, Finisher, Transformer
+from irls.specs.syntax_hooks import COMPLETION, DIRECTIVE, FINISHER, INFERENCE, TRANSFORMER, Finisher, Transformer
 
 FormatVariable: TypeAlias = ValueSpec | AttributeSpec | NativeSpec | RegionSpec | SuccessorSpec
 _WHOLE: Final = ("operands", "results", "regions", "successors", "attr-dict", "prop-dict")
@@ -103,6 +103,12 @@ class FormatPlan:
     def clause_flag(self, clause: Element) -> Element | None:
         rest = clause.children[1:]
         return rest[0] if len(rest) == 1 and self.is_flag(rest[0]) else None
+
+    def only_stores_attributes(self) -> bool:
+        """Whether no hand-written code gets to see the attributes that the format reads."""
+        if self.inference is not None or self.spec.find(FINISHER) is not None or self.spec.find(COMPLETION) is not None:
+            return False
+        return not any([element.kind == "custom" for element in descendants(self.elements)])
 
     def has_regions(self, elements: Sequence[Element]) -> bool:
         return any(e.kind == "regions" or isinstance(self.variable(e), RegionSpec) for e in descendants(elements))
