@@ -1,5 +1,10 @@
 """The last pass of the writer: the IR section, and the size of each op in it."""
 
+from array import array
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 from irls.bytecode import versions
 from irls.bytecode.layout import ATTRIBUTES, OP_NAMES, RECORDS, STRINGS, TABLE_MASK, TYPES, ByteLayout, OpShape, node
 from irls.bytecode.refusal import Refusal
@@ -31,7 +36,7 @@ class FormBytes:
 def template(plan: OpPlan, tables: Tables, entries: EntrySections, pools: Pools, layout: ByteLayout) -> FormBytes:
     """Call it in the order of the ops, which is that of their records."""
     form = plan.use.form
-    name = tables.op_names.indices[plan.name]
+    name = tables.op_names.tally.indices[plan.name]
     nodes = [node(OP_NAMES, name), *[entry_node(entry) for entry in plan.entries()]]
     mask = 0
     middle: list[bytes] = []
@@ -55,6 +60,10 @@ def template(plan: OpPlan, tables: Tables, entries: EntrySections, pools: Pools,
     shape = OpShape(form.name.name, nodes, record)
     shape.name_symbol(form.get("sym_name"))
     return FormBytes(varint(name), mask, b"".join(middle), shape)
+
+
+def _as_array(numbers: vec[i64]) -> "array[int]":
+    return array("q", bytes(memoryview(numbers)))
 
 
 class IRSection:
@@ -86,7 +95,7 @@ class IRSection:
         self._ordered = {value.owner for value in orders}
         self._size = 0
         self._own = layout.own
-        self._locations: list[int] = []
+        self._locations = vec[i64](capacity=len(outline.ops))
         # For each op that is open: its start, its gap and where that ends, and the bytes of its ops so far.
         self._open: list[tuple[int, int, int, int]] = []
         self._nested = 0
@@ -110,15 +119,13 @@ class IRSection:
             else:
                 break
         self._flush()
-        layout = self._layout
-        layout.ends.fromlist(self._outline.ends[len(layout.ends) : self._next_op])
-        layout.locations.fromlist(self._locations)
-        self._locations = []
         return self._next_op < count or self._next_mark < len(marks)
 
     def finish(self) -> None:
         layout = self._layout
         layout.ops = self._outline.ops
+        layout.ends = _as_array(self._outline.ends)
+        layout.locations = _as_array(self._locations)
         layout.totals = layout.own.copy()
         for index, total in self._totals.items():
             layout.totals[index] = total
@@ -146,7 +153,7 @@ class IRSection:
     def _write_ops(self, end: int) -> None:
         outline = self._outline
         ops, uses, ids = outline.ops, outline.uses, outline.operand_ids
-        indices, serials = self._tables.attributes.indices, self._planner.locations
+        indices, serials = self._tables.attributes.tally.indices, self._planner.locations
         shapes = self._layout.shapes
         any_orders = len(self._ordered) > 0
         first = self._size
@@ -169,7 +176,7 @@ class IRSection:
             if ordered:
                 self._put(use_order_bytes(ops[index].results, self._orders))
             self._own.append(self._size - start)
-            self._locations.append(location)
+            self._locations = append(self._locations, location)
             shapes.append(shared.shape)
         self._nested += self._size - first
         self._next_op = end
@@ -246,8 +253,8 @@ class IRSection:
         self._number(len(arguments))
         serials = self._planner.arguments[mark]
         for position in range(0, len(serials), 2):
-            type_, location_serial = self._tables.types.indices[serials[position]], serials[position + 1]
-            location = self._tables.attributes.indices[location_serial]
+            type_, location_serial = self._tables.types.tally.indices[serials[position]], serials[position + 1]
+            location = self._tables.attributes.tally.indices[location_serial]
             nodes.append(node(TYPES, type_))
             nodes.append(node(ATTRIBUTES, location))
             if version < versions.SHORT_ARGUMENTS:

@@ -3,6 +3,9 @@
 Equal ops share an `OpForm`, so all but an op's location is visited once per form and then multiplied.
 """
 
+from librt.vecs import vec
+from mypy_extensions import i64
+
 from irls.base.diagnostic import InputError
 from irls.base.wording import in_backticks
 from irls.bytecode import versions
@@ -46,7 +49,7 @@ class Planner:
         # By `FormUse.number`.
         self.plans: list[OpPlan | None] = [None] * len(outline.forms)
         # The serials of each op's location, and of the type and location of each block's arguments.
-        self.locations = [0] * len(outline.ops)
+        self.locations = vec[i64]([0] * len(outline.ops))
         self.arguments: dict[BlockMark, list[int]] = {}
         # Imported ops whose records only C++ can write. MLIR reads them as it does those of unregistered ops.
         self.unregistered = _without_layout(outline, tables, registry) if origin is None else set()
@@ -76,7 +79,10 @@ class Planner:
                 if self.plans[use.number] is None:
                     self.plans[use.number] = self._plan(use)
                     budget -= 8
-                self.locations[index] = tables.visit_location(outline.locations[index])
+                location = outline.locations[index]
+                self.locations[index] = (
+                    tables.visit_site(outline.sites[index]) if location is None else tables.visit(location).serial
+                )
                 budget -= 4 * (tables.entry_count - known)
                 self._next = outline.ends[index]
                 self._left -= 1
@@ -92,9 +98,9 @@ class Planner:
         for plan in plans:
             repeats = plan.use.count - 1
             if repeats:
-                self._tables.op_names.counts[plan.name] += repeats
+                self._tables.op_names.tally.counts[plan.name] += repeats
                 for entry in plan.entries():
-                    entry.counts[entry.serial] += repeats
+                    entry.count_uses(repeats)
         return plans
 
     def _enter(self, mark: BlockMark) -> None:
@@ -171,7 +177,7 @@ class Planner:
         names = self._tables.op_names
         serial = self._names.get(name)
         if serial is not None:
-            names.counts[serial] += 1
+            names.tally.counts[serial] += 1
             return serial
         if not name.registered and self._might_be_registered(name):
             message = f"there is no pack for `{name.name}`, which MLIR would write as a registered op"

@@ -2,6 +2,9 @@
 
 from typing import Final
 
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 from irls.analysis.isolation import restarts_numbering
 from irls.bytecode.refusal import Refusal
 from irls.ir.core import NO_TEXT, Block, Item, Op, Region, Value
@@ -71,7 +74,7 @@ class BlockMark(Mark):
         self.number = number
         self.holder = holder
         self.op_count = 0
-        # Per argument, as in `Outline.locations`.
+        # Per argument: its `Location`, or the number of its site.
         self.locations: list[object] = []
 
 
@@ -97,11 +100,12 @@ class Outline:
         self.unit = unit
         self.ops: list[Op] = []
         self.uses: list[FormUse] = []
-        # Per op: its `Location`, or the number of its site.
-        self.locations: list[object] = []
-        self.ends: list[int] = []
+        # Per op: its location, or else its site.
+        self.locations: list[Location | None] = []
+        self.sites = vec[i64]()
+        self.ends = vec[i64]()
         # The IDs of all operands, op after op. A use is known by its position here.
-        self.operand_ids: list[int] = []
+        self.operand_ids = vec[i64]()
         self.forward_uses: dict[int, Value] = {}
         # The values whose uses MLIR's parser may leave in an order other than the default.
         self.disordered: set[Value] = set()
@@ -110,8 +114,8 @@ class Outline:
         self.regions: dict[Holder, list[RegionMark]] = {}
         self.region_marks: dict[Region, RegionMark] = {}
         self.forms: dict[OpForm, FormUse] = {}
-        self.site_lines: list[int] = []
-        self.site_columns: list[int] = []
+        self.site_lines = vec[i64]()
+        self.site_columns = vec[i64]()
         # Whether some block argument has the location of another value.
         self.borrows_locations = False
 
@@ -173,7 +177,7 @@ class Outline:
     def _add_op(self, op: Op, start: int, mark: RegionMark | None) -> Holder | None:
         index = len(self.ops)
         self.ops.append(op)
-        self.ends.append(index + 1)
+        self.ends = append(self.ends, index + 1)
         use = self.forms.get(op.form)
         if use is None:
             use = self.forms[op.form] = FormUse(op.form, len(self.forms), len(op.operands))
@@ -187,9 +191,9 @@ class Outline:
             known = value_ids.get(operand)
             if known is None:
                 self.forward_uses[len(self.operand_ids)] = operand
-                self.operand_ids.append(0)
+                self.operand_ids = append(self.operand_ids, 0)
             else:
-                self.operand_ids.append(known)
+                self.operand_ids = append(self.operand_ids, known)
         first_result = 0
         if mark is not None:
             first_result = mark.next_value
@@ -197,13 +201,12 @@ class Outline:
 
         location = self._given(op.location, op)
         site = NO_SITE
-        if location is not None:
-            self.locations.append(location)
-        elif op.at == NO_TEXT and mark is not None:
-            self.locations.append(self._anchor_site(mark.holder))
+        self.locations.append(location)
+        if location is None and op.at == NO_TEXT and mark is not None:
+            self.sites = append(self.sites, self._anchor_site(mark.holder))
         else:
-            site = self._op_site(op, start)
-            self.locations.append(site)
+            site = self._op_site(op, start) if location is None else NO_SITE
+            self.sites = append(self.sites, site)
 
         if not op.regions:
             self._define(op.results, first_result)
@@ -289,7 +292,8 @@ class Outline:
             return self.blocks[owner].locations[value.index]
         for index in range(len(self._op_indices), len(self.ops)):
             self._op_indices[self.ops[index]] = index
-        return self.locations[self._op_indices[owner]]
+        index = self._op_indices[owner]
+        return self.locations[index] or self.sites[index]
 
     def _anchor_site(self, holder: Holder) -> int:
         anchor = holder.anchor or holder
@@ -305,6 +309,6 @@ class Outline:
         source = self._source
         assert source is not None
         source.seek(offset)
-        self.site_lines.append(source.line)
-        self.site_columns.append(source.column)
+        self.site_lines = append(self.site_lines, source.line)
+        self.site_columns = append(self.site_columns, source.column)
         return len(self.site_lines) - 1

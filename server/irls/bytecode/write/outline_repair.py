@@ -6,6 +6,8 @@ bytes as a fresh outline. Where that is not sure the repair gives up, and the ou
 
 from typing import Final
 
+from librt.vecs import append, extend
+
 from irls.analysis.isolation import restarts_numbering
 from irls.analysis.numbering import first_value_id, value_id
 from irls.base.buffer import Buffer
@@ -142,9 +144,9 @@ def _move_sites(outline: Outline, stretch: _Stretch, edits: Edits, source: Locat
     source.seek(stretch.stop)
     more_lines, more_columns = source.line - old_line, source.column - old_column
 
-    # The layout of the earlier text keeps the earlier lists.
-    lines = outline.site_lines = outline.site_lines.copy()
-    columns = outline.site_columns = outline.site_columns.copy()
+    # The layout of the earlier text keeps the earlier columns.
+    lines = outline.site_lines = outline.site_lines[:]
+    columns = outline.site_columns = outline.site_columns[:]
     struck = 0
     for site in range(len(lines)):
         line = lines[site]
@@ -190,15 +192,17 @@ def _walk_again(outline: Outline, stretch: _Stretch, rebound: set[Item], source:
 
     # Set aside all that follows the stretch, so that the ordinary walk can append to what precedes it.
     ops, forms, locations = outline.ops[old_end:], outline.uses[old_end:], outline.locations[old_end:]
-    ends, ids, marks = outline.ends[old_end:], outline.operand_ids[old_end_use:], outline.marks[old_end_mark:]
+    sites, ends, ids = outline.sites[old_end:], outline.ends[old_end:], outline.operand_ids[old_end_use:]
+    marks = outline.marks[old_end_mark:]
     forward = outline.forward_uses
     later_blocks = _cut_blocks(region, outline.marks[first_mark:old_end_mark], marks)
     later_holders = [holder for holder in region.inner if holder.index >= old_end]
     region.inner = [holder for holder in region.inner if holder.index < first]
     _forget_marks(outline, outline.marks[first_mark:old_end_mark])
     outline.ops = outline.ops[:first]
-    del outline.uses[first:], outline.locations[first:], outline.ends[first:]
-    del outline.operand_ids[first_use:], outline.marks[first_mark:]
+    outline.sites, outline.ends = outline.sites[:first], outline.ends[:first]
+    outline.operand_ids = outline.operand_ids[:first_use]
+    del outline.uses[first:], outline.locations[first:], outline.marks[first_mark:]
     outline.forward_uses = {}
 
     enclosing = _enclosing(outline, region)
@@ -220,9 +224,11 @@ def _walk_again(outline: Outline, stretch: _Stretch, rebound: set[Item], source:
     outline.ops += ops
     outline.uses += forms
     outline.locations += locations
-    outline.operand_ids += ids
+    outline.sites = extend(outline.sites, sites)
+    outline.operand_ids = extend(outline.operand_ids, ids)
     outline.marks += marks
-    outline.ends += [index + more_ops for index in ends] if more_ops else ends
+    for index in ends:
+        outline.ends = append(outline.ends, index + more_ops)
     for holder in enclosing:
         outline.ends[holder.index] += more_ops
     _shift_marks(marks, more_ops)

@@ -1,6 +1,6 @@
 """Writes the dialect section and the attribute and type sections, once `tables` has put their entries in order."""
 
-from typing import Final, cast
+from typing import Final
 
 from irls.base.job import Job
 from irls.bytecode import versions
@@ -53,7 +53,7 @@ def name_section(
             data = flagged(string, registered) if layout.version >= versions.PROPERTIES else varint(string)
             sink.write(data)
             table.sizes.append(len(data))
-            table.references.append(names.counts[names.serials[index]])
+            table.references.append(names.tally.counts[names.serials[index]])
             table.children[index] = [node(STRINGS, string)]
             if index == start:
                 table.dialects.append((start, name.dialect))
@@ -67,10 +67,10 @@ def entry_node(entry: RankedEntry) -> int:
 class TermIndex:
     """Finds the term at an index, making implicit locations only when asked."""
 
-    def __init__(self, file: str, outline: Outline) -> None:
+    def __init__(self, file: str, outline: Outline, attributes: Ranking) -> None:
         self.terms: dict[int, Term] = {}
-        # The site of each attribute that is one.
-        self.sites: list[object] = []
+        self._serials = attributes.serials
+        self._sites = attributes.sites
         self._file = file
         self._lines = outline.site_lines
         self._columns = outline.site_columns
@@ -79,7 +79,7 @@ class TermIndex:
         term = self.terms.get(node(table, index))
         if term is not None:
             return term
-        site = cast(int, self.sites[index])
+        site = self._sites[self._serials[index]]
         return file_location(self._file, (self._lines[site], self._columns[site]))
 
 
@@ -104,7 +104,7 @@ class EntrySections:
         self._pools = pools
         self._resources = resources
         self._layout = layout
-        self._terms = TermIndex(file, outline)
+        self._terms = TermIndex(file, outline, tables.attributes)
         self._site_prefix: list[int] = []
         layout.term_at = self._terms.term_at
 
@@ -129,7 +129,6 @@ class EntrySections:
         lines = self._outline.site_lines
         columns = self._outline.site_columns
         sizes, counts = table.sizes, table.references
-        sites: list[object] = self._terms.sites if ranking is self._tables.attributes else []
         # The bytes of the implicit locations since the last other entry, and those that give all the sizes.
         output: list[int] = []
         size_output: list[int] = []
@@ -146,13 +145,12 @@ class EntrySections:
                 children: list[int] = []
                 size = self.resolve(row.parts, pieces, children)
                 append_varint(size_output, size * 2 + 1 if row.binary else size * 2)
-                sites.append(0)
                 table.children[index] = children
                 self._terms.terms[entry_node(row)] = row.term
                 if not row.binary:
                     table.textual.add(index)
             else:
-                site = cast(int, row)
+                site = ranking.sites[serial]
                 line, column = lines[site], columns[site]
                 size = len(prefix) + varint_width(line) + varint_width(column)
                 if self._with_bytes:
@@ -161,10 +159,9 @@ class EntrySections:
                     append_varint(output, line)
                     append_varint(output, column)
                 append_varint(size_output, size * 2 + 1)
-                sites.append(row)
             total += size
             sizes.append(size)
-            counts.append(ranking.counts[serial])
+            counts.append(ranking.tally.counts[serial])
         if self._with_bytes:
             self.bodies.write_all([*pieces, bytes(output)], total)
         else:

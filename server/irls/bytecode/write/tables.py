@@ -6,6 +6,9 @@ locations, one per op, are entries without a term: the number of their site stan
 
 from typing import Final, cast
 
+from librt.vecs import append, vec
+from mypy_extensions import i64
+
 from irls.base.diagnostic import InputError
 from irls.base.job import Job
 from irls.bytecode.encoding import ENCODING, Encoding
@@ -14,7 +17,7 @@ from irls.bytecode.refusal import Refusal
 from irls.bytecode.versions import DEFAULT_RELEASE, named_release
 from irls.bytecode.write.losses import Losses
 from irls.bytecode.write.options import EncodeOptions
-from irls.bytecode.write.outline import Outline
+from irls.bytecode.write.outline import NO_SITE, Outline
 from irls.bytecode.write.text_entries import dialect_of, text_entry, unpacked_dialects
 from irls.ir.findings import Place
 from irls.ir.terms.attributes import DistinctAttr, string_attr
@@ -27,22 +30,34 @@ from irls.specs.registry import Registry
 _UNVISITED: Final = -1
 
 
-class Ranking:
-    """One table. The first three lists go by serial."""
+class Tally:
+    """By serial: how often each entry of a table is used, and after ranking its index."""
 
     def __init__(self) -> None:
+        self.counts = vec[i64]()
+        self.indices = vec[i64]()
+
+
+class Ranking:
+    """One table."""
+
+    def __init__(self) -> None:
+        # Apart, so that an entry can hold it without making a cycle for the collector to find.
+        self.tally = Tally()
+        # By serial. An implicit location has None for a row, and anything else `NO_SITE` for a site.
         self.rows: list[object] = []
-        self.counts: list[int] = []
-        self.dialects: list[int] = []
-        # Set by `rank`: the serial at each index, and the index of each serial.
-        self.serials: list[int] = []
-        self.indices: list[int] = []
+        self.sites = vec[i64]()
+        self.dialects = vec[i64]()
+        # Set by `rank`: the serial at each index.
+        self.serials = vec[i64]()
         self._dialect_count = 0
 
-    def add(self, row: object, dialect: int) -> int:
+    def add(self, row: object, dialect: int, site: int = NO_SITE) -> int:
+        tally = self.tally
         self.rows.append(row)
-        self.counts.append(1)
-        self.dialects.append(dialect)
+        self.sites = append(self.sites, site)
+        self.dialects = append(self.dialects, dialect)
+        tally.counts = append(tally.counts, 1)
         if dialect >= self._dialect_count:
             self._dialect_count = dialect + 1
         return len(self.rows) - 1
@@ -51,76 +66,76 @@ class Ranking:
         """Most used first, then grouped by dialect as far as that keeps each index's width."""
         by_use = self._by_use()
         yield
-        size = leader = width = 0
-        while len(self.serials) < len(by_use):
+        self.serials, self.tally.indices = by_use[:], by_use[:]
+        start = size = leader = width = 0
+        while start < len(by_use):
             width += 7
             size = (1 << width) - size
-            self._add_tier(by_use[len(self.serials) : len(self.serials) + size], leader)
-            leader = self.dialects[self.serials[-1]]
+            self._place_tier(by_use[start : start + size], start, leader)
+            start = min(start + size, len(by_use))
+            leader = self.dialects[self.serials[start - 1]]
             yield
-        self._invert()
-        yield
 
-    def _by_use(self) -> list[int]:
-        counts = self.counts
-        repeated: list[int] = []
-        single: list[int] = []
-        for serial in range(len(counts)):
-            (repeated if counts[serial] > 1 else single).append(serial)
-        repeated.sort(key=counts.__getitem__, reverse=True)
-        return repeated + single
+    def _by_use(self) -> vec[i64]:
+        counts = self.tally.counts
+        repeated: list[int] = [serial for serial in range(len(self.rows)) if counts[serial] > 1]
+        ordered = vec[i64](sorted(repeated, key=self._count, reverse=True), capacity=len(counts))
+        for serial in range(len(self.rows)):
+            if counts[serial] <= 1:
+                ordered = append(ordered, serial)
+        return ordered
 
-    def _add_tier(self, tier: list[int], leader: int) -> None:
-        groups: list[list[int]] = [[] for _ in range(self._dialect_count)]
-        # Moving whole stretches of one dialect makes no new objects.
-        dialects = self.dialects
-        start, current = 0, dialects[tier[0]]
-        for position in range(len(tier)):
-            dialect = dialects[tier[position]]
-            if dialect != current:
-                groups[current] += tier[start:position]
-                start, current = position, dialect
-        groups[current] += tier[start:]
-        self.serials += groups.pop(leader)
-        for group in groups:
-            self.serials += group
+    def _count(self, serial: int) -> int:
+        return self.tally.counts[serial]
 
-    def _invert(self) -> None:
-        indices = self.indices
-        indices.extend([0] * len(self.serials))
-        for index, serial in enumerate(self.serials):
+    def _place_tier(self, tier: vec[i64], start: int, leader: int) -> None:
+        """A counting sort by dialect, in which `leader` comes first."""
+        dialects, serials, indices = self.dialects, self.serials, self.tally.indices
+        places = vec[i64]([0] * self._dialect_count)
+        for serial in tier:
+            places[dialects[serial]] += 1
+        for dialect in [leader, *range(leader), *range(leader + 1, self._dialect_count)]:
+            size: int = places[dialect]
+            places[dialect] = start
+            start += size
+        for serial in tier:
+            index = places[dialects[serial]]
+            places[dialects[serial]] = index + 1
+            serials[index] = serial
             indices[serial] = index
 
     def runs(self) -> list[tuple[int, int, int]]:
         """(dialect, first index, end) of each stretch of one dialect."""
         runs: list[tuple[int, int, int]] = []
+        dialects, serials = self.dialects, self.serials
         start = 0
         current = -1
-        for index, serial in enumerate(self.serials):
-            dialect = self.dialects[serial]
+        for index in range(len(self.rows)):
+            dialect: int = dialects[serials[index]]
             if dialect != current:
                 if index:
                     runs.append((current, start, index))
                 start, current = index, dialect
-        if self.serials:
-            runs.append((current, start, len(self.serials)))
+        if self.rows:
+            runs.append((current, start, len(self.rows)))
         return runs
 
 
 class RankedEntry:
     def __init__(self, term: Term, table: Ranking) -> None:
         self.term = term
-        # Not the table itself, which would make a cycle for the collector to find.
-        self.counts = table.counts
-        self._indices = table.indices
+        self._tally = table.tally
         self.serial = 0
         self.binary = True
         # As in `FieldWriter`, but with entries for terms once those are visited.
         self.parts: list[object] = []
         self.visited = 0
 
+    def count_uses(self, uses: int) -> None:
+        self._tally.counts[self.serial] += uses
+
     def index(self) -> int:
-        return self._indices[self.serial]
+        return self._tally.indices[self.serial]
 
 
 class PresentEntry:
@@ -163,7 +178,7 @@ class Tables:
         self._losses = losses
         self._expansion = Expansion()
         self._builtin = 0
-        self._site_serials = [_UNVISITED] * len(outline.site_lines)
+        self._site_serials = vec[i64]([_UNVISITED] * len(outline.site_lines))
         self._sites: dict[tuple[int, ...], int] = {}
 
     def place(self) -> Place:
@@ -176,25 +191,23 @@ class Tables:
         return self.dialects.setdefault(name, len(self.dialects))
 
     def visit_location(self, location: object) -> int:
-        """Count a use of one of `Outline.locations`, and return its serial."""
-        if not isinstance(location, int):
-            return self.visit(cast(Term, location)).serial
-        if self._has_callbacks:
-            position = (self._outline.site_lines[location], self._outline.site_columns[location])
-            return self.visit(file_location(self._file, position)).serial
-        return self._visit_site(location)
+        """Count a use of a `Location` or of the number of a site, and return its serial."""
+        return self.visit_site(location) if isinstance(location, int) else self.visit(cast(Term, location)).serial
 
-    def _visit_site(self, site: int) -> int:
+    def visit_site(self, site: int) -> int:
+        if self._has_callbacks:
+            position = (self._outline.site_lines[site], self._outline.site_columns[site])
+            return self.visit(file_location(self._file, position)).serial
         attributes = self.attributes
-        serial = self._site_serials[site]
+        serial: int = self._site_serials[site]
         if serial != _UNVISITED:
-            attributes.counts[serial] += 1
+            attributes.tally.counts[serial] += 1
         elif self.file_entry is not None:
-            serial = self._site_serials[site] = attributes.add(site, self._builtin)
-            attributes.counts[self.file_entry.serial] += 1
+            serial = self._site_serials[site] = attributes.add(None, self._builtin, site)
+            self.file_entry.count_uses(1)
         else:
             self._builtin = self.dialect("builtin")
-            serial = self._site_serials[site] = attributes.add(site, self._builtin)
+            serial = self._site_serials[site] = attributes.add(None, self._builtin, site)
             self.file_entry = self.visit(string_attr(self._file))
         return serial
 
@@ -208,7 +221,7 @@ class Tables:
         """Count a use. Only the first one counts what the term refers to."""
         entry = self.entries.get(term)
         if entry is not None:
-            entry.counts[entry.serial] += 1
+            entry.count_uses(1)
             return entry
         entry = self._add(term)
         self._visit_parts(entry)
@@ -239,7 +252,7 @@ class Tables:
                     child = self._add(term)
                     stack.append(child)
                 else:
-                    child.counts[child.serial] += 1
+                    child.count_uses(1)
                 parent.parts[position] = child if part is term else PresentEntry(child)
             elif isinstance(part, ResourceKey):
                 self.dialect("builtin")
@@ -253,7 +266,7 @@ class Tables:
             # A location that is written out may equal an implicit one.
             site = self._site_at(term)
             if site is not None:
-                entry.serial = self._visit_site(site)
+                entry.serial = self.visit_site(site)
                 return entry
         writer = self.new_writer()
         try:
