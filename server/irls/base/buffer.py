@@ -3,9 +3,10 @@
 Every page but the last ends with a line feed, so no line spans two pages. LF, CRLF and CR end a line.
 """
 
-from bisect import bisect_right
-from itertools import accumulate
 from typing import Final
+
+from librt.vecs import append, vec
+from mypy_extensions import i64
 
 from irls.base.patterns import regex
 
@@ -21,15 +22,18 @@ class Page:
         self.breaks = text.count("\n")
         if "\r" in text:
             self.breaks += text.count("\r") - text.count("\r\n")
-        self._line_starts: list[int] | None = None
+        self._line_starts = vec[i64]()
         self._found: dict[str, list[int]] = {}
 
-    def line_starts(self) -> list[int]:
-        if self._line_starts is None:
+    def line_starts(self) -> vec[i64]:
+        if not len(self._line_starts):
+            self._line_starts = append(self._line_starts, 0)
             if "\r" in self.text:
-                self._line_starts = [0, *[found.end() for found in _LINE_END.finditer(self.text)]]
+                for found in _LINE_END.finditer(self.text):
+                    self._line_starts = append(self._line_starts, found.end())
             else:
-                self._line_starts = [0, *[at + 1 for at in _occurrences(self.text, "\n")]]
+                for at in _occurrences(self.text, "\n"):
+                    self._line_starts = append(self._line_starts, at + 1)
         return self._line_starts
 
     def find_all(self, needle: str) -> list[int]:
@@ -48,6 +52,19 @@ def _occurrences(text: str, needle: str) -> list[int]:
         found.append(at)
         at = text.find(needle, at + len(needle))
     return found
+
+
+def _last_up_to(ascending: vec[i64], limit: int) -> int:
+    """The index of the last that is at most `limit`, or 0. Compiled, this is several times quicker than `bisect`."""
+    low: i64 = 0
+    high: i64 = len(ascending)
+    while high - low > 1:
+        middle = (low + high) >> 1
+        if ascending[middle] <= limit:
+            low = middle
+        else:
+            high = middle
+    return low
 
 
 def _paginate(text: str) -> list[Page]:
@@ -71,20 +88,25 @@ class Buffer:
 
     def __init__(self, content: str | list[Page] = "") -> None:
         self._pages = _paginate(content) if isinstance(content, str) else content
-        self._starts: list[int] = [0, *accumulate([len(page.text) for page in self._pages])]
-        self._first_lines: list[int] = [0, *accumulate([page.breaks for page in self._pages])]
-        self.length = self._starts.pop()
-        self.line_count = self._first_lines.pop() + 1
+        self._starts = vec[i64]()
+        self._first_lines = vec[i64]()
+        self.length = 0
+        self.line_count = 1
+        for page in self._pages:
+            self._starts = append(self._starts, self.length)
+            self._first_lines = append(self._first_lines, self.line_count - 1)
+            self.length += len(page.text)
+            self.line_count += page.breaks
 
     def _page_at(self, offset: int) -> int:
-        return max(bisect_right(self._starts, offset) - 1, 0)
+        return _last_up_to(self._starts, offset)
 
     def text(self, start: int = 0, end: int | None = None) -> str:
         stop = self.length if end is None else end
         start = max(start, 0)
         pieces: list[str] = []
         for index in range(self._page_at(start), self._page_at(stop) + 1):
-            base = self._starts[index]
+            base: int = self._starts[index]
             pieces.append(self._pages[index].text[max(start - base, 0) : max(stop - base, 0)])
         return "".join(pieces)
 
@@ -97,14 +119,14 @@ class Buffer:
     def line_of(self, offset: int) -> int:
         index = self._page_at(offset)
         starts = self._pages[index].line_starts()
-        return self._first_lines[index] + max(bisect_right(starts, offset - self._starts[index]) - 1, 0)
+        return self._first_lines[index] + _last_up_to(starts, offset - self._starts[index])
 
     def line_start(self, line: int) -> int:
         """Where a line starts, counting from 0. Past the last line, that is the end of the text."""
         if line >= self.line_count:
             return self.length
         line = max(line, 0)
-        index = bisect_right(self._first_lines, line) - 1
+        index = _last_up_to(self._first_lines, line)
         return self._starts[index] + self._pages[index].line_starts()[line - self._first_lines[index]]
 
     def line_end(self, line: int) -> int:
