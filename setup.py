@@ -30,8 +30,9 @@ COMPILED = {
     "parse": "binder declarations fragment free_literals generated_regions generic lines opaque ops reader regions "
     "templates",
     "printer": "custom custom_writer expansion file_text generic",
-    "specs": "constraints dialect expressions extension op_forms op_parser spec syntax_hooks",
+    "specs": "constraints dialect expressions extension op_forms op_parser registry spec syntax_hooks",
     "specs/formats": "assembly op_formats plan",
+    "specs/packs": "pack spec_reader",
     "syntax": "aliases attributes dense dialect_names literals locations memo nesting numbers scanner terms types",
     # Here because it subclasses the scanner's `Listener`.
     "toolchain": "structure",

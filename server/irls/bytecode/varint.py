@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter, write_u16_le
+
 WORD: Final[int] = (1 << 64) - 1
 BYTES: Final = [bytes([value]) for value in range(256)]
 
@@ -25,19 +27,17 @@ def varint_width(value: int) -> int:
     return 3 if value < 0x200000 else min((value.bit_length() + 6) // 7, 9)
 
 
-def append_varint(output: list[int], value: int) -> None:
-    """`varint` for a list of bytes. Compiled, it makes no object, which is several times quicker."""
+def append_varint(output: BytesWriter, value: int) -> None:
+    """Compiled, this makes no object, and is several times quicker than `varint`."""
     if value < 0x80:
         output.append(value * 2 + 1)
     elif value < 0x4000:
-        output.append((value * 4 + 2) & 0xFF)
-        output.append(value >> 6)
+        write_u16_le(output, value * 4 + 2)
     elif value < 0x200000:
-        output.append((value * 8 + 4) & 0xFF)
-        output.append((value >> 5) & 0xFF)
+        write_u16_le(output, (value * 8 + 4) & 0xFFFF)
         output.append(value >> 13)
     else:
-        output.extend(varint(value))
+        output.write(varint(value))
 
 
 def flagged(value: int, flag: bool) -> bytes:

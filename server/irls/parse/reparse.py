@@ -19,6 +19,7 @@ from irls.ir.unit import Change, Unit
 from irls.ir.walk import ancestor_in, ancestors
 from irls.parse.braces import BraceRepair, indentation
 from irls.parse.context import GiveUpError, ParseContext
+from irls.parse.damage import Damage
 from irls.parse.opaque import opens_region
 from irls.parse.reader import Reader
 from irls.parse.regions import first_written, last_written, next_written, previous_written
@@ -35,15 +36,6 @@ _BUDGET: Final = 2000
 _UNLIMITED: Final = 2**30
 # No op reads on into results that start a line.
 _NEXT_RESULTS: Final = regex(rf"[ \t]*+[\r\n]{TRIVIA_PATTERN}{RESULTS_PATTERN}")
-
-
-class Damage:
-    """`start` to `old_end` of a unit's text became `start` to `new_end`."""
-
-    def __init__(self, start: int, old_end: int, new_end: int) -> None:
-        self.start = start
-        self.old_end = old_end
-        self.new_end = new_end
 
 
 class Source:

@@ -21,8 +21,8 @@ from irls.ir.unit import Change
 from irls.lit.script import read_script
 from irls.lit.splitting import Splitting, splitting_of
 from irls.parse.context import ParseContext
+from irls.parse.damage import Damage
 from irls.parse.driver import parse_in, unread_unit
-from irls.parse.reparse import Damage, Source, repair
 from irls.passes.masking import Mask, masked
 from irls.specs.registry import Registry
 from irls.workspace.line_cache import LineCache
@@ -282,6 +282,9 @@ class Document:
             yield from self._parse_again(buffer, part)
 
     def _repair_part(self, part: Part, buffer: Buffer, damage: Damage) -> Job[bool]:
+        # The command line never edits.
+        from irls.parse.reparse import Source, repair
+
         base = part.start
 
         def text(start: int, end: int) -> str:

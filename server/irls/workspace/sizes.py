@@ -1,6 +1,6 @@
 """The bytecode of a document's parts: exact for the current text, or refused with the reason."""
 
-from typing import TYPE_CHECKING, Final, NamedTuple
+from typing import TYPE_CHECKING, Final
 
 from irls.base import limits
 from irls.base.job import Job
@@ -26,13 +26,14 @@ if TYPE_CHECKING:
 SET_A_TOOL: Final = "set `tool` in irls.toml, or choose the project's `*-opt` in the editor"
 
 
-class Measured(NamedTuple):
-    # If it is irls's own, it may have no bytes: see `encode_part`.
-    encoded: Encoded
-    # Otherwise they are those of a file on disk, or a tool's.
-    by_irls: bool = True
-    # Set if the bytes are a tool's and not irls's, so that all facts about them must come from the tool too.
-    ties: "Ties | None" = None
+class Measured:
+    def __init__(self, encoded: Encoded, by_irls: bool = True, ties: "Ties | None" = None) -> None:
+        # If it is irls's own, it may have no bytes: see `encode_part`.
+        self.encoded = encoded
+        # Otherwise they are those of a file on disk, or a tool's.
+        self.by_irls = by_irls
+        # Set if the bytes are a tool's and not irls's, so that all facts about them must come from the tool too.
+        self.ties = ties
 
     @property
     def layout(self) -> ByteLayout:

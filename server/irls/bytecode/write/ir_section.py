@@ -2,6 +2,7 @@
 
 from array import array
 
+from librt.strings import BytesWriter
 from librt.vecs import append, vec
 from mypy_extensions import i64
 
@@ -26,9 +27,9 @@ class FormBytes:
     """The bytes that all ops of one form share: those before the mask, and those after the location."""
 
     def __init__(self, name: bytes, mask: int, middle: bytes, shape: OpShape) -> None:
-        self.name = list(name)
+        self.name = name
         self.mask = mask
-        self.middle = list(middle)
+        self.middle = middle
         self.shape = shape
         self.size = len(name) + 1 + len(middle)
 
@@ -90,8 +91,8 @@ class IRSection:
         self._next_op = 0
         self._next_operand = 0
         self._next_mark = 0
-        # Bytes wait here to be converted in bulk. `_size` includes them.
-        self._output: list[int] = []
+        # Bytes wait here for `sink`. `_size` includes them.
+        self._output = BytesWriter()
         self._ordered = {value.owner for value in orders}
         self._size = 0
         self._own = layout.own
@@ -133,7 +134,7 @@ class IRSection:
     def _put(self, data: bytes) -> None:
         self._size += len(data)
         if self._with_bytes:
-            self._output.extend(data)
+            self._output.write(data)
 
     def _number(self, value: int) -> None:
         self._size += varint_width(value)
@@ -145,8 +146,8 @@ class IRSection:
 
     def _flush(self) -> None:
         if self._with_bytes:
-            self.sink.write(bytes(self._output))
-            self._output = []
+            self.sink.write(self._output.getvalue())
+            self._output.truncate(0)
         else:
             self.sink.skip(self._size - self.sink.size())
 
@@ -192,12 +193,10 @@ class IRSection:
         if has_orders:
             mask += versions.HAS_USE_ORDERS
         output = self._output
-        for byte in shared.name:
-            output.append(byte)
+        output.write(shared.name)
         output.append(mask)
         append_varint(output, location)
-        for byte in shared.middle:
-            output.append(byte)
+        output.write(shared.middle)
 
     def _write_successors(self, op: Op) -> None:
         if len(op.successors):

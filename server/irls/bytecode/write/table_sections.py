@@ -2,6 +2,8 @@
 
 from typing import Final
 
+from librt.strings import BytesWriter
+
 from irls.base.job import Job
 from irls.bytecode import versions
 from irls.bytecode.builtin_codes import FILE_POSITION
@@ -105,13 +107,13 @@ class EntrySections:
         self._resources = resources
         self._layout = layout
         self._terms = TermIndex(file, outline, tables.attributes)
-        self._site_prefix: list[int] = []
+        self._site_prefix = b""
         layout.term_at = self._terms.term_at
 
     def write(self) -> Job[None]:
         tables = self._tables
         if tables.file_entry is not None:
-            self._site_prefix = list(varint(FILE_POSITION) + varint(tables.file_entry.index()))
+            self._site_prefix = varint(FILE_POSITION) + varint(tables.file_entry.index())
             self._layout.tables[ATTRIBUTES].usual_children = [entry_node(tables.file_entry)]
         self.sizes.write(varint(len(tables.attributes.rows)) + varint(len(tables.types.rows)))
         dialects = list(tables.dialects)
@@ -130,8 +132,8 @@ class EntrySections:
         columns = self._outline.site_columns
         sizes, counts = table.sizes, table.references
         # The bytes of the implicit locations since the last other entry, and those that give all the sizes.
-        output: list[int] = []
-        size_output: list[int] = []
+        output = BytesWriter()
+        size_output = BytesWriter()
         pieces: list[Chunk] = []
         prefix = self._site_prefix
         total = 0
@@ -139,9 +141,9 @@ class EntrySections:
             serial = ranking.serials[index]
             row = ranking.rows[serial]
             if isinstance(row, RankedEntry):
-                if output:
-                    pieces.append(bytes(output))
-                    output = []
+                if len(output):
+                    pieces.append(output.getvalue())
+                    output.truncate(0)
                 children: list[int] = []
                 size = self.resolve(row.parts, pieces, children)
                 append_varint(size_output, size * 2 + 1 if row.binary else size * 2)
@@ -154,8 +156,7 @@ class EntrySections:
                 line, column = lines[site], columns[site]
                 size = len(prefix) + varint_width(line) + varint_width(column)
                 if self._with_bytes:
-                    for byte in prefix:
-                        output.append(byte)
+                    output.write(prefix)
                     append_varint(output, line)
                     append_varint(output, column)
                 append_varint(size_output, size * 2 + 1)
@@ -163,10 +164,10 @@ class EntrySections:
             sizes.append(size)
             counts.append(ranking.tally.counts[serial])
         if self._with_bytes:
-            self.bodies.write_all([*pieces, bytes(output)], total)
+            self.bodies.write_all([*pieces, output.getvalue()], total)
         else:
             self.bodies.skip(total)
-        self.sizes.write(bytes(size_output))
+        self.sizes.write(size_output.getvalue())
 
     def resolve(self, parts: list[object], pieces: list[Chunk], children: list[int]) -> int:
         """Add the bytes of `parts` to `pieces`, and what they refer to to `children`. Returns their size."""

@@ -257,11 +257,12 @@ class SpecReader:
         enum = _enum(fields)
         if kind == "enum" and enum is None:
             raise fields.error("enum", "is missing")
-        is_foreign = not (fields.pack.shipped or fields.text("term") or fields.text("storage") in ("", *BUILTIN_KINDS))
+        storage = fields.text("storage")
+        is_foreign = not (fields.pack.shipped or fields.text("term") or not storage or storage in BUILTIN_KINDS)
         return ParameterSpec(
             name,
             kind,
-            storage=fields.text("storage"),
+            storage=storage,
             term=fields.text("term"),
             width=fields.get("width", int, 0),
             signed=not fields.flag("unsigned"),
