@@ -44,7 +44,7 @@ COMPILED = {
     "syntax": "aliases attributes dense dialect_names literals locations memo nesting numbers scanner terms types",
     # Here because it subclasses the scanner's `Listener`.
     "toolchain": "structure",
-    "workspace": "document printing sizes source",
+    "workspace": "sizes source",
 }
 # Reading the headers takes longer than compiling a small module, so this many share one run of the compiler.
 MODULES_PER_RUN = 8

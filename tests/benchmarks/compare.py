@@ -11,7 +11,7 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parent.parent))
@@ -23,6 +23,7 @@ from editor import Editor, definitions, time_to_open
 # About 8,000 ops in Linalg, and 130,000 once lowered.
 LAYERS = 54
 PLACES = 3
+TINY_RUNS = 15
 TABLES = ("models", "workloads", "itself")
 
 
@@ -58,6 +59,14 @@ def time_to_encode(command, text):
         began = time.perf_counter()
         subprocess.run([*command, "model.mlir", "-o", "model.mlirbc"], cwd=folder, check=True)
         return time.perf_counter() - began
+
+
+def tiny_encode(irls, mlir_opt):
+    """In turns, since so short a run feels every change in the machine's load."""
+    commands = [irls, "encode"], [mlir_opt, "--emit-bytecode"]
+    runs = [[time_to_encode(command, inputs.small_functions(1)) for command in commands] for _ in range(TINY_RUNS)]
+    ours, theirs = map(statistics.median, zip(*runs, strict=True))
+    return ours / theirs
 
 
 class Comparison:
@@ -109,6 +118,9 @@ class Comparison:
             (row, f"Ratio{build}"): measure([irls, "--stdio"], workload, text) / theirs(text)
             for row, (workload, text) in rows.items()
             for build, irls in self.builds.items()
+        } | {
+            ("Encode one small function, beside `mlir-opt`", f"Ratio{build}"): tiny_encode(irls, self.mlir_opt)
+            for build, irls in self.builds.items()
         }
 
     def itself(self):
@@ -116,6 +128,9 @@ class Comparison:
             "Memory after 200 edits of a 2 MB constant, beside 20": workloads.memory_over_edits,
             "Memory after opening and closing 500 files, beside 50": workloads.memory_over_files,
             "A search for a symbol in 20,000 files, beside the first": workloads.later_symbol_search,
+            "Open the large model's bytecode as text, beside its text": partial(
+                workloads.open_bytecode, text=self.large, mlir_opt=self.mlir_opt
+            ),
         }
         builds = self.builds.items()
         return {(row, f"Ratio{build}"): rows[row]([irls, "--stdio"]) for row in rows for build, irls in builds}

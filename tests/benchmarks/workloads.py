@@ -1,5 +1,6 @@
 """The inputs and edits that are hardest on irls. Each takes a started server and its text, and checks the answers."""
 
+import subprocess
 import tempfile
 import time
 from pathlib import Path
@@ -137,3 +138,15 @@ def later_symbol_search(command, count=20_000):
                 waits.append(time.perf_counter() - began)
                 assert [symbol["name"] for symbol in found] == [f"@case_{number}_4"]
     return waits[1] / waits[0]
+
+
+def open_bytecode(command, text, mlir_opt):
+    """As the editors do: ask for the file's text, and open that."""
+    with Editor(command) as editor:
+        as_text = time_to_open(editor, text)
+    with tempfile.TemporaryDirectory() as folder, Editor(command) as editor:
+        path = Path(folder, "model.mlirbc")
+        subprocess.run([mlir_opt, "--emit-bytecode", "-o", path], input=text, text=True, check=True)
+        began = time.perf_counter()
+        printed = editor.request("mlir/convertFromBytecode", {"uri": path.as_uri()})["output"]
+        return (time.perf_counter() - began + time_to_open(editor, printed)) / as_text

@@ -164,12 +164,17 @@ def test_inspect_gives_the_hover_and_its_facts(irls):
 
 
 def test_encoding_imports_nothing_heavy():
-    errors = process("encode", "good.mlir", env=os.environ | {"PYTHONPROFILEIMPORTTIME": "1"}).stderr.decode()
-    imported = {line.rpartition("|")[2].strip() for line in errors.splitlines()}
+    # Not `-X importtime`, which misses what one compiled module imports from another.
+    script = "import sys, irls.cli.main as m; m.run(['encode', 'good.mlir', '-o', 'out']); print(*sys.modules)"
+    imported = set(subprocess.run([sys.executable, "-c", script], capture_output=True, text=True).stdout.split())
+    assert os.path.exists("out")
     assert "irls.cli.convert" in imported
     libraries = "pygls lsprotocol attrs numpy rich parsimonious flatbuffers lit filecheck"
-    standard = "asyncio multiprocessing subprocess logging importlib.metadata tomllib shutil tempfile decimal"
+    standard = (
+        "asyncio multiprocessing subprocess logging importlib.metadata tomllib shutil tempfile decimal dataclasses"
+    )
     ours = "lsp ide importer bytecode.read bytecode.report printer.custom passes.noise toolchain.tool workspace.judge"
+    ours += " parse.reparse"
     assert not imported & {*libraries.split(), *standard.split(), *[f"irls.{name}" for name in ours.split()]}
 
 

@@ -11,8 +11,8 @@ from irls.ir.walk import walk
 from support.documents import document, errors_of, replace
 
 # Long enough that no template or memo keeps its line.
-PAYLOAD = "0123456789ABCDEF" * 200
-CONSTANT = f'dense<"0xAAAA{PAYLOAD[4:]}"> : tensor<400xi32>'
+PAYLOAD = "0123456789ABCDEF" * 600
+CONSTANT = f'dense<"0xAAAA{PAYLOAD[4:]}"> : tensor<1200xi32>'
 MAP = "affine_map<(d) -> (d)>"
 HOLDERS = {
     "constant": f"%c = arith.constant {CONSTANT}",

@@ -48,6 +48,7 @@ class Sync:
     def expect(self, stored: StoredFile) -> None:
         """Keep a bytecode file that was turned into text for a while, since the client is likely to open it."""
         self._expected, self._expected_until = stored, time.monotonic() + _OPENING_TIME
+        self._server.memory.opened()
 
     def _open(self, params: types.DidOpenTextDocumentParams) -> None:
         item = params.text_document

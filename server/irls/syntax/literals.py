@@ -156,7 +156,7 @@ def plain_affine_map(p: Scanner) -> AffineMapAttr | None:
     return affine_map(len(dims), 0, tuple(results))
 
 
-def _file_position(p: Scanner) -> Location | None:
+def file_position(p: Scanner) -> Location | None:
     """`"file":line:column` before a `)`, of which debug information has one for each op."""
     text = p.text
     close = text.find('"', p.pos + 1, p.pos + _SHORT_PATH) if code_at(text, p.pos) == ord('"') else -1
@@ -165,10 +165,14 @@ def _file_position(p: Scanner) -> Location | None:
     line, at = _after_colon(text, close + 1)
     column, at = _after_colon(text, at)
     name = text[p.pos + 1 : close]
-    if line < 0 or column < 0 or code_at(text, at) != ord(")") or "\\" in name or not name.isprintable():
+    if line < 0 or column < 0 or code_at(text, at) != ord(")"):
         return None
+    if name != p.last_file:
+        if "\\" in name or not name.isprintable():
+            return None
+        p.last_file = sys.intern(name)
     p.advance_to(at)
-    return file_location(sys.intern(name), (line, column))
+    return file_location(p.last_file, (line, column))
 
 
 def _after_colon(text: str, colon: int) -> tuple[int, int]:
@@ -182,7 +186,7 @@ def _after_colon(text: str, colon: int) -> tuple[int, int]:
 
 def plain_location(p: Scanner) -> Location | None:
     """`unknown`, a bare name, or a position or range in a file."""
-    position = _file_position(p)
+    position = file_position(p)
     if position is not None:
         return position
     found = _PLAIN_LOCATION.match(p.text, p.pos)

@@ -7,7 +7,9 @@ from irls.ir.terms.term import Term, Type
 from irls.syntax.aliases import AliasScope
 
 _CAPACITY: Final = 2**15
-_LONGEST_SPELLING: Final = 2048
+_LONGEST_SPELLING: Final = 8192
+# An entry takes the room of one more for each such number of characters.
+_ENTRY_LENGTH: Final = 128
 
 
 def _spelling_pattern(depth: int) -> str:
@@ -34,6 +36,7 @@ class TermMemo:
         # Spellings that read no alias and mean the same wherever they stand.
         self.plain_types: dict[str, Type] = {}
         self._entries: dict[tuple[str, Type | None], tuple[Term, tuple[tuple[str, Term | None], ...]]] = {}
+        self._taken = 0
 
     def find(self, spelling: str, expected: Type | None, aliases: AliasScope) -> Term | None:
         entry = self._entries.get((spelling, expected))
@@ -46,8 +49,10 @@ class TermMemo:
 
     def keep(self, spelling: str, expected: Type | None, term: Term, aliases: AliasScope, first_read: int) -> None:
         """Remember `term`, which read the aliases from index `first_read` of `aliases.read` on."""
-        if len(self._entries) >= _CAPACITY:
+        if self._taken >= _CAPACITY:
             self._entries.clear()
+            self._taken = 0
+        self._taken += 1 + len(spelling) // _ENTRY_LENGTH
         names = dict.fromkeys(aliases.read[first_read:])
         self._entries[spelling, expected] = (term, tuple([(name, aliases.lookup(name)) for name in names]))
 
@@ -59,3 +64,4 @@ class TermMemo:
     def clear(self) -> None:
         self.plain_types.clear()
         self._entries.clear()
+        self._taken = 0

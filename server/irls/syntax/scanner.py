@@ -121,6 +121,8 @@ class Scanner:
         self.pos = skip_trivia(text, pos)
         # If set, it gets all that is looked for at the end of the text, for completion. A case maps to its enum's name.
         self.sought: dict[str, str] | None = None
+        # The file of the last plain location, which the next is likely to name too.
+        self.last_file = ""
 
     def seek(self, what: str, enum: str = "") -> None:
         if self.sought is not None and self.pos == len(self.text):

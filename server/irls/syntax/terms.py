@@ -383,9 +383,21 @@ class TermParser(NestingParser):
             self.advance_to(close + 1)
             result = location_alias(name)
         else:
-            result = parse_wrapped_location(self, deferred=True)
+            result = self._wrapped_position(start) or parse_wrapped_location(self, deferred=True)
         self.record(start, result)
         return result
+
+    def _wrapped_position(self, start: int) -> Location | None:
+        """A short cut for `loc("file":line:column)`."""
+        if code_at(self.text, start + 3) != ord("("):
+            return None
+        self.pos = start + 4
+        position = literals.file_position(self)
+        if position is None:
+            self.pos = start
+        else:
+            self.advance_to(self.pos + 1)
+        return position
 
     def location(self) -> Location:
         """What stands inside `loc(...)`."""

@@ -185,6 +185,7 @@ class Decoder:
         self.registry = registry
         self._callbacks = callbacks
         self._encodings: dict[str, Encoding | None] = {}
+        self._positions: ByteCursor | None = None
         self._skim = skim
         # The entries being decoded, outermost first.
         self._path: dict[int, None] = {}
@@ -336,7 +337,11 @@ class Decoder:
         end: int = starts[index + 1]
         if end - start >= LARGE_ENTRY:
             return None
-        cursor = self.file.cursor(start, end, _SECTION)
+        # Positions come one after another, and copying each alone would cost more than reading it.
+        cursor = self._positions
+        if cursor is None or start < cursor.base or end > cursor.base + len(cursor.data):
+            cursor = self._positions = self.file.cursor(start, max(end, start + _SKIMMED), _SECTION)
+        cursor.at, cursor.end = start - cursor.base, end - cursor.base
         try:
             if cursor.number("") != FILE_POSITION:
                 return None
