@@ -67,6 +67,12 @@ def test_an_open_brace_is_provisional_until_it_is_closed():
     assert snapshot(opened) == snapshot(document(opened.buffer.text()))
 
 
+@pytest.mark.parametrize("broken", ["arith.nope %a", '"a.b"() {x = 1,\n}'])
+def test_what_follows_a_brace_decides_whether_a_broken_op_before_it_ends_there(broken):
+    text = f"func.func @f(%a: i1) {{\n  {broken}}} else x\n"
+    check_edit(text, (text.index("else"), text.index("else") + 4, "other"))
+
+
 @pytest.mark.parametrize("steps", [0, 1, 2, 3, 5, 8, 13])
 def test_an_edit_may_arrive_while_a_job_is_under_way(steps):
     opened = document("")

@@ -69,6 +69,8 @@ class OpaqueScanner:
         self.previous = ""
         self.balanced = True
         self.open_string = -1
+        # It read past the `}` of the op's own region, where edits do not read the op again.
+        self.looked_outside = False
         # The op's syntax has no region, so a `{` before other ops is a dictionary that is still open.
         self.regionless = False
 
@@ -149,10 +151,13 @@ class OpaqueScanner:
             return True
         if first == "}" and "{" not in self.brackets:
             # In a broken op, a `}` in mid-line more likely lost its own `{`.
-            if self.broken and not p.on_new_line() and not _ENDS_REGION.match(p.text, p.pos):
-                self.balanced = False
-                return False
-            return True
+            if not self.broken or p.on_new_line():
+                return True
+            if _ENDS_REGION.match(p.text, p.pos):
+                self.looked_outside = True
+                return True
+            self.balanced = False
+            return False
         settled = not self.brackets and self.previous not in _CONTINUING
         if not p.on_new_line():
             return settled and first == "%" and _SURE_START.match(p.text, p.pos) is not None

@@ -208,7 +208,7 @@ class OpReader:
             yield self._opaque_region(draft, guesses, seen)
         if draft.state is not None and (failure.start > p.pos or not scanner.balanced):
             draft.unsure = True
-        if draft.name is None and draft.error is not None:
+        if scanner.looked_outside or (draft.name is None and draft.error is not None):
             draft.unsure = True
         if draft.error is None and scanner.open_string >= 0:
             draft.error = ParseError("this string has no closing quote", scanner.open_string, scanner.open_string + 1)
