@@ -207,4 +207,10 @@ def test_the_short_cut_for_positions_reads_what_the_encoding_does(name):
     # Any callback turns the short cut off.
     quick, plain = (finish(read_bytecode(data, load_registry(), given)).layout for given in ((), (Encoding(),)))
     assert [op.location for op in quick.ops] == [op.location for op in plain.ops]
-    assert [(t.children, t.references) for t in quick.tables] == [(t.children, t.references) for t in plain.tables]
+    for ours, theirs in zip(quick.tables, plain.tables, strict=True):
+        rows = range(len(theirs.sizes))
+        assert ([*map(ours.children_of, rows)], ours.references) == (
+            [*map(theirs.children_of, rows)],
+            theirs.references,
+        )
+    assert quick.term_indices == plain.term_indices

@@ -178,14 +178,15 @@ class Decoder:
         # The texts that another release stored, and that the current one would not parse.
         self.unparsed: list[str] = []
         self.counts = [len(starts) - 1 for starts in file.entry_starts]
-        # By node.
+        # By node. Plain positions, of which there may be one per op, are apart and by index.
         self.terms: dict[int, Term] = {}
+        self._positions: list[Term | None] = [None] * self.counts[ATTRIBUTES]
         # Whether some entry is in an encoding that we do not know, and so may refer to anything.
         self.met_opaque = False
         self.registry = registry
         self._callbacks = callbacks
         self._encodings: dict[str, Encoding | None] = {}
-        self._positions: ByteCursor | None = None
+        self._window: ByteCursor | None = None
         self._skim = skim
         # The entries being decoded, outermost first.
         self._path: dict[int, None] = {}
@@ -202,9 +203,9 @@ class Decoder:
 
     def term(self, table: int, index: int) -> Term:
         wanted = node(table, index)
-        found = self.terms.get(wanted)
+        found = self._positions[index] if table == ATTRIBUTES else None
         if found is None:
-            found = self._read_position(wanted)
+            found = self.terms.get(wanted) or self._read_position(wanted)
         if found is not None:
             return found
         self._path = {wanted: None}
@@ -218,6 +219,14 @@ class Decoder:
         finally:
             self._path = {}
         return self.terms[wanted]
+
+    def indices(self) -> dict[Term, int]:
+        """Of all that was decoded."""
+        found = {term: wanted >> TABLE_BITS for wanted, term in self.terms.items()}
+        for index, position in enumerate(self._positions):
+            if position is not None:
+                found[position] = index
+        return found
 
     def nested(self, wanted: int, cursor: ByteCursor) -> Term:
         """The term that an entry or record refers to."""
@@ -338,9 +347,9 @@ class Decoder:
         if end - start >= LARGE_ENTRY:
             return None
         # Positions come one after another, and copying each alone would cost more than reading it.
-        cursor = self._positions
+        cursor = self._window
         if cursor is None or start < cursor.base or end > cursor.base + len(cursor.data):
-            cursor = self._positions = self.file.cursor(start, max(end, start + _SKIMMED), _SECTION)
+            cursor = self._window = self.file.cursor(start, max(end, start + _SKIMMED), _SECTION)
         cursor.at, cursor.end = start - cursor.base, end - cursor.base
         try:
             if cursor.number("") != FILE_POSITION:
@@ -351,8 +360,11 @@ class Decoder:
         file = self.terms.get(name)
         if not isinstance(file, StringAttr) or cursor.at != cursor.end or (line | column) >> 32:
             return None
-        table.children[index] = [name]
-        position = self.terms[wanted] = file_location(file.value, (line, column))
+        if not table.usual_children:
+            table.usual_children = [name]
+        elif table.usual_children[0] != name:
+            table.children[index] = [name]
+        position = self._positions[index] = file_location(file.value, (line, column))
         return position
 
     def _may_be_position(self, index: int) -> bool:

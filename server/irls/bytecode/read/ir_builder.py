@@ -45,6 +45,7 @@ class IRBuilder(Listener):
         self._stored: list[StoredShape] = []
         self._result_types: dict[StoredShape, tuple[Type, ...]] = {}
         self._made: dict[tuple[object, ...], OpForm] = {}
+        self._last_forms: dict[StoredShape, OpForm] = {}
         self._latest: tuple[Value, ...] = ()
         self._order_offsets: dict[Value, int] = {}
 
@@ -111,15 +112,22 @@ class IRBuilder(Listener):
         """Give some ops their forms and count their captures, once all regions are closed."""
         for index in range(start, min(end, len(self.ops))):
             op = self.ops[index]
-            types = tuple([operand.type for operand in op.operands])
-            key: tuple[object, ...] = (self._stored[index], types)
-            form = self._made.get(key)
-            if form is None:
-                form = self._made[key] = self._forms.form(self._stored[index], types)
-            op.form = form
+            op.form = self._form(op, self._stored[index])
             region = op.parent_region
             for operand in op.operands:
                 count_capture(region, operand.region, 1)
+
+    def _form(self, op: Op, stored: StoredShape) -> OpForm:
+        form = self._last_forms.get(stored)
+        if form is not None and _has_types(op.operands, form.operand_types):
+            return form
+        types = tuple([operand.type for operand in op.operands])
+        key: tuple[object, ...] = (stored, types)
+        form = self._made.get(key)
+        if form is None:
+            form = self._made[key] = self._forms.form(stored, types)
+        self._last_forms[stored] = form
+        return form
 
     def check_use_orders(self) -> None:
         for value, order in list(self._origin.use_orders.items()):
@@ -155,3 +163,7 @@ def _is_permutation(order: UseOrder, uses: int) -> bool:
         return sorted(order.numbers) == list(range(uses))
     sources, targets = order.numbers[::2], order.numbers[1::2]
     return sorted(sources) == sorted(set(targets)) and max(order.numbers, default=0) < uses
+
+
+def _has_types(values: tuple[Value, ...], types: tuple[Type, ...]) -> bool:
+    return len(values) == len(types) and all(values[index].type is types[index] for index in range(len(types)))

@@ -73,7 +73,7 @@ def read_bytecode(
     builder.check_use_orders()
     file.layout.ops = builder.ops
     yield from _link(decoder, forms, scanner, range(decoder.counts[ATTRIBUTES]))
-    file.layout.term_indices = {term: found >> TABLE_BITS for found, term in decoder.terms.items()}
+    file.layout.term_indices = decoder.indices()
     origin.as_written, origin.changed, origin.doubts = decoder.as_written, forms.changed, _doubts(decoder, forms)
     return Loaded(unit, file.layout, _opaque_reason(decoder, forms, scanner))
 
@@ -128,7 +128,7 @@ def _link(decoder: Decoder, forms: FormReader, scanner: IrScanner, attributes: S
         for start in range(0, len(indices), _SLICE):
             for index in indices[start : start + _SLICE]:
                 decoder.term(table, index)
-                _count(layout, layout.tables[table].children[index], 1)
+                _count(layout, layout.tables[table].children_of(index), 1)
             yield
     for position, stored in enumerate(scanner.stored.values()):
         _link_shape(layout, forms, stored)
