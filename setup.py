@@ -35,7 +35,7 @@ COMPILED = {
     "walk",
     "ir/terms": "affine attributes definitions dense floats locations lookalike_types term types",
     "parse": "binder braces context damage declarations driver fragment free_literals generated_regions generic lines "
-    "opaque ops reader regions templates",
+    "opaque ops reader regions template_shapes templates",
     "printer": "custom custom_writer expansion file_text floats generic literals terms",
     "specs": "constraints dialect dialect_locations enums expressions extension op_forms op_parser registry spec "
     "syntax_hooks",
