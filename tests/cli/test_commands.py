@@ -170,9 +170,9 @@ def test_encoding_imports_nothing_heavy():
     assert os.path.exists("out")
     assert "irls.cli.convert" in imported
     libraries = "pygls lsprotocol attrs numpy rich parsimonious flatbuffers lit filecheck"
-    standard = (
-        "asyncio multiprocessing subprocess logging importlib.metadata tomllib shutil tempfile decimal dataclasses"
-    )
+    standard = "asyncio multiprocessing subprocess logging importlib.metadata tomllib shutil tempfile decimal"
+    # From 3.14 on, argparse itself imports it.
+    standard += " dataclasses" if sys.version_info < (3, 14) else ""
     ours = "lsp ide importer bytecode.read bytecode.report printer.custom passes.noise toolchain.tool workspace.judge"
     ours += " parse.reparse"
     assert not imported & {*libraries.split(), *standard.split(), *[f"irls.{name}" for name in ours.split()]}

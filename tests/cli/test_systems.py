@@ -130,10 +130,9 @@ def test_a_pool_is_no_larger_than_windows_allows(monkeypatch):
 
     def in_pool(names, work, workers):
         sizes.append(workers)
-        return [batch.Outcome() for _ in names]
+        return (batch.Outcome() for _ in names)
 
     monkeypatch.setattr(batch, "_in_pool", in_pool)
-    monkeypatch.setattr(batch, "_stop_workers", lambda: None)
     monkeypatch.setattr(batch, "_IS_WINDOWS", True)
     batch.run_batch(list(map(str, range(200))), print, lambda *_: None, jobs=128)
     assert sizes == [process._MAX_WINDOWS_WORKERS]

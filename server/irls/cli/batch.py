@@ -10,7 +10,7 @@ import gc
 import os
 import signal
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
 from typing import Final
 
@@ -64,7 +64,7 @@ def run_batch(names: list[str], work: Work, deliver: Callable[[str, Outcome], No
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
         jobs = cores if sum(map(_cost, names)) > _POOL_COST else 1
     workers = 1 if STANDARD in names else min(jobs, len(names), _WINDOWS_WORKERS if _IS_WINDOWS else jobs)
-    outcomes = _in_pool(names, work, workers) if workers > 1 else map(partial(_attempt, work), names)
+    outcomes = _in_pool(names, work, workers) if workers > 1 else (_attempt(work, name) for name in names)
     failed = False
     problems: set[str] = set()
     try:
@@ -78,8 +78,7 @@ def run_batch(names: list[str], work: Work, deliver: Callable[[str, Outcome], No
                 failed |= outcome.failed
                 advance()
     finally:
-        if workers > 1:
-            _stop_workers()
+        outcomes.close()
     return int(failed)
 
 
@@ -116,7 +115,7 @@ def _attempt_in_worker(work: Work, name: str) -> Outcome:
     return outcome
 
 
-def _in_pool(names: list[str], work: Work, workers: int) -> Iterator[Outcome]:
+def _in_pool(names: list[str], work: Work, workers: int) -> Generator[Outcome, None, None]:
     import multiprocessing
     from concurrent.futures.process import BrokenProcessPool, ProcessPoolExecutor
 
@@ -138,6 +137,9 @@ def _in_pool(names: list[str], work: Work, workers: int) -> Iterator[Outcome]:
             else:
                 done += 1
                 yield Outcome().fail("the process died, perhaps out of memory", "internal")
+        except BaseException:
+            _stop_workers(pool.shutdown)
+            raise
         pool.shutdown()
 
 
@@ -156,8 +158,9 @@ def _start_worker() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _stop_workers() -> None:
+def _stop_workers(shut_down: Callable[[], None]) -> None:
     import multiprocessing
+    import threading
 
     workers = multiprocessing.active_children()
     # First politely, so that each can end the tool that it is running.
@@ -166,6 +169,10 @@ def _stop_workers() -> None:
     for worker in workers:
         worker.join(_GRACE)
         worker.kill()
+    # This frees the pool's semaphores, or Python would warn of a leak. It hangs if a worker died in mid-answer.
+    closing = threading.Thread(target=shut_down, daemon=True)
+    closing.start()
+    closing.join(2 * _GRACE)
 
 
 @contextlib.contextmanager
