@@ -3,6 +3,7 @@
 from typing import Final
 
 from irls.ir.core import Block, Item, Op, Region
+from irls.ir.runs import precedes
 from irls.ir.traits import GRAPH_REGIONS
 from irls.ir.type_id import token
 
@@ -38,9 +39,7 @@ class Order:
         if run is not other:
             return run.index < other.index
         if len(run.items) <= _SHORT_RUN:
-            for item in run.items:
-                if item is first or item is second:
-                    return item is not second
+            return precedes(first, second)
         positions = self._positions
         position = positions.get(first, -1)
         if position < 0:

@@ -51,7 +51,7 @@ def recipe_for(region: Region) -> RegionRecipe | None:
     items, header = items_of(region), region.header
     if region.at != NO_TEXT or region.sealed or region.default_dialect or any([a.name for a in header.arguments]):
         return None
-    if items[0] is not header if items else len(header.arguments) > 0:
+    if (items and items[0] is not header) or (header.arguments and not items):
         return None
     numbers: dict[Value, int] = {argument: argument.index for argument in header.arguments}
     ops: list[_GeneratedOp] = []

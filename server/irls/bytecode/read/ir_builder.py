@@ -152,7 +152,7 @@ class IRBuilder(Listener):
 
     def _location(self, index: int, offset: int) -> Location:
         term = UNKNOWN_LOCATION if index < 0 else self._decoder.term(ATTRIBUTES, index)
-        found = term if isinstance(term, Location) else self._decoder.registry.as_location(term)
+        found = self._decoder.registry.as_location(term)
         if found is None:
             raise DamagedBytecode(section_label(versions.IR_SECTION), offset, f"attribute {index} to be a location")
         return found

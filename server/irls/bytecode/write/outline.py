@@ -202,10 +202,12 @@ class Outline:
         location = self._given(op.location, op)
         site = NO_SITE
         self.locations.append(location)
-        if location is None and op.at == NO_TEXT and mark is not None:
+        if location is not None:
+            self.sites = append(self.sites, NO_SITE)
+        elif op.at == NO_TEXT and mark is not None:
             self.sites = append(self.sites, self._anchor_site(mark.holder))
         else:
-            site = self._op_site(op, start) if location is None else NO_SITE
+            site = self._op_site(op, start)
             self.sites = append(self.sites, site)
 
         if not op.regions:

@@ -90,6 +90,7 @@ class _Compiler:
     def __init__(self, registry: TermSource, plan: FormatPlan) -> None:
         self.registry = registry
         self.plan = plan
+        self.frees_literals = plan.only_stores_attributes()
 
     def syntax(self) -> OpSyntax:
         body = self.sequence(self.plan.elements, False)
@@ -272,11 +273,10 @@ class _Compiler:
 
     def attribute(self, slot: int, spec: AttributeSpec, qualified: bool, optional: bool) -> ParseStep:
         read = self.attribute_reader(spec, qualified, optional)
-        is_free = self.plan.only_stores_attributes()
 
         def parse(p: OpParser, op: OpState, slots: list[Slot]) -> None:
             first = code_at(p.text, p.pos)
-            if is_free and (first == ord("@") or ord("0") <= first <= ord("9")):
+            if self.frees_literals and (first == ord("@") or ord("0") <= first <= ord("9")):
                 op.free_attribute(spec.name, p.pos)
             slots[slot].attribute = read(p)
 
